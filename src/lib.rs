@@ -1,0 +1,1 @@
+//! A fast sort and matrix product on WebGPU.
