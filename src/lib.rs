@@ -1,1 +1,4 @@
 //! A fast sort and matrix product on WebGPU.
+
+#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+mod web;

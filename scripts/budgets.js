@@ -1,0 +1,34 @@
+// What a reader downloads, gzipped, against what the project allows itself.
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { fail } from "./shell.js";
+
+/** `modules` are the sources that get loaded; the chunks that they import statically count too. */
+const BUDGETS = [
+  {
+    name: "first sort or product",
+    kilobytes: 200,
+    modules: ["www/crossover.ts", "target/glue/core.js"],
+    wasm: ["gpu-crossover_bg.wasm"],
+  },
+];
+
+/**
+ * @param {import("esbuild").Metafile} metafile
+ * @param {string} folder where the built files are
+ */
+export function checkBudgets({ outputs }, folder) {
+  let exceeded = false;
+  for (const { name, kilobytes, modules, wasm } of BUDGETS) {
+    const chunks = new Set(Object.keys(outputs).filter((path) => modules.some((from) => from in outputs[path].inputs)));
+    for (const chunk of chunks) {
+      for (const { path, kind } of outputs[chunk].imports) if (kind === "import-statement") chunks.add(path);
+    }
+    const sizes = [...chunks, ...wasm].map((path) => gzipSync(readFileSync(join(folder, basename(path)))).length);
+    const total = sizes.reduce((sum, size) => sum + size) / 1000;
+    console.log(`Gzipped, ${name}: ${total.toFixed(1)} KB of ${kilobytes} KB`);
+    exceeded ||= total > kilobytes;
+  }
+  if (exceeded) fail("The build is over a size budget.");
+}

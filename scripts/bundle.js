@@ -1,0 +1,71 @@
+// Trunk's post-build hook: optimises the wasm files, bundles www/ beside them, and holds the size budgets.
+import { createHash } from "node:crypto";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { checkBudgets } from "./budgets.js";
+import { fail, root, run } from "./shell.js";
+
+/** Files of dist/ with fixed names. Every other chunk lies flat beside them, so `import.meta.url` finds the wasm. */
+const ENTRIES = {
+  crossover: "www/crossover.ts",
+};
+
+const WASM_SUFFIX = "_bg.wasm";
+const WASM_OPT = ["-O3", "--strip-debug", "--strip-producers"];
+const staging = process.env.TRUNK_STAGING_DIR ?? fail("This script is a hook of `trunk build`.");
+const glue = join(root, "target/glue");
+const optimised = join(root, "target/wasm-opt");
+
+/**
+ * Moves wasm-bindgen's output to where "#wasm/core" (the root crate) or "#wasm/x" (gpu-crossover-x) finds it.
+ * @param {string} crate
+ */
+function takeGlue(crate) {
+  const name = crate.replace(/^gpu-crossover-?/, "") || "core";
+  for (const extension of [".js", ".d.ts"]) move(crate + extension, name + extension);
+}
+
+/**
+ * @param {string} from in the staging folder
+ * @param {string} to in the glue folder
+ */
+function move(from, to) {
+  cpSync(join(staging, from), join(glue, to), { recursive: true });
+  rmSync(join(staging, from), { recursive: true });
+}
+
+/**
+ * Runs npm's wasm-opt, so that Trunk need not download one. It is slow, so its results are kept.
+ * @param {string} file
+ */
+function optimise(file) {
+  const hash = createHash("sha256").update(WASM_OPT.join()).update(readFileSync(file)).digest("hex");
+  const kept = join(optimised, `${hash.slice(0, 16)}.wasm`);
+  if (!existsSync(kept)) run("wasm-opt", file, ...WASM_OPT, "-o", kept);
+  copyFileSync(kept, file);
+}
+
+mkdirSync(optimised, { recursive: true });
+for (const file of readdirSync(staging).filter((name) => name.endsWith(WASM_SUFFIX))) {
+  takeGlue(file.slice(0, -WASM_SUFFIX.length));
+  optimise(join(staging, file));
+}
+if (existsSync(join(staging, "snippets"))) move("snippets", "snippets");
+
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: ENTRIES,
+  outdir: staging,
+  chunkNames: "[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  target: "es2022",
+  charset: "utf8",
+  minify: true,
+  metafile: true,
+  external: ["node:*"],
+  logLevel: "warning",
+});
+checkBudgets(metafile, staging);

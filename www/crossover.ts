@@ -1,0 +1,1 @@
+export const loadGlue = (): Promise<typeof import("#wasm/core")> => import("#wasm/core");
