@@ -1,0 +1,97 @@
+// This project, through its public API, as built into dist/. Each measurement gets a new device, so an empty pool.
+
+import type { Contender, Job, ProductJob, SortJob } from "../page/contender.ts";
+import type { Keys } from "../page/inputs.ts";
+import type { Product, Sort } from "../work.ts";
+import type { Device, DeviceArray, Library } from "./crossover-api.ts";
+import { Meter } from "./meter.ts";
+
+interface Session {
+  device: Device;
+  upload<T extends Keys>(data: T): DeviceArray<T>;
+  /** A job that queues `call` with no wait between calls. */
+  resident(call: () => Promise<unknown>): Job;
+}
+
+export async function open(options: object): Promise<Contender> {
+  const meter = new Meter();
+  const library: Library = await import(new URL("dist/crossover.js", import.meta.url).href);
+
+  async function start(): Promise<Session> {
+    meter.reset();
+    const device = await library.openDevice({ ...options, backend: "webgpu" });
+    const idle = meter.live;
+    meter.peak = idle;
+    let uploaded = 0;
+    return {
+      device,
+      upload(data) {
+        uploaded += data.byteLength;
+        return device.upload(data);
+      },
+      resident(call) {
+        const run = async (calls: number) => {
+          await Promise.all([...Array.from({ length: calls }, call), device.finish()]);
+        };
+        return {
+          run,
+          async usage() {
+            meter.created = [0, 0, 0];
+            await run(1);
+            return { idle, scratch: meter.peak - idle - uploaded, created: meter.created };
+          },
+          dispose: () => device.destroy(),
+        };
+      },
+    };
+  }
+
+  return {
+    product: async (work) => productJob(await start(), work),
+    sort: async (work, keys, values) => sortJob(await start(), work, keys, values),
+  };
+}
+
+function productJob({ device, upload, resident }: Session, { m, n, k, form }: Product): ProductJob {
+  const matrix = (rows: number, cols: number) => ({ rows, cols, data: upload(new Float32Array(rows * cols)) });
+  const options = { transposeA: form[0] === "T", transposeB: form[1] === "T", out: matrix(m, n) };
+  const a = options.transposeA ? matrix(k, m) : matrix(m, k);
+  const b = options.transposeB ? matrix(n, k) : matrix(k, n);
+  return {
+    ...resident(() => device.matmul(a, b, options)),
+    load(aValues, bValues) {
+      a.data.write(aValues);
+      b.data.write(bValues);
+    },
+    read: () => options.out.data.read(),
+  };
+}
+
+function sortJob(session: Session, { op }: Sort, hostKeys: Keys, hostValues: Uint32Array<ArrayBuffer>): SortJob {
+  const { device, upload, resident } = session;
+  const blank = hostKeys.slice().fill(0);
+  if (op === "round-trip") {
+    return {
+      async run(calls) {
+        for (let call = 0; call < calls; call++) await device.sort(hostKeys, { out: blank });
+      },
+      readKeys: async () => blank.slice(),
+      dispose: () => device.destroy(),
+    };
+  }
+
+  const keys = upload(hostKeys);
+  if (op === "argsort") {
+    const out = upload(new Uint32Array(blank.buffer));
+    const job = resident(() => device.argsort(keys, { out }));
+    return { ...job, readKeys: () => keys.read(), readValues: () => out.read() };
+  }
+  if (op === "pairs") {
+    const values = upload(hostValues);
+    const out = { keys: upload(blank), values: upload(new Uint32Array(blank.buffer)) };
+    const job = resident(() => device.sortPairs(keys, values, { out }));
+    return { ...job, readKeys: () => out.keys.read(), readValues: () => out.values.read() };
+  }
+  const options = { out: upload(blank), algorithm: op === "bitonic" ? ("bitonic" as const) : ("auto" as const) };
+  return { ...resident(() => device.sort(keys, options)), readKeys: () => options.out.read() };
+}

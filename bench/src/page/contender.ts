@@ -1,0 +1,33 @@
+import type { Usage } from "../results.ts";
+import type { Product, Sort } from "../work.ts";
+import type { Floats, Keys } from "./inputs.ts";
+
+export interface Job {
+  /** Makes that many calls, at least one, and resolves when the GPU has finished them. */
+  run(calls: number): Promise<void>;
+  usage?(): Promise<Usage>;
+  dispose(): void | Promise<void>;
+}
+
+export interface ProductJob extends Job {
+  /** Puts new operands on the GPU. */
+  load(a: Floats, b: Floats): void;
+  read(): Promise<Floats>;
+}
+
+/** Every call reads the same input, which it must not overwrite. */
+export interface SortJob extends Job {
+  /** Each read gives a new array. */
+  readKeys(): Promise<Keys>;
+  /** The values of pairs, or the indices of an argsort. */
+  readValues?(): Promise<Uint32Array<ArrayBuffer>>;
+}
+
+export interface Contender {
+  product?(work: Product): Promise<ProductJob>;
+  /** `values` is empty unless the work is pairs. */
+  sort?(work: Sort, keys: Keys, values: Uint32Array<ArrayBuffer>): Promise<SortJob>;
+}
+
+/** The contender does not offer this on this GPU, which is no failure. */
+export class Unsupported extends Error {}

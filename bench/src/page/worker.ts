@@ -1,0 +1,51 @@
+// Runs one contender. A worker of its own can be stopped when it hangs, and frees its device when it ends.
+
+import type { Outcome } from "../results.ts";
+import type { ContenderId, Entry } from "../work.ts";
+import { type Contender, Unsupported } from "./contender.ts";
+import { measure } from "./measure.ts";
+import type { Method } from "./timing.ts";
+
+export interface Request extends Entry {
+  method: Method;
+  deviceOptions?: object;
+}
+
+async function open(id: ContenderId, deviceOptions?: object): Promise<Contender> {
+  switch (id) {
+    case "crossover":
+      return (await import("../contenders/crossover.ts")).open({ ...deviceOptions });
+    case "crossover-portable":
+      return (await import("../contenders/crossover.ts")).open({ portable: true });
+    case "bare":
+      return (await import("../contenders/bare.ts")).open();
+    case "textbook":
+      return (await import("../contenders/textbook.ts")).open();
+    case "tfjs":
+      return (await import("../contenders/tfjs.ts")).open();
+    case "onnx":
+      return (await import("../contenders/onnx.ts")).open();
+    case "jax":
+      return (await import("../contenders/jax.ts")).open();
+    case "playcanvas-portable":
+      return (await import("../contenders/playcanvas.ts")).open("portable");
+    case "playcanvas-onesweep":
+      return (await import("../contenders/playcanvas.ts")).open("onesweep");
+    default:
+      throw new Error(`${id} does not run in a browser`);
+  }
+}
+
+let contender: Promise<Contender> | undefined;
+
+async function answer(request: Request): Promise<Outcome> {
+  try {
+    contender ??= open(request.contender, request.deviceOptions);
+    return await measure(await contender, request.work, request.method);
+  } catch (error) {
+    const message = (error instanceof Error ? error.message : String(error)).slice(0, 400);
+    return error instanceof Unsupported ? { skipped: message } : { error: message };
+  }
+}
+
+self.onmessage = async ({ data }: MessageEvent<Request>) => self.postMessage(await answer(data));

@@ -1,0 +1,119 @@
+import { ENTRIES, SCALING_OPS, SCALING_SIZES, TARGETS } from "../plan.ts";
+import { isTimed, mergeOutcomes, type Run, type Usage } from "../results.ts";
+import { CONTENDERS, entryId, formatRate, sort, type Work, workId, workTitle } from "../work.ts";
+import { formatRatio, judge } from "./ratios.ts";
+
+type Outcomes = Run["outcomes"];
+
+/** Arrays of scratch that a sort may hold, before its 10% of slack. */
+const SCRATCH_ARRAYS = { sort: 1, pairs: 2, argsort: 3 };
+
+function plain(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\|<>*_`[\]]/g, "\\$&");
+}
+
+function table(head: string[], rows: string[][]): string {
+  if (rows.length === 0) return "Not measured.";
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.map(plain).join(" | ")} |`).join("\n");
+}
+
+function ratioTable(outcomes: Outcomes, rehearsal: boolean): string {
+  const rows = TARGETS.map((target) => {
+    const { subject, against, rivals, unit } = target;
+    const { ratio, rival, met } = judge(target, outcomes);
+    return [
+      workTitle(subject.work) + (subject.contender === "crossover-portable" ? ", portable" : ""),
+      rival && rivals.length > 1 ? `${against} (${CONTENDERS[rival]})` : against,
+      ratio === undefined ? "" : formatRatio(ratio, unit) + (unit === "time" ? " the time" : ""),
+      (unit === "time" ? "at most " : "") + formatRatio(target.must, unit),
+      formatRatio(target.aim, unit),
+      rehearsal && ratio !== undefined ? "rehearsal" : met,
+    ];
+  });
+  return table(["Work, resident unless said", "Against", "Ratio", "Must", "Aim", "Met"], rows);
+}
+
+function timeTable(outcomes: Outcomes, rehearsal: boolean): string {
+  const works = [...new Set(ENTRIES.map(({ work }) => workId(work)))];
+  const grouped = works.flatMap((id) => ENTRIES.filter(({ work }) => workId(work) === id));
+  const rows = grouped.flatMap((entry) => {
+    const outcome = outcomes[entryId(entry)];
+    if (!outcome) return [];
+    const names = [workTitle(entry.work), CONTENDERS[entry.contender]];
+    if ("error" in outcome) return [[...names, `failed: ${outcome.error}`, "", "", ""]];
+    if ("skipped" in outcome) return [[...names, `skipped: ${outcome.skipped}`, "", "", ""]];
+    const { median, min, max, batch } = outcome;
+    return [[...names, `${median}`, `${min} to ${max}`, `${batch}`, rehearsal ? "" : formatRate(entry.work, median)]];
+  });
+  return table(["Work", "Contender", "Median, ms", "Range, ms", "Calls a sample", "Rate"], rows);
+}
+
+function ours(outcomes: Outcomes, work: Work): (Usage & { median: number }) | undefined {
+  const outcome = outcomes[entryId({ contender: "crossover", work })];
+  return isTimed(outcome) && outcome.usage ? { ...outcome.usage, median: outcome.median } : undefined;
+}
+
+const mebibytes = (bytes: number) => (bytes / 2 ** 20).toFixed(2);
+
+function sortMemoryTable(outcomes: Outcomes): string {
+  const rows = SCALING_OPS.flatMap((op) =>
+    SCALING_SIZES.flatMap((log2) => {
+      const work = sort(op, log2);
+      const found = ours(outcomes, work);
+      if (!found) return [];
+      const bytesAKey = found.scratch / 2 ** log2;
+      const limit = 4 * SCRATCH_ARRAYS[op] * 1.1;
+      const figures = [mebibytes(found.scratch), bytesAKey.toFixed(2), limit.toFixed(1)];
+      const nanoseconds = ((found.median * 1e6) / 2 ** log2).toPrecision(3);
+      return [[workTitle(work), ...figures, bytesAKey <= limit ? "yes" : "no", nanoseconds]];
+    }),
+  );
+  return table(["Work", "Scratch, MiB", "Bytes a key", "Limit", "Met", "ns a key"], rows);
+}
+
+function productMemoryTable(outcomes: Outcomes): string {
+  const rows = ENTRIES.flatMap(({ contender, work }) => {
+    const found = contender === "crossover" && work.op === "matmul" && ours(outcomes, work);
+    return found ? [[workTitle(work), mebibytes(found.scratch)]] : [];
+  });
+  return table(["Work", "Scratch, MiB"], rows);
+}
+
+function repeatedCalls(outcomes: Outcomes): string {
+  const usages = Object.entries(outcomes).flatMap(([id, outcome]) =>
+    isTimed(outcome) && outcome.usage ? [{ id, ...outcome.usage }] : [],
+  );
+  if (usages.length === 0) return "Not measured.";
+  const wasteful = usages.filter(({ created }) => created.some((count) => count > 0));
+  const summary =
+    `A repeated resident call created no buffer, bind group or pipeline in ${usages.length - wasteful.length} of ` +
+    `${usages.length} measurements. A newly opened device held ${Math.max(...usages.map(({ idle }) => idle))} bytes.`;
+  if (wasteful.length === 0) return summary;
+  const rows = wasteful.map(({ id, created }) => [id, ...created.map(String)]);
+  return `${summary}\n\n${table(["Measurement", "Buffers", "Bind groups", "Pipelines"], rows)}`;
+}
+
+function describeRun({ source, card, versions, deviceOptions }: Run): string {
+  const software = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
+  if (deviceOptions) software.push(`openDevice options ${JSON.stringify(deviceOptions)}`);
+  return `- ${source === "cuda" ? "CUDA" : "WebGPU"} on ${plain(`${card}: ${software.join(", ")}`)}`;
+}
+
+export function markdown(runs: Run[]): string {
+  const outcomes = mergeOutcomes(runs);
+  const rehearsal = runs.some((run) => run.rehearsal);
+  const spliced = new Set(runs.map((run) => run.source)).size < runs.length;
+  const sections = [
+    rehearsal && "**A rehearsal, at shrunken sizes or on an emulated adapter: these figures say nothing about a GPU.**",
+    spliced && "**These figures come from several runs. Only ratios within one run are to be trusted.**",
+    runs.map(describeRun).join("\n"),
+    "## Ratios",
+    ratioTable(outcomes, rehearsal),
+    "## Times",
+    timeTable(outcomes, rehearsal),
+    ...(rehearsal ? [] : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes)]),
+    "## Repeated calls",
+    repeatedCalls(outcomes),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,68 @@
+// The stored format. The page and the CUDA program each give a Run; results.json is a list of them.
+
+export const FORMAT_VERSION = 1;
+
+/** Milliseconds a call, over the samples. */
+export interface Timing {
+  median: number;
+  min: number;
+  max: number;
+  /** Calls in each sample. */
+  batch: number;
+}
+
+export interface Usage {
+  /** Bytes of GPU buffers that the device held when it had just been opened. */
+  idle: number;
+  /** The most bytes held beyond those and the caller's arrays, staging buffers aside. */
+  scratch: number;
+  /** Buffers, bind groups and pipelines that one more call created. */
+  created: [buffers: number, bindGroups: number, pipelines: number];
+}
+
+export type Timed = Timing & { usage?: Usage };
+
+/** Only a result that passed its checks has a time. "skipped" is for a contender that does not support this GPU. */
+export type Outcome = Timed | { error: string } | { skipped: string };
+
+export interface Run {
+  version: typeof FORMAT_VERSION;
+  source: "browser" | "cuda";
+  card: string;
+  /** Shrunken sizes or an emulated adapter: the figures say nothing about a GPU. */
+  rehearsal: boolean;
+  versions: Record<string, string>;
+  /** What was passed to openDevice, beyond the defaults. */
+  deviceOptions?: object;
+  outcomes: Record<string, Outcome>;
+}
+
+export function isTimed(outcome: Outcome | undefined): outcome is Timed {
+  return outcome !== undefined && "median" in outcome;
+}
+
+/** Reads results.json, a single run, or a log whose last line of JSON is a run. */
+export function parseRuns(text: string): Run[] {
+  const json = /^\s*(\[\s*\{|\{)/.test(text) ? text : text.split("\n").findLast((line) => line.startsWith("{"));
+  if (json === undefined) throw new Error("found no run: expected JSON, or a log with a line of JSON");
+  const runs: Run[] = [JSON.parse(json)].flat();
+  for (const run of runs) {
+    if (run.version !== FORMAT_VERSION) {
+      throw new Error(`the run has format version ${run.version}; expected ${FORMAT_VERSION}`);
+    }
+    for (const [id, outcome] of Object.entries(run.outcomes)) {
+      if (isTimed(outcome) && !(outcome.median > 0)) {
+        throw new Error(`${id} has a median of ${outcome.median}; expected a positive time`);
+      }
+    }
+  }
+  return runs;
+}
+
+/** Where two runs hold the same id, the later one counts. */
+export function mergeOutcomes(runs: Run[]): Run["outcomes"] {
+  if (new Set(runs.map((run) => run.rehearsal)).size > 1) {
+    throw new Error("a rehearsal cannot be compared with a real run");
+  }
+  return Object.assign({}, ...runs.map((run) => run.outcomes));
+}

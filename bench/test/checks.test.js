@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  checkArgsort,
+  checkCopy,
+  checkPairs,
+  checkPrecision,
+  checkSorted,
+  checkWholeProduct,
+} from "../src/page/checks.ts";
+import { makeKeys, makeValues, reals, wholeNumbers } from "../src/page/inputs.ts";
+import { product } from "../src/work.ts";
+import { multiply, stableOrder } from "./reference.js";
+
+const fails = (check) => assert.throws(check, /wrong result/);
+const swapped = (array, i, j) => array.with(i, array[j]).with(j, array[i]);
+
+test("inputs are what their names say", () => {
+  const distinct = (kind) => new Set(makeKeys(kind, 4096)).size;
+  assert.deepEqual(["equal", "16-distinct"].map(distinct), [1, 16]);
+  for (const kind of ["u32", "f32", "sorted"]) assert.ok(distinct(kind) > 4000);
+  const sorted = makeKeys("sorted", 4096);
+  assert.deepEqual(sorted, sorted.toSorted());
+  assert.deepEqual(makeKeys("reversed", 4096), sorted.toReversed());
+  assert.ok(sorted.at(-1) > 0.95 * 2 ** 32);
+  assert.ok(makeKeys("f32", 64).some((key) => key < 0));
+});
+
+for (const kind of ["u32", "f32", "16-distinct", "reversed"]) {
+  test(`only the sorted ${kind} keys pass`, () => {
+    const input = makeKeys(kind, 1000);
+    const sorted = input.toSorted();
+    checkSorted(input, sorted);
+    fails(() => checkSorted(input, input));
+    fails(() => checkSorted(input, sorted.slice().fill(0)));
+    fails(() => checkSorted(input, sorted.subarray(1)));
+    fails(() => checkSorted(input, sorted.with(500, Number.NaN)));
+    const step = sorted.findIndex((key) => key !== sorted[0]);
+    fails(() => checkSorted(input, sorted.with(step, sorted[0])));
+  });
+}
+
+test("only the stable order passes as an argsort or as pairs", () => {
+  const input = makeKeys("16-distinct", 1000);
+  const order = stableOrder(input);
+  const values = makeValues(1000);
+  const valuesIn = (indices) => indices.map((index) => values[index]);
+  checkArgsort(input, order);
+  checkPairs(input, input.toSorted(), valuesIn(order));
+  for (const bad of [swapped(order, 0, 1), swapped(order, 0, 999), order.with(1, order[0]), order.with(5, 1000)]) {
+    fails(() => checkArgsort(input, bad));
+    fails(() => checkPairs(input, input.toSorted(), valuesIn(bad)));
+  }
+  fails(() => checkPairs(input, input.toSorted(), order));
+  fails(() => checkPairs(input, input, valuesIn(order)));
+});
+
+test("values must stay with their keys", () => {
+  const input = makeKeys("u32", 1000);
+  const values = stableOrder(input).map((index) => ~index);
+  checkPairs(input, input.toSorted(), values);
+  fails(() => checkPairs(input, input.toSorted(), swapped(values, 3, 4)));
+  fails(() => checkPairs(input, input.toSorted(), makeValues(1000)));
+});
+
+test("a copy must be whole", () => {
+  const input = makeKeys("f32", 100);
+  checkCopy(input, input.slice());
+  fails(() => checkCopy(input, input.with(99, 0)));
+});
+
+for (const form of ["NN", "TN", "NT", "TT"]) {
+  test(`any one wrong element fails a ${form} product`, () => {
+    const work = product(5, 7, 9, form);
+    const [a, b] = [wholeNumbers(45, 1), wholeNumbers(63, 2)];
+    const c = multiply(work, a, b);
+    checkWholeProduct(work, a, b, c);
+    for (let i = 0; i < c.length; i++) {
+      for (const error of [1, 0.001, Number.NaN]) fails(() => checkWholeProduct(work, a, b, c.with(i, c[i] + error)));
+    }
+    fails(() => checkWholeProduct(work, a, b, new Float32Array(35)));
+    fails(() => checkWholeProduct(work, a, b, multiply(product(5, 7, 9, form === "NN" ? "TT" : "NN"), a, b)));
+  });
+
+  test(`a ${form} product passes in f32 and fails in TF32`, () => {
+    const work = product(9, 8, 4096, form);
+    const [a, b] = [reals(9 * 4096, 1), reals(8 * 4096, 2)];
+    const tf32 = (x) => new Float32Array(new Uint32Array(x.buffer).map((word) => (word + 0x1000) & ~0x1fff).buffer);
+    checkPrecision(work, a, b, multiply(work, a, b));
+    fails(() => checkPrecision(work, a, b, multiply(work, tf32(a), tf32(b))));
+    fails(() => checkPrecision(work, a, b, new Float32Array(72).fill(Number.NaN)));
+  });
+}
+
+test("the deepest product passes when summed in plain order", () => {
+  const work = product(8, 8, 65536);
+  for (const [make, check] of [
+    [reals, checkPrecision],
+    [wholeNumbers, checkWholeProduct],
+  ]) {
+    const [a, b] = [make(8 * 65536, 1), make(8 * 65536, 2)];
+    assert.doesNotThrow(() => check(work, a, b, multiply(work, a, b)));
+  }
+});

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { measure } from "../src/page/measure.ts";
+import { Supervisor } from "../src/page/supervisor.ts";
+import { FULL, time } from "../src/page/timing.ts";
+import { product, sort } from "../src/work.ts";
+import { multiply } from "./reference.js";
+
+const BRIEF = { batchMs: 0.01, samples: 1 };
+
+test("batches last about 60 ms, whatever stalls first, and the median ignores a slow one", async () => {
+  let clock = 0;
+  let batches = 0;
+  const run = async (calls) => {
+    batches++;
+    clock += calls * 0.05 + (batches === 1 || batches === 9 ? 600 : 0);
+  };
+  assert.deepEqual(await time(run, FULL, () => clock), { median: 0.05, min: 0.05, max: 0.55, batch: 1200 });
+});
+
+/** A product that stops working after that many batches. */
+function multiplier(workingBatches) {
+  return {
+    async product(work) {
+      let operands;
+      let c;
+      let batches = 0;
+      return {
+        load(...given) {
+          operands = given;
+        },
+        async run() {
+          if (batches++ < workingBatches) c = multiply(work, ...operands);
+        },
+        read: async () => c,
+        dispose() {},
+      };
+    },
+  };
+}
+
+test("a stale product gets no time, whether it stops before the check or after", async () => {
+  assert.ok((await measure(multiplier(Number.POSITIVE_INFINITY), product(4), BRIEF)).median > 0);
+  await assert.rejects(measure(multiplier(1), product(4), BRIEF), /wrong result/);
+  await assert.rejects(measure(multiplier(2), product(4), BRIEF), /wrong result/);
+});
+
+test("a wrong sort is never timed, and is still disposed of", async () => {
+  const events = [];
+  const idle = {
+    sort: async (_, keys) => ({
+      run: async () => events.push("run"),
+      readKeys: async () => keys,
+      dispose: () => events.push("dispose"),
+    }),
+  };
+  await assert.rejects(measure(idle, sort("sort", 8), BRIEF), /wrong result/);
+  assert.deepEqual(events, ["run", "dispose"]);
+});
+
+test("a sort that goes wrong while it is timed gets no time", async () => {
+  let batches = 0;
+  const fading = {
+    sort: async (_, keys) => ({
+      run: async () => batches++,
+      readKeys: async () => (batches === 1 ? keys.toSorted() : keys.slice().fill(0)),
+      dispose() {},
+    }),
+  };
+  await assert.rejects(measure(fading, sort("sort", 8), BRIEF), /wrong result/);
+  assert.ok(batches > 1);
+});
+
+test("a contender that hangs is stopped, and the next one runs", async () => {
+  const workers = [];
+  const startWorker = () => {
+    const worker = {
+      postMessage: ({ contender }) => contender !== "jax" && worker.onmessage({ data: { median: 1 } }),
+      terminate: () => Object.assign(worker, { stopped: true }),
+    };
+    workers.push(worker);
+    return worker;
+  };
+  const supervisor = new Supervisor(startWorker, 0.001);
+  const outcomes = [];
+  for (const contender of ["jax", "jax", "jax", "tfjs", "tfjs"]) outcomes.push(await supervisor.measure({ contender }));
+  const late = { error: "no answer in 0.001 s" };
+  assert.deepEqual(outcomes, [late, late, { error: "not run, after 2 time-outs" }, { median: 1 }, { median: 1 }]);
+  assert.deepEqual(
+    workers.map(({ stopped }) => stopped),
+    [true, true, undefined],
+  );
+});

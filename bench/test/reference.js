@@ -1,0 +1,16 @@
+export function multiply({ m, n, k, form }, a, b) {
+  const c = new Float32Array(m * n);
+  for (let row = 0; row < m; row++) {
+    for (let col = 0; col < n; col++) {
+      for (let i = 0; i < k; i++) {
+        const left = a[form[0] === "T" ? i * m + row : row * k + i];
+        c[row * n + col] += Math.fround(left * b[form[1] === "T" ? col * k + i : i * n + col]);
+      }
+    }
+  }
+  return c;
+}
+
+export function stableOrder(keys) {
+  return Uint32Array.from(keys.keys()).sort((x, y) => keys[x] - keys[y] || x - y);
+}

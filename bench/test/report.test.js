@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { browserEntries, TARGETS } from "../src/plan.ts";
+import { chart } from "../src/report/chart.ts";
+import { markdown } from "../src/report/markdown.ts";
+import { formatRatio, judge } from "../src/report/ratios.ts";
+import { parseRuns } from "../src/results.ts";
+import { entryId } from "../src/work.ts";
+
+const runs = parseRuns(readFileSync(new URL("invented-v1.json", import.meta.url), "utf8"));
+
+/** Judges the last target for `id`, given its outcome and then its rivals'. A number stands for a time. */
+function verdict(id, ...given) {
+  const target = TARGETS.findLast(({ subject }) => entryId(subject) === id);
+  const outcomes = [target.subject, ...target.rivals].map((entry, i) => [
+    entryId(entry),
+    typeof given[i] === "number" ? { median: given[i] } : given[i],
+  ]);
+  return judge(target, Object.fromEntries(outcomes));
+}
+
+test("a ratio is against the fastest rival", () => {
+  const id = "crossover matmul 512x512x512";
+  assert.deepEqual(verdict(id, 2, 9, 3, 8), { ratio: 1.5, rival: "onnx", met: "must" });
+  assert.equal(verdict(id, 2, 9, 4, 8).met, "aim");
+  assert.equal(verdict(id, 2, 9, 2.7, 8).met, "no");
+});
+
+test("less is better in a ratio of times", () => {
+  const met = (ms) => verdict("crossover round-trip 2^20 f32", ms, 10).met;
+  assert.deepEqual([7, 11.5, 11.6].map(met), ["aim", "must", "no"]);
+});
+
+test("a rival's failure wins us nothing", () => {
+  const id = "crossover pairs 2^24 u32";
+  assert.equal(verdict(id, 1, 5, { error: "hung" }).met, "unproven");
+  assert.equal(verdict(id, 1, 5).met, "unproven");
+  assert.equal(verdict(id, 1, 1, { error: "hung" }).met, "no");
+  assert.equal(verdict(id, 1, 5, { skipped: "not NVIDIA" }).met, "aim");
+  assert.deepEqual(verdict(id, 1), { met: "not measured" });
+  assert.deepEqual(verdict(id, { error: "wrong result" }, 5, 5), { met: "failed" });
+});
+
+test("ratios round against us", () => {
+  assert.deepEqual(
+    [formatRatio(0.7999, "share"), formatRatio(1.399, "speed"), formatRatio(1.151, "time"), formatRatio(1.15, "speed")],
+    ["79%", "1.39×", "1.16×", "1.15×"],
+  );
+});
+
+test("a stored run of version 1 gives its tables", () => {
+  const lines = markdown(runs).split("\n");
+  for (const line of [
+    "| Product, 4096³ | cuBLAS | 79% | 80% | 95% | no |",
+    "| Product, 4096³ | best browser peer (ONNX Runtime Web) | 1.5× | 1.4× | 2× | must |",
+    "| Product, 4096³ | gpu-crossover | 4 | 3.9 to 4.2 | 15 | 34.4 TFLOP/s |",
+    "| Product, 512³ | jax-js | failed: a \\| b \\<c\\> |  |  |  |",
+    "| Sort, 2^20 keys, u32 | 5.00 | 5.00 | 4.4 | no | 0.0954 |",
+    "| Argsort, 2^20 keys, u32 | 12.00 | 12.00 | 13.2 | yes | 0.191 |",
+    "| crossover sort 2^20 u32 | 0 | 2 | 0 |",
+  ]) {
+    assert.ok(lines.includes(line), line);
+  }
+});
+
+test("the chart's bars are in proportion to speed, and its text stays text", () => {
+  const svg = chart(runs);
+  const bars = [...svg.matchAll(/<rect class="(ours|peer|cuda)".*? width="(\d+)"/g)].map((bar) => bar.slice(1).join());
+  assert.deepEqual(bars, ["cuda,180", "ours,144", "peer,96", "peer,58", "peer,29"]);
+  assert.ok(!svg.includes("<card>"));
+});
+
+test("a rehearsal meets no target and mixes with no real run", () => {
+  const rehearsal = { ...runs[0], rehearsal: true };
+  assert.doesNotMatch(markdown([rehearsal]), /\| (must|aim) \|$/m);
+  assert.throws(() => markdown([rehearsal, runs[1]]), /rehearsal/);
+  assert.match(markdown([runs[0], runs[0]]), /several runs/);
+});
+
+test("a run is found in a log, and other text is refused", () => {
+  assert.deepEqual(parseRuns(`[info] a line\n${JSON.stringify(runs[1])}\n`), [runs[1]]);
+  assert.throws(() => parseRuns("out of time\n"), /found no run/);
+  assert.throws(() => parseRuns('{"version":2}'), /version 2; expected 1/);
+  assert.throws(() => parseRuns('{"version":1,"outcomes":{"x":{"median":0}}}'), /positive time/);
+});
+
+test("the filter picks by id", () => {
+  assert.deepEqual(browserEntries("^crossover pairs 2^16").map(entryId), ["crossover pairs 2^16 u32"]);
+  assert.equal(browserEntries(/^jax/g).length, 7);
+  assert.throws(() => browserEntries("nothing"), /matches no id/);
+});
