@@ -1,1 +1,6 @@
-export const loadGlue = (): Promise<typeof import("#wasm/core")> => import("#wasm/core");
+// The library. Importing it fetches no wasm.
+export type { DeviceArray } from "./library/array.ts";
+export { type Device, openDevice } from "./library/device.ts";
+export { CrossoverError, type ErrorCode } from "./library/error.ts";
+export { fromPacked, recommendedStride, toPacked } from "./library/matrix.ts";
+export type * from "./library/types.ts";

@@ -1,4 +1,14 @@
-//! The wasm-bindgen exports behind `crossover.js`.
+//! The wasm-bindgen exports behind `crossover.js`. They convert and check arguments, and decide nothing else.
+//!
+//! No export is an `async fn`, which would start a microtask late: arguments must be read before the call returns.
+
+mod array;
+mod data;
+mod device;
+mod hooks;
+mod matmul;
+mod sort;
+mod value;
 
 use wasm_bindgen::prelude::*;
 

@@ -1,0 +1,166 @@
+// A workgroup orders one tile by digit in workgroup memory, then writes each digit's keys out as one run. The tables
+// give every run a range of its own, so workgroups never meet.
+//
+// With TRY_ARRIVAL_ORDER it first ranks the quick way and checks that equal digits kept their order. If they did not,
+// it does the tile again the sure way, over the same ranges. The hardware decides the speed, never the result.
+
+@group(0) @binding(2) var<storage, read> tile_offsets: array<u32>;
+@group(0) @binding(3) var<storage, read> tree: array<u32>;
+@group(0) @binding(4) var<storage, read_write> keys_out: array<u32>;
+
+var<workgroup> ballots: array<atomic<u32>, 2>;
+var<workgroup> outcome: u32;
+
+var<private> destinations: array<u32, KEYS_A_THREAD>;
+
+fn run_start(tile: u32, digit: u32) -> u32 {
+  let block = tile / params.tiles_a_block;
+  let tile_in_block = tile % params.tiles_a_block;
+  var start = tree[digit];
+  if tile_in_block > 0u {
+    start += tile_offsets[tile_offsets_row(block, tile_in_block) + digit];
+  }
+  // Unrolled, so that the loads overlap.
+  var row = block;
+  for (var level = 0u; level < TREE_LEVELS; level++) { // unroll
+    if row > 0u {
+      start += tree[row * DIGITS + digit];
+    }
+    row &= row - 1u;
+  }
+  return start;
+}
+
+// Whether any thread says yes. Each ballot has a number, and is held at most once.
+fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
+  if says_yes {
+    atomicStore(&ballots[ballot], 1u);
+  }
+  workgroupBarrier();
+  if thread == 0u {
+    outcome = atomicLoad(&ballots[ballot]);
+  }
+  return workgroupUniformLoad(&outcome) != 0u;
+}
+
+// Atomics on one counter run one at a time, so ranking is slowest for the very tile that needs none.
+fn has_one_digit(tile: u32, thread: u32) -> bool {
+  var ends = vec2u(keys_in[tile * TILE], keys_in[tile * TILE + TILE - 1u]);
+  if params.converts_input != 0u {
+    ends = vec2u(to_ordered(ends.x), to_ordered(ends.y));
+  }
+  if digit_of(ends.x ^ ends.y) != 0u {
+    return false;
+  }
+  var differences = 0u;
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    differences |= keys[round] ^ ends.x;
+  }
+  return !any_thread(0u, thread, digit_of(differences) != 0u);
+}
+
+fn write_keys(thread: u32, length: u32) {
+  if HAS_VALUES && params.drop_keys != 0u {
+    return;
+  }
+  if params.converts_output != 0u {
+    for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+      keys[round] = from_ordered(keys[round]);
+    }
+  }
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    if length == TILE || round * THREADS + thread < length {
+      keys_out[destinations[round]] = keys[round];
+    }
+  }
+}
+
+fn copy_tile(tile: u32, thread: u32) {
+  load_values(tile, thread, true);
+  let first = run_start(tile, digit_of(keys[0])) + index_in_tile(thread, 0u);
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    destinations[round] = first + round * TEAM;
+  }
+  write_keys(thread, TILE);
+  copy_values(first);
+}
+
+// Keys with values must keep their order even when they are equal.
+fn indices_out_of_order(thread: u32) -> bool {
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    put(places[round], (digit_of(keys[round]) << 16u) | index_in_tile(thread, round));
+  }
+  workgroupBarrier();
+  var disorder = false;
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    disorder |= take_previous(round, thread) > take(round, thread);
+  }
+  workgroupBarrier();
+  return disorder;
+}
+
+// Moves ranked keys to where they belong. With `check`, returns whether this thread saw neighbours in the wrong order.
+fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool {
+  let digit_start = ranks_to_places(thread);
+  park_padding(thread, length);
+  if thread < DIGITS {
+    digit_cells[cell_of(thread)] = start - digit_start;
+  }
+  workgroupBarrier();
+
+  var disorder = false;
+  if check && HAS_VALUES {
+    disorder = indices_out_of_order(thread);
+  }
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    put(places[round], keys[round]);
+  }
+  load_values(tile, thread, check);
+  workgroupBarrier();
+  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
+    keys[round] = take(round, thread);
+    destinations[round] = digit_cells[cell_of(digit_of(keys[round]))] + round * THREADS + thread;
+    // Bare keys need only be in order by the digits seen so far.
+    if check && !HAS_VALUES {
+      let unseen = 1u << (24u - params.shift);
+      disorder |= take_previous(round, thread) * unseen > keys[round] * unseen;
+    }
+  }
+  write_keys(thread, length);
+  scatter_values(thread, length);
+  return disorder;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let tile = params.first_group + group.x;
+  let length = min(TILE, params.length - tile * TILE);
+  let first_key = tile * TILE + index_in_tile(thread, 0u);
+  if length == TILE {
+    load_keys(first_key, TEAM, true);
+  } else {
+    load_keys(first_key, TEAM, false);
+  }
+  var start = 0u;
+  if thread < DIGITS {
+    start = run_start(tile, thread);
+  }
+  convert_input();
+
+  if length == TILE && has_one_digit(tile, thread) {
+    copy_tile(tile, thread);
+    return;
+  }
+  if TRY_ARRIVAL_ORDER && length == TILE {
+    rank_by_arrival(thread);
+    if !any_thread(1u, thread, scatter(tile, thread, TILE, start, true)) {
+      return;
+    }
+    storageBarrier();
+    clear_tables(thread);
+    load_keys(first_key, TEAM, true);
+    convert_input();
+  }
+  rank_by_masks(thread, length);
+  scatter(tile, thread, length, start, false);
+}

@@ -1,0 +1,26 @@
+/// The type of an array's numbers, where it is only known at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ElementType {
+    F32,
+    U32,
+    I32,
+}
+
+/// A type that arrays can hold: `f32`, `u32` or `i32`.
+pub trait Element: sealed::Typed + bytemuck::Pod + Send + Sync {}
+
+mod sealed {
+    pub trait Typed {
+        const TYPE: super::ElementType;
+    }
+}
+
+macro_rules! elements {
+    ($($number:ty => $variant:ident),*) => {$(
+        impl Element for $number {}
+        impl sealed::Typed for $number {
+            const TYPE: ElementType = ElementType::$variant;
+        }
+    )*};
+}
+elements!(f32 => F32, u32 => U32, i32 => I32);

@@ -1,0 +1,129 @@
+//! Allocates device memory, and keeps what calls only borrow.
+
+use wgpu::BufferUsages as Usage;
+
+use super::Work;
+use super::faults::{Doing, Health};
+
+/// Idle buffers beyond these caps are freed, oldest first, apart from those that the last few calls used.
+const MAX_IDLE_WORDS: u64 = 1 << 26;
+const MAX_IDLE_BUFFERS: usize = 64;
+const RECENT_LOANS: u64 = 16;
+/// Shorter loans are rounded up to a power of two, so that they are easier to reuse.
+const EXACT_FROM_WORDS: u32 = 1 << 14;
+
+/// A buffer with an identity that is never reused, so that bind groups can be cached by it.
+#[derive(Clone)]
+pub(super) struct Allocation {
+    pub id: u64,
+    pub buffer: wgpu::Buffer,
+}
+
+impl Allocation {
+    fn words(&self) -> u64 {
+        self.buffer.size() / 4
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct GpuArray {
+    pub(super) allocation: Allocation,
+    pub(super) health: Health,
+    /// The pool's generation, if the buffer is borrowed from it.
+    loan: Option<u64>,
+}
+
+/// A buffer that is destroyed when dropped, which in a browser nothing else does.
+pub(super) struct Owned(pub wgpu::Buffer);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        self.0.destroy();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pool {
+    /// Each with the number of loans made when it came back.
+    idle: Vec<(Allocation, u64)>,
+    loans: u64,
+    allocations: u64,
+    /// Counts failures: a buffer borrowed before one may be the one that failed.
+    generation: u64,
+}
+
+impl Work<'_> {
+    pub(super) fn create_buffer(&mut self, bytes: u64, usage: Usage, array: Option<Health>) -> wgpu::Buffer {
+        let descriptor = wgpu::BufferDescriptor { label: None, size: bytes, usage, mapped_at_creation: false };
+        self.guarded(Doing::Allocating { bytes, array }, |device| device.create_buffer(&descriptor))
+    }
+
+    fn allocate(&mut self, words: u32, usage: Usage, array: Option<Health>) -> Allocation {
+        // Whole vectors, so that a shader may read any array four words at a time.
+        let bytes = 4 * u64::from(words.max(1)).next_multiple_of(4);
+        let buffer = self.create_buffer(bytes, usage | Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST, array);
+        self.state.pool.allocations += 1;
+        Allocation { id: self.state.pool.allocations, buffer }
+    }
+
+    /// An array of zeros with a buffer of its own.
+    pub(crate) fn new_array(&mut self, words: u32) -> GpuArray {
+        let health = Health::default();
+        let allocation = self.allocate(words, Usage::VERTEX | Usage::INDEX | Usage::INDIRECT, Some(health.clone()));
+        self.send_unless_batching();
+        GpuArray { allocation, health, loan: None }
+    }
+
+    /// An array with anything in it, in a buffer that may be longer.
+    pub(crate) fn borrow_array(&mut self, words: u32) -> GpuArray {
+        let words = if words < EXACT_FROM_WORDS { words.max(4).next_power_of_two() } else { words };
+        let (pool, health) = (&mut self.state.pool, Health::default());
+        let loan = Some(pool.generation);
+        pool.loans += 1;
+        let fits = |allocation: &Allocation| (u64::from(words)..2 * u64::from(words)).contains(&allocation.words());
+        // The same requests get the same buffers, and so find their bind groups.
+        let best = (pool.idle.iter().enumerate().filter(|(_, (allocation, _))| fits(allocation)))
+            .min_by_key(|(_, (allocation, _))| (allocation.words(), allocation.id));
+        let allocation = if let Some((index, _)) = best {
+            pool.idle.remove(index).0
+        } else {
+            self.trim_pool(0);
+            self.allocate(words, Usage::empty(), Some(health.clone()))
+        };
+        GpuArray { allocation, health, loan }
+    }
+
+    /// Work that is already recorded still finds the array intact.
+    pub(crate) fn release(&mut self, array: GpuArray) {
+        let pool = &mut self.state.pool;
+        if array.loan == Some(pool.generation) {
+            pool.idle.push((array.allocation, pool.loans));
+            self.trim_pool(RECENT_LOANS);
+        } else {
+            self.destroy_once_sent(array.allocation.buffer);
+        }
+    }
+
+    fn trim_pool(&mut self, spared_loans: u64) {
+        loop {
+            let Pool { idle, loans, .. } = &mut self.state.pool;
+            let words: u64 = idle.iter().map(|(allocation, _)| allocation.words()).sum();
+            if (words <= MAX_IDLE_WORDS && idle.len() <= MAX_IDLE_BUFFERS) || *loans - idle[0].1 < spared_loans {
+                return;
+            }
+            let (oldest, _) = idle.remove(0);
+            self.destroy_once_sent(oldest.buffer);
+        }
+    }
+
+    pub(super) fn empty_pool(&mut self) {
+        self.state.pool.generation += 1;
+        for (allocation, _) in std::mem::take(&mut self.state.pool.idle) {
+            self.destroy_once_sent(allocation.buffer);
+        }
+    }
+
+    pub(super) fn generation(&self) -> u64 {
+        self.state.pool.generation
+    }
+}

@@ -1,0 +1,107 @@
+//! Moves data back from the device.
+
+use std::sync::Arc;
+
+use futures_channel::oneshot;
+use wgpu::BufferUsages as Usage;
+
+use super::buffers::{GpuArray, Owned};
+use super::faults::{Blame, Doing, Health};
+use super::{Engine, Work, platform};
+use crate::host::HostSink;
+use crate::{Error, Result};
+
+/// One chunk is copied out while the browser is still fetching the next.
+const CHUNK_BYTES: u64 = 1 << 20;
+const MAX_IDLE_CHUNKS: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Staging {
+    idle: Vec<Owned>,
+}
+
+/// Data that is on its way. Later work cannot change it.
+pub(crate) struct Download {
+    engine: Arc<Engine>,
+    generation: u64,
+    chunks: Vec<Chunk>,
+    verdict: oneshot::Receiver<Result<()>>,
+    _watch: platform::Watch,
+}
+
+struct Chunk {
+    staging: Owned,
+    bytes: u64,
+    mapped: oneshot::Receiver<bool>,
+}
+
+impl Work<'_> {
+    pub(crate) fn download(&mut self, array: &GpuArray, words: usize, blame: Blame) -> Download {
+        self.download_buffer(Some(&array.allocation.buffer), 4 * words as u64, Some(array.health.clone()), blame)
+    }
+
+    /// An empty download, which arrives when all earlier work is done. Unlike `onSubmittedWorkDone`, a mapping fails on
+    /// a lost device.
+    pub(crate) fn finish(&mut self) -> Download {
+        self.download_buffer(None, 0, None, Blame::Any)
+    }
+
+    pub(super) fn download_buffer(
+        &mut self,
+        source: Option<&wgpu::Buffer>,
+        bytes: u64,
+        health: Option<Health>,
+        blame: Blame,
+    ) -> Download {
+        let starts = (0..bytes.max(1)).step_by(CHUNK_BYTES as usize);
+        let chunks = starts.map(|start| self.download_chunk(source, start, CHUNK_BYTES.min(bytes - start))).collect();
+        let verdict = self.state.unsent.events.verdict(health, blame);
+        self.send();
+        let engine = Arc::clone(self.engine);
+        Download { generation: self.generation(), chunks, verdict, _watch: engine.waiter.watch(), engine }
+    }
+
+    fn download_chunk(&mut self, source: Option<&wgpu::Buffer>, start: u64, bytes: u64) -> Chunk {
+        let size = bytes.max(4).next_power_of_two();
+        let idle = &mut self.state.downloads.idle;
+        let staging = match idle.iter().rposition(|staging| staging.0.size() == size) {
+            Some(index) => idle.remove(index),
+            None => Owned(self.create_buffer(size, Usage::MAP_READ | Usage::COPY_DST, None)),
+        };
+        match source.filter(|_| bytes > 0) {
+            Some(source) => self.encoder().copy_buffer_to_buffer(source, start, &staging.0, 0, bytes),
+            None => self.encoder().clear_buffer(&staging.0, 0, None),
+        }
+        self.submit();
+        let (answer, mapped) = oneshot::channel();
+        let reply = move |result: std::result::Result<(), _>| _ = answer.send(result.is_ok());
+        self.guarded(Doing::Running, |_| staging.0.map_async(wgpu::MapMode::Read, ..bytes.max(4), reply));
+        Chunk { staging, bytes, mapped }
+    }
+}
+
+impl Download {
+    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>) -> Result<()> {
+        let Self { engine, generation, chunks, verdict, _watch } = self;
+        let ending = || engine.ending.get().cloned();
+        let lost = || ending().unwrap_or_else(|| Error::DeviceLost { message: "a result could not be read".into() });
+        verdict.await.map_err(|_| lost())?.map_err(|error| ending().unwrap_or(error))?;
+        for (index, Chunk { staging, bytes, mapped }) in chunks.into_iter().enumerate() {
+            if mapped.await != Ok(true) || ending().is_some() {
+                return Err(lost());
+            }
+            if bytes > 0 {
+                let view = staging.0.get_mapped_range(..bytes).map_err(|_| lost())?;
+                sink.store(index * (CHUNK_BYTES / 4) as usize, &platform::mapped_words(&view))?;
+            }
+            staging.0.unmap();
+            let mut work = engine.work();
+            if work.generation() == generation {
+                let idle = &mut work.state.downloads.idle;
+                idle.drain(..(idle.len() + 1).saturating_sub(MAX_IDLE_CHUNKS));
+                idle.push(staging);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! WebGPU reports a failure some time after the call, and carries on with zeros. This follows each failure from the work
+//! that met it to every array that it spoilt, so that reading one rejects.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use futures_channel::oneshot;
+use wgpu::ErrorFilter;
+
+use super::platform::{self, Boxed};
+use super::{Work, lock};
+use crate::{Error, Result};
+
+struct Failure {
+    error: Mutex<Error>,
+    is_reported: AtomicBool,
+}
+
+/// Whether an array's contents can be trusted, once all earlier events have settled.
+#[derive(Clone, Default)]
+pub(super) struct Health(Arc<Mutex<Spoilage>>);
+
+#[derive(Default)]
+struct Spoilage {
+    /// The buffer was never allocated.
+    for_good: Option<Arc<Failure>>,
+    /// Until it is next overwritten.
+    contents: Option<Arc<Failure>>,
+}
+
+impl Health {
+    fn failure(&self) -> Option<Arc<Failure>> {
+        let spoilage = lock(&self.0);
+        spoilage.for_good.clone().or_else(|| spoilage.contents.clone())
+    }
+}
+
+/// What the calls inside an error scope were doing.
+#[derive(Clone)]
+pub(super) enum Doing {
+    Allocating { bytes: u64, array: Option<Health> },
+    Compiling,
+    Running,
+}
+
+/// Which failures a read rejects with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Blame {
+    /// Those that spoilt the data.
+    Own,
+    /// Also any other that no call has reported.
+    Any,
+}
+
+/// What went into one submission, in order.
+#[derive(Default)]
+pub(super) struct Events {
+    scopes: Vec<(Doing, Boxed<Option<wgpu::Error>>)>,
+    flows: Vec<Flow>,
+}
+
+enum Flow {
+    Compute { reads: Vec<Health>, writes: Vec<Health> },
+    Verdict { on: Option<Health>, blame: Blame, answer: oneshot::Sender<Result<()>> },
+}
+
+impl Events {
+    /// `writes` are overwritten whole, unless they are among `reads` too.
+    pub(super) fn compute(&mut self, reads: Vec<Health>, writes: Vec<Health>) {
+        self.flows.push(Flow::Compute { reads, writes });
+    }
+
+    pub(super) fn verdict(&mut self, on: Option<Health>, blame: Blame) -> oneshot::Receiver<Result<()>> {
+        let (answer, verdict) = oneshot::channel();
+        self.flows.push(Flow::Verdict { on, blame, answer });
+        verdict
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Faults(Arc<Mutex<Ledger>>);
+
+#[derive(Default)]
+struct Ledger {
+    waiting: VecDeque<Events>,
+    is_settling: bool,
+    unreported: Vec<Arc<Failure>>,
+    has_new_failure: bool,
+    /// A failed buffer or pipeline makes every use of it invalid. Those uses get its error, not a validation error.
+    root_cause: Option<Error>,
+}
+
+/// More than this, and later failures are reported only by reading what they spoilt.
+const MAX_UNREPORTED: usize = 64;
+
+impl Faults {
+    pub(super) fn take_new_failure(&self) -> bool {
+        std::mem::take(&mut lock(&self.0).has_new_failure)
+    }
+
+    pub(super) fn settle(&self, events: Events) {
+        let mut ledger = lock(&self.0);
+        ledger.waiting.push_back(events);
+        if !std::mem::replace(&mut ledger.is_settling, true) {
+            drop(ledger);
+            platform::settle(settle_in_order(Arc::clone(&self.0)));
+        }
+    }
+}
+
+async fn settle_in_order(ledger: Arc<Mutex<Ledger>>) {
+    loop {
+        let Some(events) = lock(&ledger).next() else { return };
+        let mut failure = None;
+        for (doing, scope) in events.scopes {
+            let Some(error) = scope.await else { continue };
+            let failure = failure.get_or_insert_with(|| lock(&ledger).record(&doing, &error));
+            if let Doing::Allocating { array: Some(array), .. } = doing {
+                lock(&array.0).for_good = Some(Arc::clone(failure));
+            }
+        }
+        for flow in events.flows {
+            lock(&ledger).follow(flow, failure.as_ref());
+        }
+    }
+}
+
+impl Ledger {
+    fn next(&mut self) -> Option<Events> {
+        let events = self.waiting.pop_front();
+        self.is_settling = events.is_some();
+        if events.is_none() {
+            self.root_cause = None;
+        }
+        events
+    }
+
+    fn record(&mut self, doing: &Doing, error: &wgpu::Error) -> Arc<Failure> {
+        let message = error.to_string();
+        let error = match (doing, error) {
+            (Doing::Allocating { bytes, .. }, wgpu::Error::OutOfMemory { .. }) => Error::OutOfMemory { bytes: *bytes },
+            (Doing::Compiling, _) => Error::Compile { message },
+            _ => self.root_cause.clone().unwrap_or(Error::Internal { message }),
+        };
+        if !matches!(error, Error::Internal { .. }) {
+            self.root_cause = Some(error.clone());
+        }
+        let failure = Arc::new(Failure { error: Mutex::new(error), is_reported: AtomicBool::new(false) });
+        self.has_new_failure = true;
+        self.unreported.retain(|failure| !failure.is_reported.load(Relaxed));
+        if self.unreported.len() < MAX_UNREPORTED {
+            self.unreported.push(Arc::clone(&failure));
+        }
+        failure
+    }
+
+    fn follow(&mut self, flow: Flow, own: Option<&Arc<Failure>>) {
+        match flow {
+            Flow::Compute { reads, writes } => {
+                let unallocated = || writes.iter().find_map(|array| lock(&array.0).for_good.clone());
+                let failure = cause(reads.iter().find_map(Health::failure).or_else(unallocated), own);
+                writes.iter().for_each(|array| lock(&array.0).contents.clone_from(&failure));
+            }
+            Flow::Verdict { on, blame, answer } => {
+                let mut failure = cause(on.as_ref().and_then(Health::failure), own);
+                if blame == Blame::Any {
+                    let unreported = self.unreported.drain(..).find(|failure| !failure.is_reported.load(Relaxed));
+                    failure = failure.or(unreported);
+                }
+                _ = answer.send(failure.map_or(Ok(()), |failure| {
+                    failure.is_reported.store(true, Relaxed);
+                    Err(lock(&failure.error).clone())
+                }));
+            }
+        }
+    }
+}
+
+/// Work on a spoilt array may fail in turn. That failure then takes the first one's error.
+fn cause(inherited: Option<Arc<Failure>>, own: Option<&Arc<Failure>>) -> Option<Arc<Failure>> {
+    if let (Some(inherited), Some(own)) = (&inherited, own) {
+        let error = lock(&inherited.error).clone();
+        *lock(&own.error) = error;
+        inherited.is_reported.store(true, Relaxed);
+        own.is_reported.store(false, Relaxed);
+    }
+    own.cloned().or(inherited)
+}
+
+impl Work<'_> {
+    /// Runs `calls` in the error scopes that suit them. Their failure fails the submission that they are part of.
+    pub(super) fn guarded<R>(&mut self, doing: Doing, calls: impl FnOnce(&wgpu::Device) -> R) -> R {
+        let device = &self.engine.device;
+        let validation = device.push_error_scope(ErrorFilter::Validation);
+        let other = match doing {
+            Doing::Allocating { .. } => Some(device.push_error_scope(ErrorFilter::OutOfMemory)),
+            Doing::Compiling => Some(device.push_error_scope(ErrorFilter::Internal)),
+            Doing::Running => None,
+        };
+        let result = calls(device);
+        for scope in other.into_iter().chain([validation]) {
+            self.state.unsent.events.scopes.push((doing.clone(), Box::pin(scope.pop())));
+        }
+        result
+    }
+}

@@ -1,0 +1,111 @@
+//! Plays recordings on a wgpu device.
+
+mod buffers;
+mod download;
+mod faults;
+mod observer;
+mod open;
+mod pace;
+mod platform;
+mod programs;
+mod submit;
+mod upload;
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub(crate) use buffers::GpuArray;
+pub(crate) use download::Download;
+pub(crate) use faults::Blame;
+pub(crate) use observer::{Observation, PendingObservation};
+pub(crate) use open::{Adapter, open};
+
+use crate::Error;
+use crate::limits::Capabilities;
+
+/// Set once, when the device is destroyed or lost.
+pub(crate) type Ending = Arc<OnceLock<Error>>;
+
+pub(crate) struct Engine {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub capabilities: Capabilities,
+    pub ending: Ending,
+    faults: faults::Faults,
+    pace: pace::Pace,
+    waiter: platform::Waiter,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    programs: programs::Cache,
+    pool: buffers::Pool,
+    uploads: upload::Staging,
+    downloads: download::Staging,
+    unsent: submit::Unsent,
+    observer: observer::Observer,
+}
+
+/// The engine, held for one step of work. No array may be dropped meanwhile, as that takes the same lock.
+pub(crate) struct Work<'a> {
+    engine: &'a Arc<Engine>,
+    state: MutexGuard<'a, State>,
+}
+
+impl Engine {
+    pub(crate) fn new(device: wgpu::Device, queue: wgpu::Queue, adapter: &Adapter) -> Arc<Self> {
+        let ending = Ending::default();
+        let lost = Arc::clone(&ending);
+        device.set_device_lost_callback(move |_, message| {
+            let message = if message.is_empty() { "no reason was given".into() } else { message };
+            _ = lost.set(Error::DeviceLost { message });
+        });
+        Arc::new(Self {
+            capabilities: adapter.capabilities(&device),
+            pace: pace::Pace::new(adapter.software),
+            waiter: platform::Waiter::new(&device, &queue),
+            faults: faults::Faults::default(),
+            state: Mutex::default(),
+            ending,
+            device,
+            queue,
+        })
+    }
+
+    pub(crate) fn work(self: &Arc<Self>) -> Work<'_> {
+        let mut work = Work { engine: self, state: lock(&self.state) };
+        // A cache may hold the very object that failed.
+        if self.faults.take_new_failure() {
+            work.forget_caches();
+        }
+        work
+    }
+
+    pub(crate) fn destroy(&self) {
+        _ = self.ending.set(Error::destroyed("the device"));
+        *lock(&self.state) = State::default();
+        self.device.destroy();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // In a browser, dropping frees nothing.
+        self.destroy();
+    }
+}
+
+impl Work<'_> {
+    fn forget_caches(&mut self) {
+        self.state.programs = programs::Cache::default();
+        self.state.observer.forget_queries();
+        self.state.uploads = upload::Staging::default();
+        self.state.downloads = download::Staging::default();
+        self.empty_pool();
+    }
+}
+
+/// No lock here guards anything that a panic could leave half-made.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

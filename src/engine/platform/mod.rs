@@ -1,0 +1,7 @@
+//! What differs between a browser and a native program.
+
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
+mod current;
+
+pub(super) use current::*;

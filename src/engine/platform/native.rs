@@ -1,0 +1,63 @@
+use std::pin::Pin;
+use std::sync::mpsc;
+
+use crate::Result;
+use crate::host::HostSource;
+
+pub type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+
+/// Natively, wgpu's own staging is as fast as any.
+pub const STAGES_UPLOADS: bool = false;
+
+pub fn check_api() -> Result<()> {
+    Ok(())
+}
+
+pub fn adapter_name(info: &wgpu::AdapterInfo, _: &wgpu::Device) -> String {
+    info.name.clone()
+}
+
+/// Only error scopes are awaited this way, and natively those are ready at once.
+pub fn settle(task: impl Future<Output = ()>) {
+    pollster::block_on(task);
+}
+
+pub fn write_buffer(queue: &wgpu::Queue, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
+    let HostSource::Slice(words) = source;
+    queue.write_buffer(buffer, at, bytemuck::cast_slice(words));
+}
+
+pub fn write_mapped(buffer: &wgpu::Buffer, source: &HostSource<'_>) -> Option<()> {
+    let HostSource::Slice(words) = source;
+    buffer.get_mapped_range_mut(..size_of_val(*words) as u64).ok()?.copy_from_slice(bytemuck::cast_slice(words));
+    Some(())
+}
+
+pub fn mapped_words(view: &wgpu::BufferView) -> HostSource<'_> {
+    HostSource::Slice(bytemuck::cast_slice(view))
+}
+
+/// wgpu calls back only while somebody polls. A thread does that, so that no future blocks its executor.
+pub struct Waiter(mpsc::Sender<()>);
+
+impl Waiter {
+    pub fn new(device: &wgpu::Device, _: &wgpu::Queue) -> Self {
+        let (wake, wakings) = mpsc::channel();
+        let device = device.clone();
+        std::thread::spawn(move || {
+            while wakings.recv().is_ok() {
+                wakings.try_iter().for_each(drop);
+                _ = device.poll(wgpu::PollType::wait_indefinitely());
+            }
+        });
+        Self(wake)
+    }
+
+    /// Sees that the callbacks registered so far get called. Keep the result until they have been.
+    pub fn watch(&self) -> Watch {
+        _ = self.0.send(());
+        Watch
+    }
+}
+
+pub struct Watch;

@@ -1,0 +1,146 @@
+//! Encodes programs, and submits them in pieces short enough for the system's watchdog.
+
+use std::sync::Arc;
+
+use super::Work;
+use super::buffers::Owned;
+use super::faults::{Doing, Events, Health};
+use super::programs::{Bound, Launch};
+use crate::host::HostSource;
+use crate::recording::Step;
+
+/// What is recorded but not yet submitted. Outside a batch, that is nothing between calls.
+#[derive(Default)]
+pub(super) struct Unsent {
+    encoder: Option<wgpu::CommandEncoder>,
+    cost: u64,
+    pub events: Events,
+    /// Buffers and programs that the encoder needs, and that nothing else may be keeping.
+    doomed: Vec<Owned>,
+    programs: Vec<Arc<Bound>>,
+    open_batches: u32,
+}
+
+impl Work<'_> {
+    /// Until the matching `end_batch`, calls share submissions.
+    pub(crate) fn begin_batch(&mut self) {
+        self.state.unsent.open_batches += 1;
+    }
+
+    pub(crate) fn end_batch(&mut self) {
+        self.state.unsent.open_batches = self.state.unsent.open_batches.saturating_sub(1);
+        self.send_unless_batching();
+    }
+
+    pub(super) fn send_unless_batching(&mut self) {
+        if self.state.unsent.open_batches == 0 {
+            self.send();
+        }
+    }
+
+    /// Submits what is recorded, and has its failures followed up.
+    pub(super) fn send(&mut self) {
+        self.submit();
+        let events = std::mem::take(&mut self.state.unsent.events);
+        self.engine.faults.settle(events);
+    }
+
+    pub(super) fn submit(&mut self) {
+        if let Some(encoder) = self.state.unsent.encoder.take() {
+            let engine = self.engine;
+            self.guarded(Doing::Running, |_| engine.queue.submit([encoder.finish()]));
+            engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), engine);
+            self.state.unsent.doomed.clear();
+            self.state.unsent.programs.clear();
+        }
+    }
+
+    pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        let device = &self.engine.device;
+        self.state.unsent.encoder.get_or_insert_with(|| device.create_command_encoder(&Default::default()))
+    }
+
+    pub(super) fn destroy_once_sent(&mut self, buffer: wgpu::Buffer) {
+        let buffer = Owned(buffer);
+        if self.state.unsent.encoder.is_some() {
+            self.state.unsent.doomed.push(buffer);
+        }
+    }
+
+    pub(super) fn encode(&mut self, bound: &Arc<Bound>, reads: Vec<Health>, writes: Vec<Health>) {
+        let (cost, budget) = (bound.program.cost(), self.engine.pace.budget());
+        if self.state.unsent.cost + cost > budget {
+            self.submit();
+        }
+        self.state.observer.begin_call();
+        let mut bind_groups = bound.bind_groups.iter();
+        let mut pass = None;
+        for step in &bound.program.steps {
+            match *step {
+                Step::Clear { slot, words } => {
+                    pass = None;
+                    self.encoder().clear_buffer(bound.buffer(slot), 0, Some(4 * u64::from(words)));
+                }
+                Step::Copy { from, to, words } => {
+                    pass = None;
+                    self.encoder().copy_buffer_to_buffer(
+                        bound.buffer(from),
+                        0,
+                        bound.buffer(to),
+                        0,
+                        4 * u64::from(words),
+                    );
+                }
+                Step::Dispatch(ref launch) => {
+                    let Some(bind_group) = bind_groups.next() else { break };
+                    self.state.observer.note(&launch.pipeline.shader);
+                    let cost = u64::from(launch.groups) * launch.cost_a_group;
+                    if self.state.unsent.cost + cost > budget {
+                        pass = None;
+                        self.submit();
+                    }
+                    if cost > budget {
+                        self.launch_in_pieces(bound, launch, bind_group, budget);
+                    } else {
+                        dispatch(pass.get_or_insert_with(|| self.begin_pass()), launch, bind_group, launch.groups);
+                        self.state.unsent.cost += cost;
+                    }
+                }
+            }
+        }
+        drop(pass);
+        self.state.unsent.programs.push(Arc::clone(bound));
+        self.state.unsent.events.compute(reads, writes);
+    }
+
+    /// Each piece is a submission, so the uniform's `first_group` can be rewritten between them.
+    fn launch_in_pieces(&mut self, bound: &Bound, launch: &Launch, bind_group: &wgpu::BindGroup, budget: u64) {
+        let piece = (budget / launch.cost_a_group).max(1) as u32;
+        for done in (0..launch.groups).step_by(piece as usize) {
+            let groups = piece.min(launch.groups - done);
+            dispatch(&mut self.begin_pass(), launch, bind_group, groups);
+            self.state.unsent.cost = u64::from(groups) * launch.cost_a_group;
+            self.submit();
+            let next = launch.first_group + (done + groups) % launch.groups;
+            self.write_buffer(&bound.program.uniforms.0, launch.uniform_at, &HostSource::Slice(&[next]));
+        }
+    }
+
+    fn begin_pass(&mut self) -> wgpu::ComputePass<'static> {
+        let queries = self.next_queries();
+        let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(*first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        self.encoder()
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes })
+            .forget_lifetime()
+    }
+}
+
+fn dispatch(pass: &mut wgpu::ComputePass<'_>, launch: &Launch, bind_group: &wgpu::BindGroup, groups: u32) {
+    pass.set_pipeline(&launch.pipeline.pipeline);
+    pass.set_bind_group(0, bind_group, &[]);
+    pass.dispatch_workgroups(groups, 1, 1);
+}

@@ -1,0 +1,75 @@
+//! Moves data to the device.
+
+use std::sync::{Arc, Mutex};
+
+use wgpu::BufferUsages as Usage;
+
+use super::buffers::{GpuArray, Owned};
+use super::faults::Doing;
+use super::{Work, lock, platform};
+use crate::host::HostSource;
+
+/// The browser moves one chunk on while this thread fills the next.
+const CHUNK_WORDS: usize = 1 << 19;
+const MAX_CHUNKS: usize = 32;
+/// Up to here browsers have reusable staging of their own.
+const STAGED_ABOVE_WORDS: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Staging {
+    /// Mapped, and so ready to be filled without waiting.
+    ready: Arc<Mutex<Vec<Owned>>>,
+    made: usize,
+}
+
+impl Work<'_> {
+    pub(crate) fn upload(&mut self, array: &GpuArray, source: &HostSource<'_>) {
+        let (buffer, length) = (&array.allocation.buffer, source.len());
+        // A write goes straight onto the queue, so it would overtake what is only recorded.
+        self.submit();
+        let staged = platform::STAGES_UPLOADS && length > STAGED_ABOVE_WORDS;
+        let mut done = 0;
+        while staged
+            && done < length
+            && self.upload_chunk(buffer, done, &source.part(done, CHUNK_WORDS.min(length - done)))
+        {
+            done = length.min(done + CHUNK_WORDS);
+        }
+        if done < length {
+            self.write_buffer(buffer, 4 * done as u64, &source.part(done, length - done));
+        }
+        while staged && self.state.uploads.made < length.div_ceil(CHUNK_WORDS).min(MAX_CHUNKS) {
+            let chunk = self.create_buffer(4 * CHUNK_WORDS as u64, Usage::MAP_WRITE | Usage::COPY_SRC, None);
+            self.state.uploads.made += 1;
+            self.make_ready(Owned(chunk));
+        }
+        self.state.unsent.events.compute(Vec::new(), vec![array.health.clone()]);
+        self.send_unless_batching();
+    }
+
+    /// Returns false if no staging is ready.
+    fn upload_chunk(&mut self, buffer: &wgpu::Buffer, at: usize, source: &HostSource<'_>) -> bool {
+        let Some(chunk) = lock(&self.state.uploads.ready).pop() else { return false };
+        if platform::write_mapped(&chunk.0, source).is_none() {
+            self.state.uploads.made -= 1;
+            return false;
+        }
+        chunk.0.unmap();
+        self.encoder().copy_buffer_to_buffer(&chunk.0, 0, buffer, 4 * at as u64, 4 * source.len() as u64);
+        self.submit();
+        self.make_ready(chunk);
+        true
+    }
+
+    fn make_ready(&mut self, chunk: Owned) {
+        let (buffer, ready) = (chunk.0.clone(), Arc::clone(&self.state.uploads.ready));
+        let keep = move |mapped: Result<(), _>| lock(&ready).extend(mapped.ok().map(|()| chunk));
+        self.guarded(Doing::Running, |_| buffer.map_async(wgpu::MapMode::Write, .., keep));
+    }
+
+    pub(super) fn write_buffer(&mut self, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
+        let queue = &self.engine.queue;
+        let doing = Doing::Allocating { bytes: 4 * source.len() as u64, array: None };
+        self.guarded(doing, |_| platform::write_buffer(queue, buffer, at, source));
+    }
+}

@@ -1,0 +1,92 @@
+use js_sys::{Function, Promise};
+use wasm_bindgen::prelude::*;
+
+use super::data::Data;
+use super::hooks::{self, promise};
+use super::value::{Argument, object};
+use crate::raw_array::{Lifetime, RawArray};
+use crate::{Backend, Device, DeviceInfo, DeviceOptions, Result, Tuning};
+
+/// What a `Device` holds.
+#[wasm_bindgen]
+pub struct CoreDevice(pub(super) Device);
+
+#[wasm_bindgen(js_name = openDevice)]
+pub fn open_device(options: JsValue) -> Result<Promise> {
+    let [backend, portable, profile] = Argument::new("options", options).options(["backend", "portable", "profile"])?;
+    let options = DeviceOptions {
+        backend: backend.choice([("auto", None), ("webgpu", Some(Backend::WebGpu)), ("cpu", Some(Backend::Cpu))])?,
+        portable: portable.flag()?,
+        tuning: profile.given().map(read_profile).transpose()?,
+    };
+    Ok(promise(async { Ok(CoreDevice(Device::open(options).await?).into()) }))
+}
+
+#[wasm_bindgen]
+impl CoreDevice {
+    pub fn info(&self) -> JsValue {
+        write_info(self.0.info())
+    }
+
+    pub fn profile(&self) -> JsValue {
+        write_profile(self.0.tuning(), &self.0)
+    }
+
+    pub fn upload(&self, data: JsValue) -> Result<JsValue> {
+        let data = Data::read(&Argument::new("data", data))?;
+        RawArray::upload(&self.0, "data", data.element, &data.source()?, Lifetime::Lasting).map(hooks::wrap_array)
+    }
+
+    /// What `calls` throws is the user's own, and passes through.
+    pub fn batch(&self, calls: JsValue) -> std::result::Result<JsValue, JsValue> {
+        let calls = Argument::new("calls", calls);
+        let function = calls.value.dyn_ref::<Function>().ok_or_else(|| calls.invalid("a function"))?;
+        self.0.batch(|| function.call0(&JsValue::UNDEFINED))
+    }
+
+    pub fn finish(&self) -> Promise {
+        let finished = self.0.finish();
+        promise(async { finished.await.map(|()| JsValue::UNDEFINED) })
+    }
+
+    pub fn tune(&self) -> Promise {
+        let device = self.0.clone();
+        promise(async move { Ok(write_profile(device.tune().await?, &device)) })
+    }
+
+    pub fn destroy(&self) {
+        self.0.destroy();
+    }
+}
+
+pub(super) fn write_info(info: &DeviceInfo) -> JsValue {
+    object(&[
+        ("backend", if info.backend == Backend::Cpu { "cpu" } else { "webgpu" }.into()),
+        ("adapter", info.adapter.as_str().into()),
+        ("software", info.software.into()),
+        ("maxElements", info.max_elements.into()),
+        ("reason", info.reason.as_deref().into()),
+        ("portableReason", info.portable_reason.as_deref().into()),
+    ])
+}
+
+pub(super) fn read_profile(profile: &Argument) -> Result<Tuning> {
+    let [version, sort, matmul, units] = profile.fields(["version", "sort", "matmul", "units"])?;
+    let whole = |number: &Argument| {
+        number.count(usize::MAX).map(|count| count as u32).map_err(|_| number.invalid("a small whole number"))
+    };
+    if whole(&version)? != Tuning::VERSION {
+        return Err(version.invalid(Tuning::VERSION));
+    }
+    Tuning::restore(Tuning::VERSION, &sort.text()?, &matmul.text()?, whole(&units)?)
+}
+
+fn write_profile(tuning: Tuning, device: &Device) -> JsValue {
+    object(&[
+        ("version", Tuning::VERSION.into()),
+        ("adapter", device.info().adapter.as_str().into()),
+        ("sort", tuning.sort().into()),
+        ("matmul", tuning.matmul().into()),
+        ("units", tuning.units().into()),
+    ])
+}

@@ -1,0 +1,68 @@
+// These are plain TypeScript so that they work at once, with no wasm.
+import { CrossoverError } from "./error.ts";
+import type { Matrix } from "./types.ts";
+
+const HEADER = 2;
+/** The header is f32, which holds no greater whole number exactly. */
+const MAX_PACKED_SIDE = 2 ** 24;
+
+/** Copies a matrix out of the packed form, [rows, cols, ...values]. */
+export function fromPacked(packed: Float32Array): Matrix {
+  checkFloats("packed", packed);
+  if (packed.length < HEADER) throw invalid("packed.length", packed.length, "at least 2, for rows and cols");
+  const [rows, cols] = [count("packed[0], the rows,", packed[0]), count("packed[1], the cols,", packed[1])];
+  const length = HEADER + rows * cols;
+  if (packed.length !== length) throw invalid("packed.length", packed.length, `${length}, for ${rows} rows of ${cols}`);
+  return { rows, cols, data: packed.slice(HEADER) };
+}
+
+/** Copies a matrix into the packed form, without its padding. */
+export function toPacked(matrix: Matrix): Float32Array {
+  if (typeof matrix !== "object" || matrix === null) throw invalid("matrix", matrix, "an object with rows, cols, data");
+  const rows = count("matrix.rows", matrix.rows, MAX_PACKED_SIDE);
+  const cols = count("matrix.cols", matrix.cols, MAX_PACKED_SIDE);
+  const { data, stride = cols } = matrix;
+  if (count("matrix.stride", stride) < cols) throw invalid("matrix.stride", stride, `at least matrix.cols, ${cols}`);
+  checkFloats("matrix.data", data);
+  const span = rows && cols ? (rows - 1) * stride + cols : 0;
+  if (data.length < span) {
+    throw invalid(
+      "matrix.data.length",
+      data.length,
+      `at least ${span}, for ${rows} rows of ${cols} with stride ${stride}`,
+    );
+  }
+  const packed = new Float32Array(HEADER + rows * cols);
+  packed.set([rows, cols]);
+  for (let row = 0; cols > 0 && row < rows; row++) {
+    packed.set(data.subarray(row * stride, row * stride + cols), HEADER + row * cols);
+  }
+  return packed;
+}
+
+/** The row stride, at least `cols`, at which matmul runs fastest: rows then start on whole vectors. */
+export function recommendedStride(cols: number): number {
+  return Math.ceil(count("cols", cols) / 4) * 4;
+}
+
+function count(name: string, value: unknown, limit = Number.MAX_SAFE_INTEGER): number {
+  if (typeof value !== "number" || !Number.isInteger(value) || value < 0) {
+    throw invalid(name, value, "a whole number, 0 or more");
+  }
+  if (value > limit) throw new CrossoverError("too-large", `${name} is ${value}, past the limit of ${limit}`);
+  return Math.abs(value);
+}
+
+function checkFloats(name: string, value: unknown): void {
+  if (!ArrayBuffer.isView(value) || typeName(value) !== "Float32Array") throw invalid(name, value, "a Float32Array");
+}
+
+function typeName(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+function invalid(name: string, value: unknown, expected: string): CrossoverError {
+  const plain = typeof value === "string" ? `"${value}"` : value;
+  const found = Object(value) === value ? `of type ${typeName(value)}` : String(plain);
+  return new CrossoverError("invalid-argument", `${name} is ${found}; expected ${expected}`);
+}

@@ -1,0 +1,68 @@
+import type { DeviceArray } from "./array.ts";
+
+export type Numbers = Float32Array | Uint32Array | Int32Array;
+export type Data = Numbers | DeviceArray;
+export type Floats = Float32Array | DeviceArray<Float32Array>;
+export type Indices<K> = K extends Numbers ? Uint32Array : DeviceArray<Uint32Array>;
+
+export interface DeviceOptions {
+  /** "auto", the default, is WebGPU where there is an adapter, else the CPU. "webgpu" never falls back. */
+  backend?: "auto" | "webgpu" | "cpu";
+  /** Use no optional feature and only WebGPU's default limits. */
+  portable?: boolean;
+  /** What `tune` returned, on this device or another. */
+  profile?: TuningProfile;
+}
+
+export interface DeviceInfo {
+  backend: "webgpu" | "cpu";
+  adapter: string;
+  /** The adapter is emulated on the CPU, so its timings say nothing about a GPU. */
+  software: boolean;
+  /** The longest array that this device takes. */
+  maxElements: number;
+  /** Why WebGPU is not in use, where "auto" fell back. */
+  reason?: string;
+  /** Why the portable kernels are in use, where faster ones failed their self-check. */
+  portableReason?: string;
+}
+
+/** Plain data, which can be stored as JSON. */
+export interface TuningProfile {
+  version: number;
+  /** Where it was measured. */
+  adapter: string;
+  /** The radix sort's policy. */
+  sort: string;
+  /** The product's largest tile. */
+  matmul: string;
+  /** About how many workgroups the GPU runs side by side. */
+  units: number;
+}
+
+export interface SortOptions {
+  /** Greater keys first, so NaN leads. Equal keys still keep their input order. */
+  descending?: boolean;
+  /** Every algorithm gives the same result. */
+  algorithm?: "auto" | "radix" | "bitonic";
+}
+
+/** Row-major, as stored. `stride` counts elements and defaults to `cols`; the last row needs no padding. */
+export interface Matrix<D extends Floats = Float32Array> {
+  rows: number;
+  cols: number;
+  stride?: number;
+  data: D;
+}
+
+export interface MatmulOptions<D extends Floats> {
+  /** 1 by default. With 0, neither `a` nor `b` is read. */
+  alpha?: number;
+  /** 0 by default, and then `c` is not read. Any other value needs `c`. */
+  beta?: number;
+  c?: Matrix<D>;
+  transposeA?: boolean;
+  transposeB?: boolean;
+  /** May be `c`. */
+  out?: Matrix<D>;
+}

@@ -1,0 +1,16 @@
+import type { CoreArray } from "#wasm/core";
+import { ResidentArray } from "./array.ts";
+import { CrossoverError, type ErrorCode } from "./error.ts";
+import { lazyWasm } from "./fetch-wasm.ts";
+
+/** Fetches the core wasm on first use. */
+export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm(
+  () => new URL("./gpu-crossover_bg.wasm", import.meta.url),
+  () => import("#wasm/core"),
+  (core) =>
+    core.connect({
+      error: (code: ErrorCode, message: string) => new CrossoverError(code, message),
+      wrapArray: (array: CoreArray) => new ResidentArray(array),
+      shareArray: ResidentArray.share,
+    }),
+);
