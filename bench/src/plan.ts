@@ -14,12 +14,14 @@ export interface Target {
 }
 
 const ODD = product(2047, 2049, 2051);
+const THIN = product(1, 4096, 4096);
 const DEEP = product(128, 128, 65536);
-export const SHAPES = [product(512), product(1024), product(2048), product(4096), ODD, product(1, 4096, 4096), DEEP];
+export const SHAPES = [product(512), product(1024), product(2048), product(4096), ODD, THIN, DEEP];
 export const SCALING_OPS = ["sort", "pairs", "argsort"] as const;
 export const SCALING_SIZES = [20, 21, 22, 23, 24];
 
 const ours = (work: Work): Entry => ({ contender: "crossover", work });
+const batched = (work: Work): Entry => ({ contender: "crossover-batched", work });
 const portable = (work: Work): Entry => ({ contender: "crossover-portable", work });
 
 type Rivals = Pick<Target, "against" | "rivals" | "unit">;
@@ -48,6 +50,7 @@ export const TARGETS: Target[] = [
   target(ours(ODD), cublas, 0.7, 0.9),
   target(ours(DEEP), cublas, 0.4, 0.8),
   ...SHAPES.map((shape) => target(ours(shape), browserPeers, 1.4, 2)),
+  ...[product(512), product(1024), THIN].map((shape) => target(batched(shape), browserPeers, 1.4, 2)),
   ...(["TN", "NT", "TT"] as const).map((form) => target(ours({ ...product(2048), form }), plainForm, 0.85, 1)),
   target(portable(product(4096)), browserPeers, 1.4, 1.8),
   target(ours(sort("sort", 24, "u32")), cub, 0.75, 1),

@@ -2,6 +2,7 @@
 
 export const CONTENDERS = {
   crossover: "gpu-crossover",
+  "crossover-batched": "gpu-crossover, batched",
   "crossover-portable": "gpu-crossover, portable",
   bare: "Bare upload and read-back",
   textbook: "Textbook bitonic",

@@ -13,7 +13,8 @@ interface Session {
   resident(call: () => Promise<unknown>): Job;
 }
 
-export async function open(options: object): Promise<Contender> {
+/** `callsABatch` of 15 is as many as TensorFlow.js puts in one submission. */
+export async function open(options: object, callsABatch = 1): Promise<Contender> {
   const meter = new Meter();
   const library: Library = await import(new URL("dist/crossover.js", import.meta.url).href);
 
@@ -31,7 +32,13 @@ export async function open(options: object): Promise<Contender> {
       },
       resident(call) {
         const run = async (calls: number) => {
-          await Promise.all([...Array.from({ length: calls }, call), device.finish()]);
+          const queued: Promise<unknown>[] = [];
+          while (queued.length < calls) {
+            const length = Math.min(callsABatch, calls - queued.length);
+            if (length === 1) queued.push(call());
+            else queued.push(...device.batch(() => Array.from({ length }, call)));
+          }
+          await Promise.all([...queued, device.finish()]);
         };
         return {
           run,

@@ -3,6 +3,8 @@ import type { Timing } from "../results.ts";
 export interface Method {
   batchMs: number;
   samples: number;
+  /** Brings the GPU up to speed. */
+  wake?: () => Promise<void>;
 }
 
 export const FULL: Method = { batchMs: 60, samples: 7 };
@@ -14,7 +16,7 @@ const MAX_BATCH = 1 << 16;
 /** Times `run`, which makes that many calls and resolves when the GPU has finished them. */
 export async function time(
   run: (calls: number) => Promise<void>,
-  { batchMs, samples }: Method,
+  { batchMs, samples, wake }: Method,
   now: () => number = () => performance.now(),
 ): Promise<Timing> {
   const elapsed = async (calls: number) => {
@@ -23,6 +25,7 @@ export async function time(
     return now() - start;
   };
 
+  await wake?.();
   // The search is also the warm-up. It ends on two long batches in a row, so that one stall cannot end it early.
   let batch = 1;
   for (let long = 0; long < 2; ) {

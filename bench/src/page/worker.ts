@@ -4,7 +4,8 @@ import type { Outcome } from "../results.ts";
 import type { ContenderId, Entry } from "../work.ts";
 import { type Contender, Unsupported } from "./contender.ts";
 import { measure } from "./measure.ts";
-import type { Method } from "./timing.ts";
+import { openThrottle } from "./throttle.ts";
+import { FULL, type Method } from "./timing.ts";
 
 export interface Request extends Entry {
   method: Method;
@@ -15,6 +16,8 @@ async function open(id: ContenderId, deviceOptions?: object): Promise<Contender>
   switch (id) {
     case "crossover":
       return (await import("../contenders/crossover.ts")).open({ ...deviceOptions });
+    case "crossover-batched":
+      return (await import("../contenders/crossover.ts")).open({ ...deviceOptions }, 15);
     case "crossover-portable":
       return (await import("../contenders/crossover.ts")).open({ portable: true });
     case "bare":
@@ -36,12 +39,16 @@ async function open(id: ContenderId, deviceOptions?: object): Promise<Contender>
   }
 }
 
+let throttle: ReturnType<typeof openThrottle> | undefined;
 let contender: Promise<Contender> | undefined;
 
 async function answer(request: Request): Promise<Outcome> {
   try {
+    // A rehearsal's figures do not count, and its adapter may be far too slow for the load.
+    if (request.method.samples === FULL.samples) throttle ??= openThrottle();
+    const wake = await throttle;
     contender ??= open(request.contender, request.deviceOptions);
-    return await measure(await contender, request.work, request.method);
+    return await measure(await contender, request.work, { ...request.method, wake });
   } catch (error) {
     const message = (error instanceof Error ? error.message : String(error)).slice(0, 400);
     return error instanceof Unsupported ? { skipped: message } : { error: message };

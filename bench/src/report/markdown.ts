@@ -22,7 +22,7 @@ function ratioTable(outcomes: Outcomes, rehearsal: boolean): string {
     const { subject, against, rivals, unit } = target;
     const { ratio, rival, met } = judge(target, outcomes);
     return [
-      workTitle(subject.work) + (subject.contender === "crossover-portable" ? ", portable" : ""),
+      workTitle(subject.work) + CONTENDERS[subject.contender].slice(CONTENDERS.crossover.length),
       rival && rivals.length > 1 ? `${against} (${CONTENDERS[rival]})` : against,
       ratio === undefined ? "" : formatRatio(ratio, unit) + (unit === "time" ? " the time" : ""),
       (unit === "time" ? "at most " : "") + formatRatio(target.must, unit),
