@@ -39,10 +39,9 @@ pub(crate) struct PendingObservation {
 }
 
 impl Observer {
-    pub(super) fn begin_call(&mut self) {
-        if let Some(notes) = &mut self.notes {
-            notes.passes_a_call.push(0);
-        }
+    /// Returns whether the call is observed.
+    pub(super) fn begin_call(&mut self) -> bool {
+        self.notes.as_mut().map(|notes| notes.passes_a_call.push(0)).is_some()
     }
 
     pub(super) fn note(&mut self, shader: &Shader) {

@@ -12,6 +12,7 @@ use crate::recording::Step;
 /// What is recorded but not yet submitted. Outside a batch, that is nothing between calls.
 #[derive(Default)]
 pub(super) struct Unsent {
+    pass: Option<wgpu::ComputePass<'static>>,
     encoder: Option<wgpu::CommandEncoder>,
     cost: u64,
     pub events: Events,
@@ -46,6 +47,7 @@ impl Work<'_> {
     }
 
     pub(super) fn submit(&mut self) {
+        self.state.unsent.pass = None;
         if let Some(encoder) = self.state.unsent.encoder.take() {
             let engine = self.engine;
             self.guarded(Doing::Running, |_| engine.queue.submit([encoder.finish()]));
@@ -56,6 +58,7 @@ impl Work<'_> {
     }
 
     pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.state.unsent.pass = None;
         let device = &self.engine.device;
         self.state.unsent.encoder.get_or_insert_with(|| device.create_command_encoder(&Default::default()))
     }
@@ -72,17 +75,17 @@ impl Work<'_> {
         if self.state.unsent.cost + cost > budget {
             self.submit();
         }
-        self.state.observer.begin_call();
+        // Timestamps belong to passes, so a timed call shares none.
+        if self.state.observer.begin_call() {
+            self.state.unsent.pass = None;
+        }
         let mut bind_groups = bound.bind_groups.iter();
-        let mut pass = None;
         for step in &bound.program.steps {
             match *step {
                 Step::Clear { slot, words } => {
-                    pass = None;
                     self.encoder().clear_buffer(bound.buffer(slot), 0, Some(4 * u64::from(words)));
                 }
                 Step::Copy { from, to, words } => {
-                    pass = None;
                     self.encoder().copy_buffer_to_buffer(
                         bound.buffer(from),
                         0,
@@ -96,19 +99,17 @@ impl Work<'_> {
                     self.state.observer.note(&launch.pipeline.shader);
                     let cost = u64::from(launch.groups) * launch.cost_a_group;
                     if self.state.unsent.cost + cost > budget {
-                        pass = None;
                         self.submit();
                     }
                     if cost > budget {
                         self.launch_in_pieces(bound, launch, bind_group, budget);
                     } else {
-                        dispatch(pass.get_or_insert_with(|| self.begin_pass()), launch, bind_group, launch.groups);
+                        self.dispatch(launch, bind_group, launch.groups);
                         self.state.unsent.cost += cost;
                     }
                 }
             }
         }
-        drop(pass);
         self.state.unsent.programs.push(Arc::clone(bound));
         self.state.unsent.events.compute(reads, writes);
     }
@@ -118,12 +119,20 @@ impl Work<'_> {
         let piece = (budget / launch.cost_a_group).max(1) as u32;
         for done in (0..launch.groups).step_by(piece as usize) {
             let groups = piece.min(launch.groups - done);
-            dispatch(&mut self.begin_pass(), launch, bind_group, groups);
+            self.dispatch(launch, bind_group, groups);
             self.state.unsent.cost = u64::from(groups) * launch.cost_a_group;
             self.submit();
             let next = launch.first_group + (done + groups) % launch.groups;
             self.write_buffer(&bound.program.uniforms.0, launch.uniform_at, &HostSource::Slice(&[next]));
         }
+    }
+
+    fn dispatch(&mut self, launch: &Launch, bind_group: &wgpu::BindGroup, groups: u32) {
+        let mut pass = self.state.unsent.pass.take().unwrap_or_else(|| self.begin_pass());
+        pass.set_pipeline(&launch.pipeline.pipeline);
+        pass.set_bind_group(0, bind_group, &[]);
+        pass.dispatch_workgroups(groups, 1, 1);
+        self.state.unsent.pass = Some(pass);
     }
 
     fn begin_pass(&mut self) -> wgpu::ComputePass<'static> {
@@ -137,10 +146,4 @@ impl Work<'_> {
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes })
             .forget_lifetime()
     }
-}
-
-fn dispatch(pass: &mut wgpu::ComputePass<'_>, launch: &Launch, bind_group: &wgpu::BindGroup, groups: u32) {
-    pass.set_pipeline(&launch.pipeline.pipeline);
-    pass.set_bind_group(0, bind_group, &[]);
-    pass.dispatch_workgroups(groups, 1, 1);
 }

@@ -1,5 +1,7 @@
 //! Reads JavaScript values that may be anything, and names what is wrong with them.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, JsString, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -23,15 +25,29 @@ pub(super) struct Argument {
     pub value: JsValue,
 }
 
-/// A property, or undefined if there is none or reading it throws.
-pub(super) fn get(owner: &JsValue, key: &str) -> JsValue {
-    Reflect::get(owner, &key.into()).unwrap_or_default()
+/// Making a JavaScript string costs more than the rest of a call, so each key is made once.
+fn js_key(key: &'static str) -> JsValue {
+    thread_local! {
+        static KEYS: RefCell<Vec<(&'static str, JsValue)>> = const { RefCell::new(Vec::new()) };
+    }
+    KEYS.with_borrow_mut(|keys| {
+        let index = keys.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+            keys.push((key, key.into()));
+            keys.len() - 1
+        });
+        keys[index].1.clone()
+    })
 }
 
-pub(super) fn object(fields: &[(&str, JsValue)]) -> JsValue {
+/// A property, or undefined if there is none or reading it throws.
+pub(super) fn get(owner: &JsValue, key: &'static str) -> JsValue {
+    Reflect::get(owner, &js_key(key)).unwrap_or_default()
+}
+
+pub(super) fn object(fields: &[(&'static str, JsValue)]) -> JsValue {
     let object = Object::new();
     for (key, value) in fields.iter().filter(|(_, value)| !value.is_undefined()) {
-        _ = Reflect::set(&object, &(*key).into(), value);
+        _ = Reflect::set(&object, &js_key(key), value);
     }
     object.into()
 }
@@ -60,15 +76,15 @@ impl Argument {
     }
 
     /// The named fields of an object, which may have others.
-    pub(super) fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Self; N]> {
+    pub(super) fn fields<const N: usize>(&self, keys: [&'static str; N]) -> Result<[Self; N]> {
         if !self.value.is_object() {
             return Err(self.invalid(format_args!("an object with {}", keys.join(", "))));
         }
-        Ok(keys.map(|key| Self { name: format!("{}.{key}", self.name), value: get(&self.value, key) }))
+        Ok(keys.map(|key| Self { name: [&self.name, ".", key].concat(), value: get(&self.value, key) }))
     }
 
     /// The fields of an object that may be left out, and may have no others.
-    pub(super) fn options<const N: usize>(&self, keys: [&str; N]) -> Result<[Self; N]> {
+    pub(super) fn options<const N: usize>(&self, keys: [&'static str; N]) -> Result<[Self; N]> {
         self.check_options(&keys)?;
         Ok(keys.map(|key| Self::new(key, self.given().map(|options| get(&options.value, key)).unwrap_or_default())))
     }
