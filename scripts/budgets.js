@@ -4,10 +4,17 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { fail } from "./shell.js";
 
-/** `modules` are the sources that get loaded; the chunks that they import statically count too. */
+/** `modules` are the entry points and lazy imports that get loaded; the chunks that they import statically count too. */
 const BUDGETS = [
+  { name: "an embed before Run", kilobytes: 25, modules: ["www/embed.ts"], wasm: [] },
   {
-    name: "first sort or product",
+    name: "an embed's first sort or product",
+    kilobytes: 200,
+    modules: ["www/embed.ts", "www/worker/main.ts", "target/glue/compare.js"],
+    wasm: ["gpu-crossover-compare_bg.wasm"],
+  },
+  {
+    name: "the library's first sort or product",
     kilobytes: 200,
     modules: ["www/crossover.ts", "target/glue/core.js"],
     wasm: ["gpu-crossover_bg.wasm"],
@@ -21,7 +28,7 @@ const BUDGETS = [
 export function checkBudgets({ outputs }, folder) {
   let exceeded = false;
   for (const { name, kilobytes, modules, wasm } of BUDGETS) {
-    const chunks = new Set(Object.keys(outputs).filter((path) => modules.some((from) => from in outputs[path].inputs)));
+    const chunks = new Set(Object.keys(outputs).filter((path) => modules.includes(outputs[path].entryPoint ?? "")));
     for (const chunk of chunks) {
       for (const { path, kind } of outputs[chunk].imports) if (kind === "import-statement") chunks.add(path);
     }

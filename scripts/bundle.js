@@ -1,6 +1,6 @@
 // Trunk's post-build hook: optimises the wasm files, bundles www/ beside them, and holds the size budgets.
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
@@ -9,20 +9,25 @@ import { fail, root, run } from "./shell.js";
 /** Files of dist/ with fixed names. Every other chunk lies flat beside them, so `import.meta.url` finds the wasm. */
 const ENTRIES = {
   crossover: "www/crossover.ts",
+  embed: "www/embed.ts",
+  worker: "www/worker/main.ts",
+  page: "www/page/main.ts",
+  frame: "www/page/frame.ts",
 };
 
 const WASM_SUFFIX = "_bg.wasm";
-const WASM_OPT = ["-O3", "--strip-debug", "--strip-producers"];
+// LLVM has already optimised for speed. This pass only shrinks, and inlining no more gzips best.
+const WASM_OPT = ["-Oz", "--one-caller-inline-max-function-size=30", "--strip-debug", "--strip-producers"];
 const staging = process.env.TRUNK_STAGING_DIR ?? fail("This script is a hook of `trunk build`.");
 const glue = join(root, "target/glue");
 const optimised = join(root, "target/wasm-opt");
 
 /**
- * Moves wasm-bindgen's output to where "#wasm/core" (the root crate) or "#wasm/x" (gpu-crossover-x) finds it.
+ * Moves wasm-bindgen's output for the crate gpu-crossover-x to where "#wasm/x" finds it.
  * @param {string} crate
  */
 function takeGlue(crate) {
-  const name = crate.replace(/^gpu-crossover-?/, "") || "core";
+  const name = crate.replace("gpu-crossover-", "");
   for (const extension of [".js", ".d.ts"]) move(crate + extension, name + extension);
 }
 
@@ -51,7 +56,25 @@ for (const file of readdirSync(staging).filter((name) => name.endsWith(WASM_SUFF
   takeGlue(file.slice(0, -WASM_SUFFIX.length));
   optimise(join(staging, file));
 }
+renameSync(join(staging, "gpu-crossover-core_bg.wasm"), join(staging, "gpu-crossover_bg.wasm"));
 if (existsSync(join(staging, "snippets"))) move("snippets", "snippets");
+
+/** @type {import("esbuild").Plugin} */
+const cssAsText = {
+  name: "css-as-text",
+  setup({ onLoad }) {
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({
+        entryPoints: [path],
+        bundle: true,
+        minify: true,
+        charset: "utf8",
+        write: false,
+      });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
 
 const { metafile } = await build({
   absWorkingDir: root,
@@ -65,6 +88,7 @@ const { metafile } = await build({
   charset: "utf8",
   minify: true,
   metafile: true,
+  plugins: [cssAsText],
   external: ["node:*"],
   logLevel: "warning",
 });

@@ -1,8 +1,11 @@
 /// The type of an array's numbers, where it is only known at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ElementType {
+    /// 32-bit floats.
     F32,
+    /// Unsigned 32-bit integers.
     U32,
+    /// Signed 32-bit integers.
     I32,
 }
 

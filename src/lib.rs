@@ -16,8 +16,15 @@
 #![warn(missing_docs)]
 // wgpu's types are Send and Sync natively, but not in a browser.
 #![cfg_attr(target_arch = "wasm32", allow(clippy::arc_with_non_send_sync))]
+// Each wasm file uses a part of the internals. Code that none uses still shows with --all-features.
+#![cfg_attr(
+    all(target_arch = "wasm32", not(all(feature = "bindings", feature = "compare-bindings"))),
+    allow(dead_code, unused_imports)
+)]
 
 mod array;
+#[cfg(any(not(target_arch = "wasm32"), feature = "compare-bindings"))]
+pub mod compare;
 mod cpu;
 mod device;
 mod element;
@@ -32,7 +39,7 @@ mod recording;
 mod shader;
 mod sort;
 mod tuning;
-#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+#[cfg(all(target_arch = "wasm32", any(feature = "bindings", feature = "compare-bindings")))]
 mod web;
 
 pub use array::DeviceArray;

@@ -1,4 +1,17 @@
 // The library. Importing it fetches no wasm.
+export { compare, sweep } from "./compare/index.ts";
+export type {
+  Breakdown,
+  CompareOptions,
+  Crossover,
+  Progress,
+  Report,
+  Result,
+  Skipped,
+  Sweep,
+  SweepOptions,
+  Workload,
+} from "./compare/types.ts";
 export type { DeviceArray } from "./library/array.ts";
 export { type Device, openDevice } from "./library/device.ts";
 export { CrossoverError, type ErrorCode } from "./library/error.ts";

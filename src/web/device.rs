@@ -3,9 +3,10 @@ use wasm_bindgen::prelude::*;
 
 use super::data::Data;
 use super::hooks::{self, promise};
-use super::value::{Argument, object};
+use super::info::{read_profile, write_info, write_profile};
+use super::value::Argument;
 use crate::raw_array::{Lifetime, RawArray};
-use crate::{Backend, Device, DeviceInfo, DeviceOptions, Result, Tuning};
+use crate::{Backend, Device, DeviceOptions, Result};
 
 /// What a `Device` holds.
 #[wasm_bindgen]
@@ -57,36 +58,4 @@ impl CoreDevice {
     pub fn destroy(&self) {
         self.0.destroy();
     }
-}
-
-pub(super) fn write_info(info: &DeviceInfo) -> JsValue {
-    object(&[
-        ("backend", if info.backend == Backend::Cpu { "cpu" } else { "webgpu" }.into()),
-        ("adapter", info.adapter.as_str().into()),
-        ("software", info.software.into()),
-        ("maxElements", info.max_elements.into()),
-        ("reason", info.reason.as_deref().into()),
-        ("portableReason", info.portable_reason.as_deref().into()),
-    ])
-}
-
-pub(super) fn read_profile(profile: &Argument) -> Result<Tuning> {
-    let [version, sort, matmul, units] = profile.fields(["version", "sort", "matmul", "units"])?;
-    let whole = |number: &Argument| {
-        number.count(usize::MAX).map(|count| count as u32).map_err(|_| number.invalid("a small whole number"))
-    };
-    if whole(&version)? != Tuning::VERSION {
-        return Err(version.invalid(Tuning::VERSION));
-    }
-    Tuning::restore(Tuning::VERSION, &sort.text()?, &matmul.text()?, whole(&units)?)
-}
-
-fn write_profile(tuning: Tuning, device: &Device) -> JsValue {
-    object(&[
-        ("version", Tuning::VERSION.into()),
-        ("adapter", device.info().adapter.as_str().into()),
-        ("sort", tuning.sort().into()),
-        ("matmul", tuning.matmul().into()),
-        ("units", tuning.units().into()),
-    ])
 }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 
+#[cfg(feature = "bindings")]
 use super::array::CoreArray;
 use crate::raw_array::RawArray;
 use crate::{Error, Result};
@@ -14,8 +15,10 @@ extern "C" {
     pub type Hooks;
     #[wasm_bindgen(method)]
     fn error(this: &Hooks, code: &str, message: &str) -> JsValue;
+    #[cfg(feature = "bindings")]
     #[wasm_bindgen(method, js_name = wrapArray)]
     fn wrap_array(this: &Hooks, array: CoreArray) -> JsValue;
+    #[cfg(feature = "bindings")]
     #[wasm_bindgen(method, js_name = shareArray)]
     fn share_array(this: &Hooks, value: &JsValue) -> Option<CoreArray>;
 }
@@ -39,10 +42,12 @@ impl From<Error> for JsValue {
     }
 }
 
+#[cfg(feature = "bindings")]
 pub(super) fn wrap_array(array: RawArray) -> JsValue {
     with_hooks(|hooks| hooks.wrap_array(CoreArray(array)))
 }
 
+#[cfg(feature = "bindings")]
 pub(super) fn unwrap_array(value: &JsValue) -> Option<RawArray> {
     with_hooks(|hooks| hooks.share_array(value)).map(|array| array.0)
 }

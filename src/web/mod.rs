@@ -2,11 +2,19 @@
 //!
 //! No export is an `async fn`, which would start a microtask late: arguments must be read before the call returns.
 
+#[cfg(feature = "bindings")]
 mod array;
+#[cfg(feature = "compare-bindings")]
+mod compare;
+#[cfg(feature = "bindings")]
 mod data;
+#[cfg(feature = "bindings")]
 mod device;
 mod hooks;
+mod info;
+#[cfg(feature = "bindings")]
 mod matmul;
+#[cfg(feature = "bindings")]
 mod sort;
 mod value;
 

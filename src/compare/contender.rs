@@ -1,0 +1,76 @@
+use super::Job;
+
+/// One way of doing a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Contender {
+    /// A radix sort or a SIMD product, on one thread.
+    Cpu,
+    /// The same, shared among all cores.
+    CpuAllCores,
+    /// `Float32Array.sort`, or a plain loop. Only in a browser.
+    JavaScript,
+    /// The library's own choice of kernels.
+    Gpu(Mode),
+    /// The bitonic sort, resident.
+    Bitonic,
+    /// The radix sort, resident.
+    Radix,
+    /// A thread for each element of the product, resident.
+    Naive,
+    /// The simply tiled product, resident.
+    Tiled,
+}
+
+/// What a GPU's time includes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Opening a device, compiling, and a round trip.
+    Cold,
+    /// Upload, kernels and read-back.
+    RoundTrip,
+    /// Kernels, on data that stays on the GPU.
+    Resident,
+}
+
+impl Mode {
+    pub(super) const ALL: [Self; 3] = [Self::Cold, Self::RoundTrip, Self::Resident];
+}
+
+impl Contender {
+    /// Stable, and never translated.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::CpuAllCores => "cpu-all-cores",
+            Self::JavaScript => "javascript",
+            Self::Gpu(Mode::Cold) => "gpu-cold",
+            Self::Gpu(Mode::RoundTrip) => "gpu-round-trip",
+            Self::Gpu(Mode::Resident) => "gpu-resident",
+            Self::Bitonic => "gpu-bitonic",
+            Self::Radix => "gpu-radix",
+            Self::Naive => "gpu-naive",
+            Self::Tiled => "gpu-tiled",
+        }
+    }
+
+    /// None for a contender on the CPU.
+    pub fn mode(self) -> Option<Mode> {
+        match self {
+            Self::Cpu | Self::CpuAllCores | Self::JavaScript => None,
+            Self::Gpu(mode) => Some(mode),
+            Self::Bitonic | Self::Radix | Self::Naive | Self::Tiled => Some(Mode::Resident),
+        }
+    }
+
+    /// In running order. The CPU is first because it gives the reference, and JavaScript last because it is slowest.
+    pub(super) fn field(job: Job, ladder: bool, javascript: bool) -> Vec<Self> {
+        let mut field = vec![Self::Cpu, Self::CpuAllCores];
+        field.extend(Mode::ALL.map(Self::Gpu));
+        if ladder {
+            field.extend(if job == Job::Sort { [Self::Bitonic, Self::Radix] } else { [Self::Naive, Self::Tiled] });
+        }
+        field.extend(javascript.then_some(Self::JavaScript));
+        field
+    }
+}

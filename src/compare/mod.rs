@@ -1,0 +1,37 @@
+//! Races the CPU against the GPU, checks every result, and finds the size from which the GPU wins.
+//!
+//! ```
+//! use gpu_crossover::DeviceOptions;
+//! use gpu_crossover::compare::{Workload, compare};
+//!
+//! let report = pollster::block_on(compare(Workload::sort(1000), DeviceOptions::default()))?;
+//! for timing in &report.results {
+//!     println!("{}: {:.3} ms", timing.contender.id(), timing.median_ms);
+//!     assert!(timing.correct);
+//! }
+//! # Ok::<(), gpu_crossover::Error>(())
+//! ```
+
+mod contender;
+mod crossover;
+mod forecast;
+mod gpu;
+pub(crate) mod host;
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
+pub(crate) mod problem;
+pub(crate) mod race;
+mod report;
+mod sampling;
+pub(crate) mod share;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod workload;
+
+pub use contender::{Contender, Mode};
+pub use crossover::{Crossover, Outcome};
+#[cfg(not(target_arch = "wasm32"))]
+pub use native::{compare, sweep};
+pub use report::{Breakdown, Report, Skip, Sweep, Timing};
+pub use workload::{Distribution, Job, KeyType, Workload};

@@ -1,0 +1,122 @@
+use std::fmt;
+
+use super::{Contender, Crossover, Workload};
+use crate::DeviceInfo;
+use crate::shader::Shader;
+
+/// What one comparison found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// What was raced.
+    pub workload: Workload,
+    /// The GPU, or why there was none.
+    pub device: DeviceInfo,
+    /// The contenders that ran.
+    pub results: Vec<Timing>,
+    /// Those that did not.
+    pub skipped: Vec<(Contender, Skip)>,
+    /// How many threads or workers [`Contender::CpuAllCores`] had.
+    pub workers: usize,
+    /// Where the GPU's time went.
+    pub breakdown: Option<Breakdown>,
+    /// How long reading back a single number takes. No cold or round-trip time can be less.
+    pub wait_floor_ms: Option<f64>,
+    pub(crate) own_data: bool,
+    pub(crate) shaders: Vec<(Contender, Vec<Shader>)>,
+}
+
+/// One contender's time for one run of the job, and its verdict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Who ran.
+    pub contender: Contender,
+    /// The middle sample.
+    pub median_ms: f64,
+    /// The fastest sample.
+    pub min_ms: f64,
+    /// The slowest sample.
+    pub max_ms: f64,
+    /// How many samples there were. A quick job is repeated within each.
+    pub runs: usize,
+    /// Whether its output passed the check.
+    pub correct: bool,
+}
+
+/// Why a contender did not run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Skip {
+    /// Smaller sizes showed that one run would take about this many milliseconds.
+    Slow(f64),
+    /// There is no GPU.
+    NoGpu,
+    /// An array is past the GPU's limit.
+    TooLarge,
+    /// There is one core, or workers cannot be started.
+    NoWorkers,
+}
+
+/// The parts of a cold run, each timed alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// What a cold run takes beyond a round trip.
+    pub compile_ms: f64,
+    /// Copying the inputs to the GPU.
+    pub upload_ms: f64,
+    /// The kernels.
+    pub kernel_ms: f64,
+    /// Copying the output back.
+    pub read_back_ms: f64,
+    /// `kernel_ms` is from the GPU's own timestamps, and not from the wall clock.
+    pub timestamps: bool,
+}
+
+/// A comparison at each of a series of sizes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// By ascending size.
+    pub reports: Vec<Report>,
+    /// One for each mode that was measured against a CPU.
+    pub crossovers: Vec<Crossover>,
+}
+
+impl Report {
+    /// The version of the stored form.
+    pub const VERSION: u32 = 1;
+
+    /// A contender's timing, if it ran.
+    pub fn timing(&self, contender: Contender) -> Option<&Timing> {
+        self.results.iter().find(|timing| timing.contender == contender)
+    }
+
+    /// The CPU contender with the least median, of those that were correct.
+    pub fn best_cpu(&self) -> Option<&Timing> {
+        let cpus = self.results.iter().filter(|timing| timing.correct && timing.contender.mode().is_none());
+        cpus.min_by(|a, b| a.median_ms.total_cmp(&b.median_ms))
+    }
+
+    /// How many times as fast as the best CPU contender. A wrong result has no speed-up.
+    pub fn speedup(&self, timing: &Timing) -> Option<f64> {
+        self.best_cpu().filter(|_| timing.correct).map(|best| best.median_ms / timing.median_ms)
+    }
+
+    /// Keys, or floating-point operations, a second.
+    pub fn rate(&self, timing: &Timing) -> f64 {
+        1e3 * self.workload.work() / timing.median_ms
+    }
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slow(ms) => write!(formatter, "one run would take about {} ms", *ms as u64),
+            Self::NoGpu => formatter.write_str("there is no WebGPU adapter"),
+            Self::TooLarge => formatter.write_str("an array is past the device's limit"),
+            Self::NoWorkers => formatter.write_str("there is no further core or worker to run on"),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Cuts a job into shares for workers that have no memory in common. The shares' pieces, end to end, are the output.
+
+use super::problem::{Problem, mix};
+use super::{Job, Workload};
+use crate::{Result, cpu};
+
+const MAX_WORKERS: usize = 32;
+/// Every worker holds all the keys, or all of `b`. This caps those copies at 1 GiB.
+const MAX_COPIED_ELEMENTS: usize = 1 << 28;
+/// Sampled keys for each worker. The ranges then differ in size by about a tenth.
+const SAMPLES_A_WORKER: usize = 128;
+
+pub(crate) fn team_size(workload: &Workload, cores: usize) -> usize {
+    let [_, n, k] = workload.mnk();
+    let copied = if workload.job == Job::Sort { workload.size } else { k * n };
+    cores.min(MAX_WORKERS).min(MAX_COPIED_ELEMENTS / copied.max(1))
+}
+
+/// What worker `index` of `count` is given: all the keys, or a band of the product's rows.
+pub(crate) fn cut(whole: &Problem, index: usize, count: usize) -> Result<Problem> {
+    let workload = whole.workload;
+    if workload.job == Job::Sort {
+        return Ok(Problem { workload, inputs: vec![cpu::collect(whole.inputs[0].iter().copied())?], own: whole.own });
+    }
+    let [m, n, k] = workload.mnk();
+    let [top, bottom] = [index, index + 1].map(|edge| (m as u64 * edge as u64 / count as u64) as usize);
+    let shapes = workload.shapes();
+    Problem::matrices(Workload { sides: Some([bottom - top, n, k]), ..workload }, &mut |which, row, col| {
+        let (row, col) = match which {
+            0 if workload.transpose_a => (row, top + col),
+            1 => (row, col),
+            _ => (top + row, col),
+        };
+        whole.inputs[which][row * shapes[which].stride + col]
+    })
+}
+
+/// One worker's part in the job.
+pub(crate) struct Share {
+    problem: Problem,
+    index: usize,
+    count: usize,
+    piece: Vec<u32>,
+}
+
+impl Share {
+    /// `problem` is what [`cut`] gave for the same `index` and `count`.
+    pub(crate) fn new(problem: Problem, index: usize, count: usize) -> Result<Self> {
+        let piece = if problem.workload.job == Job::Sort { Vec::new() } else { problem.poisoned_output()? };
+        Ok(Self { problem, index, count, piece })
+    }
+
+    pub(crate) fn run(&mut self) -> Result<&[u32]> {
+        match self.problem.workload.job {
+            Job::Sort => self.sort_own_range()?,
+            Job::Matmul => self.problem.solve(&mut self.piece)?,
+        }
+        Ok(&self.piece)
+    }
+
+    /// Every worker draws the same sample, and so finds the same ranges of keys. Nothing then needs merging.
+    fn sort_own_range(&mut self) -> Result<()> {
+        let (keys, order) = (&self.problem.inputs[0], self.problem.order());
+        let samples = (SAMPLES_A_WORKER * self.count).min(keys.len());
+        let mut sample = cpu::collect((0..samples).map(|draw| keys[(mix(draw as u64) % keys.len() as u64) as usize]))?;
+        cpu::sort(&mut sample, order)?;
+        let edge = |index: usize| match sample.get(index * samples / self.count) {
+            _ if index == 0 => 0,
+            Some(&key) => u64::from(order.encode(key)),
+            None => 1 << 32,
+        };
+        let (low, high) = (edge(self.index), edge(self.index + 1));
+
+        self.piece.clear();
+        let Some(width) = (high - low).checked_sub(1) else { return Ok(()) };
+        let mut kept = [0; 256];
+        for block in keys.chunks(kept.len()) {
+            // With no branch: on random keys one would be mispredicted all the time.
+            let mut length = 0;
+            for &key in block {
+                kept[length % kept.len()] = key;
+                length += usize::from(order.encode(key).wrapping_sub(low as u32) <= width as u32);
+            }
+            self.piece.extend_from_slice(&kept[..length]);
+        }
+        cpu::sort(&mut self.piece, order)
+    }
+}

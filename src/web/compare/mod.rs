@@ -1,0 +1,76 @@
+//! The exports behind `compare` and `sweep`, and those that the page's workers use.
+
+mod host;
+mod options;
+mod report;
+
+use js_sys::{Array, Promise, Uint32Array};
+use wasm_bindgen::prelude::*;
+
+use self::host::{JsHost, copy_out, read_problem};
+use self::options::read_options;
+use self::report::{write_report, write_sweep};
+use super::hooks::promise;
+use super::value::object;
+use crate::Result;
+use crate::compare::problem::Problem;
+use crate::compare::race::{Effort, Race};
+use crate::compare::share::Share;
+use crate::compare::{Contender, Report, Sweep};
+
+/// Resolves to `{ report, answer }`. `inputs` are the reader's own, as bits, and only they give an answer.
+#[wasm_bindgen]
+pub fn compare(options: JsValue, inputs: Option<Array>, host: JsHost) -> Result<Promise> {
+    let (workload, device) = read_options(options, false)?;
+    let problem = inputs.map_or_else(|| Problem::generate(workload), |inputs| read_problem(workload, &inputs))?;
+    Ok(promise(async move {
+        let listener =
+            |report: &Report, next, fraction| tell(&host, write_report(report), workload.size, next, fraction);
+        let (report, answer) = Race::start(&host, device, Effort::ONE_SIZE).await?.run(&problem, &listener).await?;
+        let answer = answer.map(|words| copy_out(&host, &words)).transpose()?;
+        Ok(object(&[("report", write_report(&report)), ("answer", answer.into())]))
+    }))
+}
+
+#[wasm_bindgen]
+pub fn sweep(options: JsValue, host: JsHost) -> Result<Promise> {
+    let (largest, device) = read_options(options, true)?;
+    Ok(promise(async move {
+        let mut race = Race::start(&host, device, Effort::SWEEP).await?;
+        let info = race.info().clone();
+        let write = |sweep: &Sweep| write_sweep(sweep, largest.job, &info);
+        let listener = |sweep: &Sweep, size, next, fraction| tell(&host, write(sweep), size, next, fraction);
+        Ok(write(&race.sweep(largest, &listener).await?))
+    }))
+}
+
+fn tell(host: &JsHost, partial: JsValue, size: usize, next: Contender, fraction: f64) {
+    host.progress(object(&[
+        ("fraction", fraction.into()),
+        ("next", next.id().into()),
+        ("size", size.into()),
+        ("partial", partial),
+    ]));
+}
+
+/// One worker's part in the all-cores contender.
+#[wasm_bindgen]
+pub struct CoreShare(Share);
+
+#[wasm_bindgen]
+impl CoreShare {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: JsValue, inputs: &Array, index: usize, count: usize) -> Result<Self> {
+        Share::new(read_problem(read_options(options, false)?.0, inputs)?, index, count).map(Self)
+    }
+
+    /// Gives the piece in `spare`, if that has the right length.
+    pub fn run(&mut self, spare: Uint32Array) -> Result<Uint32Array> {
+        let piece = self.0.run()?;
+        if spare.length() as usize != piece.len() {
+            return Ok(piece.into());
+        }
+        spare.copy_from(piece);
+        Ok(spare)
+    }
+}

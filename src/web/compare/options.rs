@@ -1,0 +1,93 @@
+//! Workloads to and from JavaScript's options.
+
+use wasm_bindgen::prelude::*;
+
+use crate::compare::{Distribution, Job, KeyType, Workload};
+use crate::web::info::read_profile;
+use crate::web::value::{Argument, object};
+use crate::{DeviceOptions, Error, Result};
+
+pub(super) const JOBS: [(&str, Job); 2] = [("sort", Job::Sort), ("matmul", Job::Matmul)];
+const KEY_TYPES: [(&str, KeyType); 3] = [("f32", KeyType::F32), ("u32", KeyType::U32), ("i32", KeyType::I32)];
+const DISTRIBUTIONS: [(&str, Distribution); 4] = [
+    ("random", Distribution::Random),
+    ("sorted", Distribution::Sorted),
+    ("reversed", Distribution::Reversed),
+    ("few", Distribution::Few),
+];
+const MAX_SIZE: usize = 1 << 26;
+
+pub(super) fn name_of<T: PartialEq>(choices: &[(&str, T)], value: &T) -> JsValue {
+    choices.iter().find(|(_, choice)| choice == value).map(|(name, _)| *name).into()
+}
+
+/// For a sweep, the workload is its largest.
+pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, DeviceOptions)> {
+    let size_name = if sweep { "maxSize" } else { "size" };
+    let [job, size, seed, keys, distribution, m, n, k, alpha, beta, transpose_a, transpose_b, padded, profile, _, _] =
+        Argument::new("options", options).options([
+            "job",
+            size_name,
+            "seed",
+            "keys",
+            "distribution",
+            "m",
+            "n",
+            "k",
+            "alpha",
+            "beta",
+            "transposeA",
+            "transposeB",
+            "padded",
+            "profile",
+            "signal",
+            "onProgress",
+        ])?;
+    let job = job.given().ok_or_else(|| job.invalid("one of sort, matmul"))?.choice(JOBS)?;
+    let size = match (size.given(), job) {
+        (None, Job::Sort) if sweep => 1 << 24,
+        (None, Job::Matmul) if sweep => 4096,
+        _ => size.count(MAX_SIZE)?,
+    };
+    let mut sides = None;
+    for (index, side) in [m, n, k].iter().enumerate().filter(|(_, side)| side.given().is_some()) {
+        if sweep {
+            return Err(Error::invalid(&side.name, "given", "none, because a sweep's matrices are square"));
+        }
+        sides.get_or_insert([size; 3])[index] = side.count(MAX_SIZE)?;
+    }
+    let workload = Workload {
+        job,
+        size,
+        seed: seed.given().map_or(Ok(1), |seed| seed.count(u32::MAX as usize))? as u32,
+        keys: keys.choice(KEY_TYPES)?,
+        distribution: distribution.choice(DISTRIBUTIONS)?,
+        sides,
+        alpha: alpha.number_or(1.0)? as f32,
+        beta: beta.number_or(0.0)? as f32,
+        transpose_a: transpose_a.flag()?,
+        transpose_b: transpose_b.flag()?,
+        padded: padded.flag()?,
+    };
+    workload.check()?;
+    Ok((workload, DeviceOptions { tuning: profile.given().map(read_profile).transpose()?, ..DeviceOptions::default() }))
+}
+
+/// The fields that shape the inputs, apart from their size.
+pub(super) fn write_workload(workload: &Workload) -> JsValue {
+    object(&[
+        ("keys", name_of(&KEY_TYPES, &workload.keys)),
+        ("distribution", name_of(&DISTRIBUTIONS, &workload.distribution)),
+        ("alpha", workload.alpha.into()),
+        ("beta", workload.beta.into()),
+        ("transposeA", workload.transpose_a.into()),
+        ("transposeB", workload.transpose_b.into()),
+        ("padded", workload.padded.into()),
+    ])
+}
+
+/// Undefined for a sort.
+pub(super) fn write_sides(workload: &Workload) -> JsValue {
+    let [m, n, k] = workload.mnk();
+    (workload.job == Job::Matmul).then(|| object(&[("m", m.into()), ("n", n.into()), ("k", k.into())])).into()
+}

@@ -1,0 +1,73 @@
+// `compare` and `sweep`, as the library offers them. The page calls the same from its worker.
+import { CrossoverError } from "../library/error.ts";
+import { Gate } from "./gate.ts";
+import { Host } from "./host.ts";
+import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "./types.ts";
+import { loadComparison } from "./wasm.ts";
+
+type Core = Awaited<ReturnType<typeof loadComparison>>;
+interface Watched<T> {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress<T>) => void;
+}
+
+/** Closed while the tab is hidden. A worker cannot see that, and is told by its page. */
+const gates = new Set<Gate>();
+let visible = true;
+
+export function setVisible(now: boolean): void {
+  visible = now;
+  for (const gate of gates) gate.set(now);
+}
+
+/**
+ * Times and checks every contender, on the calling thread. Every GPU result is read back and checked on the CPU;
+ * a wrong one gives `correct: false`, and not an error.
+ */
+export async function compare(options: CompareOptions): Promise<Report> {
+  return (await compareOn(options, undefined)).report;
+}
+
+/** With `inputs` of the reader's own, there is also an `answer`, unless no contender got it right. */
+export function compareOn(
+  options: CompareOptions,
+  inputs: Uint32Array[] | undefined,
+): Promise<{ report: Report; answer?: Uint32Array<ArrayBuffer> }> {
+  return measure(options, (core, read, host) => core.compare(read, inputs, host));
+}
+
+/** Compares briefly at each power of two, and finds the sizes from which the GPU wins. */
+export function sweep(options: SweepOptions): Promise<Sweep> {
+  return measure(options, (core, read, host) => core.sweep(read, host));
+}
+
+async function measure<T, R>(
+  options: Watched<T>,
+  call: (core: Core, options: unknown, host: Host<T>) => Promise<R>,
+): Promise<R> {
+  // The wasm may take a while to arrive, and arguments are read before the call returns.
+  const read = typeof options === "object" && options !== null ? { ...options } : options;
+  const { signal, onProgress } = read ?? {};
+  if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalid("signal", signal, "an AbortSignal");
+  if (onProgress !== undefined && typeof onProgress !== "function")
+    throw invalid("onProgress", onProgress, "a function");
+
+  const gate = new Gate();
+  const watching = new AbortController();
+  const follow = (): void => gate.set(globalThis.document ? !document.hidden : visible);
+  globalThis.document?.addEventListener("visibilitychange", follow, { signal: watching.signal });
+  follow();
+  gates.add(gate);
+  try {
+    return await new Host(gate, signal, onProgress).serve(async (host) => call(await loadComparison(), read, host));
+  } finally {
+    watching.abort();
+    gates.delete(gate);
+    // A cancelled comparison must reach its next pause, to end there and free its device.
+    gate.set(true);
+  }
+}
+
+function invalid(name: string, value: unknown, expected: string): CrossoverError {
+  return new CrossoverError("invalid-argument", `${name} is of type ${typeof value}; expected ${expected}`);
+}

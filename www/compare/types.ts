@@ -1,0 +1,149 @@
+import type { DeviceInfo, Numbers, TuningProfile } from "../library/types.ts";
+
+export type Job = "sort" | "matmul";
+export type Mode = "cold" | "round-trip" | "resident";
+
+/** What shapes the inputs, apart from their size. Each job ignores the other's fields. */
+export interface Workload {
+  keys: "f32" | "u32" | "i32";
+  distribution: "random" | "sorted" | "reversed" | "few";
+  alpha: number;
+  beta: number;
+  transposeA: boolean;
+  transposeB: boolean;
+  /** Rows are stored further apart than they are long. */
+  padded: boolean;
+}
+
+/** The product is m×k times k×n. */
+export interface Sides {
+  m: number;
+  n: number;
+  k: number;
+}
+
+interface Common extends Partial<Workload> {
+  job: Job;
+  seed?: number;
+  /** From `device.tune()`. */
+  profile?: TuningProfile;
+  signal?: AbortSignal;
+}
+
+export interface CompareOptions extends Common, Partial<Sides> {
+  /** A count of keys, or the side of a square matrix: the default of `m`, `n` and `k`. */
+  size: number;
+  onProgress?: (progress: Progress<Report>) => void;
+}
+
+export interface SweepOptions extends Common {
+  /** The sweep doubles the size up to this. 2^24 keys, or a side of 4096, by default. */
+  maxSize?: number;
+  onProgress?: (progress: Progress<Sweep>) => void;
+}
+
+export interface Progress<T> {
+  /** From 0 to 1. */
+  fraction: number;
+  /** The id of the contender that runs next, and its size. */
+  next: string;
+  size: number;
+  /** What has been measured so far. */
+  partial: T;
+}
+
+export interface Report {
+  version: number;
+  job: Job;
+  size: number;
+  seed: number;
+  device: DeviceInfo;
+  results: Result[];
+  skipped: Skipped[];
+  workload: Workload;
+  /** Products only. */
+  sides?: Sides;
+  /** The inputs were the reader's own, and not made from the seed. */
+  ownData: boolean;
+  /** How many workers the all-cores contender had. */
+  workers: number;
+  breakdown?: Breakdown;
+  /** How long reading back a single number takes. No cold or round-trip time can be less. */
+  waitFloorMs?: number;
+  /** The WGSL that ran, by the id of the contender. */
+  shaders: Record<string, Shader[]>;
+}
+
+export interface Result {
+  /** Stable, and never translated. */
+  id: string;
+  on: "cpu" | "gpu";
+  /** GPU only. cold: with compilation. round-trip: with upload and read-back. resident: data stays on the GPU. */
+  mode?: Mode;
+  medianMs: number;
+  minMs: number;
+  maxMs: number;
+  runs: number;
+  correct: boolean;
+  /** Keys, or floating-point operations, a second. */
+  rate: number;
+  /** The median of the fastest correct CPU contender over this one's. Absent if this is wrong, or no CPU ran. */
+  speedup?: number;
+}
+
+export interface Skipped {
+  id: string;
+  reason: string;
+  cause: "slow" | "no-gpu" | "too-large" | "no-workers";
+  /** For "slow": what one run was expected to take. */
+  predictedMs?: number;
+}
+
+export interface Breakdown {
+  /** Opening a device and compiling, which only a cold run pays. */
+  compileMs: number;
+  uploadMs: number;
+  kernelMs: number;
+  readBackMs: number;
+  /** `kernelMs` is from the GPU's own timestamps, and not from the wall clock. */
+  timestamps: boolean;
+}
+
+export interface Shader {
+  name: string;
+  wgsl: string;
+}
+
+export interface Sweep {
+  version: number;
+  job: Job;
+  device: DeviceInfo;
+  /** One for each size, ascending. */
+  reports: Report[];
+  /** One for each mode that was measured against a CPU. */
+  crossovers: Crossover[];
+}
+
+/**
+ * From what size the GPU beats the best CPU contender.
+ * - "from": it does from about `from`.
+ * - "range": the spreads overlap between `from` and `to`, and then it does.
+ * - "always": it does from `from`, the smallest size measured.
+ * - "level": the spreads overlap from `from` to `to`, the largest size measured.
+ * - "never": it does not, up to `to`, the largest size measured.
+ */
+export interface Crossover {
+  mode: Mode;
+  outcome: "from" | "range" | "always" | "level" | "never";
+  from: number;
+  to: number;
+  /** The last size at which it won, where the CPU is ahead again at a larger one. */
+  until?: number;
+}
+
+/** Numbers that the reader brought: a column of keys, or a matrix. */
+export interface Table {
+  rows: number;
+  cols: number;
+  data: Numbers;
+}

@@ -1,0 +1,5 @@
+/** The bundler gives a style sheet as its minified text. */
+declare module "*.css" {
+  const css: string;
+  export default css;
+}

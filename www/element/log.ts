@@ -1,0 +1,80 @@
+// The log: a report as a table, with what its reader must know to believe it.
+import type { Report } from "../compare/types.ts";
+import { describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
+import type { Language } from "../words/language.ts";
+import { type Child, h, notice } from "./dom.ts";
+import { whyNoGpu } from "./support.ts";
+
+/** From here, the wait for the GPU is the browser's polling, and not the hardware. */
+const NOTABLE_FLOOR_MS = 1;
+
+export interface Shown {
+  report: Report;
+  /** Until a report is whole, a faster CPU contender may still come. */
+  whole: boolean;
+  /** The file that it was opened from. */
+  file?: string;
+}
+
+export function renderLog({ report, whole, file }: Shown, language: Language): Child[] {
+  const { words } = language;
+  const { device, waitFloorMs = 0 } = report;
+  const noGpu = device.backend === "cpu";
+  return [
+    file !== undefined && notice("info", words.openedFrom(file)),
+    noGpu && file === undefined && notice("warning", whyNoGpu(words)),
+    device.software && notice("warning", words.software),
+    report.results.some((result) => !result.correct) && notice("error", words.someWrong),
+    whole && sentenceList(verdicts(report, language)),
+    table(report, language),
+    !noGpu && h("p", { class: "hint" }, `${words.adapter}: ${device.adapter}`),
+    floorNotice(waitFloorMs, language),
+  ];
+}
+
+export function sentenceList(sentences: [id: string, sentence: string][]): Child {
+  const items = sentences.map(([id, sentence]) => h("li", { "data-id": id }, sentence));
+  return items.length > 0 && h("ul", { class: "verdicts" }, ...items);
+}
+
+export function floorNotice(floorMs: number, { words, format }: Language): Child {
+  return floorMs >= NOTABLE_FLOOR_MS && notice("info", words.waitFloor(format.time(floorMs, 2)));
+}
+
+function table(report: Report, language: Language): HTMLElement {
+  const { words } = language;
+  const times = report.results.map((result) => result.medianMs).filter((time) => time > 0);
+  const [least, most] = [Math.min(...times) / 3, Math.max(...times)];
+  // Times lie orders of magnitude apart, so the bars are logarithmic.
+  const barLength = (time: number): number => Math.max(0, Math.log(time / least) / Math.log(most / least)) || 0;
+
+  const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
+    const note = id === "cpu-all-cores" && measured ? words.workers(report.workers) : words.contenderNotes[id];
+    const head = h("th", { scope: "row" }, name, note !== undefined && h("small", {}, note));
+    if (!measured) return h("tr", { "data-id": id }, head, h("td", { colspan: 4, class: "skipped" }, skipped));
+    const { correct, medianMs } = measured.result;
+    const bar = h("span", { class: "bar" });
+    bar.style.width = `${100 * barLength(medianMs)}%`;
+    return h(
+      "tr",
+      { "data-id": id },
+      head,
+      h("td", { class: "time" }, h("b", {}, measured.median), " ", h("small", {}, measured.spread), bar),
+      h("td", { class: "rate" }, measured.rate),
+      h("td", { class: "speedup" }, measured.speedup),
+      h("td", { class: correct ? "correct" : "wrong" }, measured.verdict),
+    );
+  };
+  const groups = (Object.keys(GROUPS) as (keyof typeof GROUPS)[]).map((group) => {
+    const lines = rows(report, GROUPS[group], language).map(line);
+    const head = h("tr", { class: "group" }, h("th", { scope: "rowgroup", colspan: 5 }, words.groups[group]));
+    return lines.length > 0 && h("tbody", {}, head, ...lines);
+  });
+  return h(
+    "table",
+    { class: "race" },
+    h("caption", {}, describe(report, language)),
+    h("thead", {}, h("tr", {}, ...words.columns.map((column) => h("th", { scope: "col" }, column)))),
+    ...groups,
+  );
+}

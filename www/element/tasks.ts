@@ -1,0 +1,119 @@
+// Runs the element's work, one task at a time, and shows how it is going.
+
+import { cancellation, isCancellation } from "../compare/cancellation.ts";
+import type { Job, Progress } from "../compare/types.ts";
+import { CrossoverError } from "../library/error.ts";
+import type { Language, Phrase } from "../words/language.ts";
+import { startWorker, type WorkerClient } from "../worker/client.ts";
+import { button, fill, h, notice } from "./dom.ts";
+import { takeTurns } from "./turns.ts";
+
+export class Tasks {
+  readonly view: HTMLElement;
+  readonly #language: Language;
+  readonly #bar = h("progress");
+  readonly #step = h("span", { class: "step" });
+  readonly #running: HTMLElement;
+  readonly #status = h("div", { role: "status" });
+  #current: AbortController | undefined;
+  #stepPhrase: Phrase | undefined;
+  #outcome: { kind: "info" | "error"; phrase: Phrase } | undefined;
+
+  constructor(language: Language) {
+    this.#language = language;
+    const cancel = button(
+      language.text((words) => words.cancel),
+      () => this.cancel(),
+    );
+    this.#running = h("div", { class: "running", hidden: true }, this.#bar, this.#step, cancel);
+    this.view = h("div", { class: "tasks" }, this.#running, this.#status);
+    language.watch(() => this.#render());
+  }
+
+  /**
+   * Cancels the task before it, waits for this element's turn, and gives `body` a worker.
+   * The worker ends with the task, and takes its device and its memory with it.
+   */
+  async run<T>(body: (worker: WorkerClient) => Promise<T>): Promise<T> {
+    this.cancel();
+    const task = new AbortController();
+    const { signal } = task;
+    this.#current = task;
+    this.#outcome = undefined;
+    this.#bar.removeAttribute("value");
+    this.#say(waiting);
+    let worker: WorkerClient | undefined;
+    try {
+      return await new Promise<T>((resolve, reject) => {
+        signal.onabort = () => {
+          worker?.stop();
+          reject(cancellation());
+        };
+        const start = async (): Promise<T> => {
+          worker = startWorker();
+          return body(worker);
+        };
+        takeTurns(signal, (mine) => {
+          this.#say(mine ? (words) => words.working : waiting);
+          if (worker) worker.setOpen(mine);
+          else start().then(resolve, reject);
+        });
+      });
+    } catch (problem) {
+      if (this.#current === task) this.report(problem);
+      throw problem;
+    } finally {
+      task.abort();
+      if (this.#current === task) {
+        this.#current = undefined;
+        this.#say(undefined);
+      }
+    }
+  }
+
+  cancel(): void {
+    this.#current?.abort();
+  }
+
+  progress(job: Job, { fraction, next, size }: Progress<unknown>): void {
+    this.#bar.value = fraction;
+    this.#say((words, format) => words.measuring(format.contender(next, job), format.size(job, size)));
+  }
+
+  /** Says why something did not finish. */
+  report(problem: unknown): void {
+    this.#outcome = {
+      kind: isCancellation(problem) ? "info" : "error",
+      phrase: (_, format) => format.failure(problem),
+    };
+    this.#render();
+  }
+
+  #say(step: Phrase | undefined): void {
+    this.#stepPhrase = step;
+    this.#render();
+  }
+
+  #render(): void {
+    const language = this.#language;
+    const outcome = this.#outcome;
+    // Hiding the button that has the focus would send a keyboard back to the top of the page.
+    if (!this.#stepPhrase && this.#running.matches(":focus-within")) {
+      this.view.parentElement?.querySelector<HTMLElement>(".primary")?.focus();
+    }
+    this.#running.hidden = !this.#stepPhrase;
+    this.#bar.ariaLabel = language.words.progress;
+    fill(this.#step, this.#stepPhrase && language.say(this.#stepPhrase));
+    fill(this.#status, outcome && notice(outcome.kind, language.say(outcome.phrase)));
+  }
+}
+
+const waiting: Phrase = (words) => (document.hidden ? words.paused : words.waiting);
+
+/** For a task that a control started: `Tasks` has already shown its failure. */
+export const shown = (): void => {};
+
+/** Turns the failure of a lazy `import()` into the library's kind of error. */
+export function loadFailed(problem: unknown): never {
+  throw new CrossoverError("load-failed", problem instanceof Error ? problem.message : String(problem));
+}

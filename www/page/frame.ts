@@ -1,0 +1,4 @@
+// The script of embed.html, which an <iframe> shows.
+import { mount } from "./mount.ts";
+
+mount();

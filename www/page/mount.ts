@@ -1,0 +1,29 @@
+import "../embed.ts";
+import { h } from "../element/dom.ts";
+import type { CrossoverElement } from "../element/element.ts";
+import { chooseLanguage, Language } from "../words/language.ts";
+import { readLink } from "./links.ts";
+
+/** Gives the document's element the settings in its address. That happens before `autorun` starts its run. */
+export function mount(): { element: CrossoverElement; language: Language } {
+  const element = document.querySelector("gpu-crossover") as CrossoverElement;
+  const { attributes, unknownVersion } = readLink(location.search);
+  for (const [name, text] of attributes) element.setAttribute(name, text);
+
+  const language = new Language(chooseLanguage(element.getAttribute("lang")));
+  language.watch(() => {
+    document.documentElement.lang = language.code;
+    document.title = language.words.page.title;
+    element.lang = language.code;
+  });
+  if (unknownVersion !== undefined) {
+    element.before(
+      h(
+        "p",
+        { role: "alert" },
+        language.text((words) => words.page.otherLink(unknownVersion)),
+      ),
+    );
+  }
+  return { element, language };
+}

@@ -1,0 +1,48 @@
+import type { Report, Sweep } from "../compare/types.ts";
+import type { Language } from "../words/language.ts";
+import { describe, GROUPS, rows, verdicts } from "./rows.ts";
+import type { Saved } from "./saved.ts";
+import { answers, sweepTable, sweepTitle } from "./sweeps.ts";
+
+export function toMarkdown({ report, sweeps }: Saved, language: Language): string {
+  const blocks = [
+    ...sweeps.flatMap((sweep) => sweepBlocks(sweep, language)),
+    ...(report ? reportBlocks(report, language) : []),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function reportBlocks(report: Report, language: Language): string[] {
+  const { words } = language;
+  const { device } = report;
+  const lines = rows(report, Object.values(GROUPS).flat(), language).map(({ name, skipped = "", measured }) =>
+    measured
+      ? [name, `${measured.median} (${measured.spread})`, measured.rate, measured.speedup, measured.verdict]
+      : [name, skipped, "", "", ""],
+  );
+  return [
+    `**${plain(describe(report, language))}**`,
+    plain(device.backend === "cpu" ? words.cpuOnly : `${words.adapter}: ${device.adapter}`),
+    device.software ? plain(words.software) : "",
+    bullets(verdicts(report, language)),
+    table([words.columns, ...lines]),
+  ];
+}
+
+function sweepBlocks(sweep: Sweep, language: Language): string[] {
+  return [
+    `**${plain(sweepTitle(sweep, language))}**`,
+    bullets(answers(sweep, false, language)),
+    table(sweepTable(sweep, language)),
+  ];
+}
+
+const bullets = (sentences: [string, string][]): string => sentences.map(([, line]) => `- ${plain(line)}`).join("\n");
+
+function table([header, ...body]: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map(plain).join(" | ")} |`;
+  return [header, header.map(() => "---"), ...body].map(line).join("\n");
+}
+
+/** An adapter's name may come from someone else's file, and must stay text. */
+const plain = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~!#@$]/g, "\\$&");

@@ -1,0 +1,68 @@
+// A report as lines of text, which the log and the Markdown share.
+import type { Report, Result } from "../compare/types.ts";
+import type { Language } from "../words/language.ts";
+
+export const GROUPS = {
+  cpu: ["cpu", "cpu-all-cores", "javascript"],
+  gpu: ["gpu-cold", "gpu-round-trip", "gpu-resident"],
+  ladder: ["gpu-naive", "gpu-tiled", "gpu-bitonic", "gpu-radix"],
+};
+
+export interface Row {
+  id: string;
+  name: string;
+  /** Why it was skipped, or else the fields below. */
+  skipped?: string;
+  measured?: { result: Result; median: string; spread: string; rate: string; speedup: string; verdict: string };
+}
+
+/** The contenders among `ids` that the report has. */
+export function rows(report: Report, ids: string[], { words, format }: Language): Row[] {
+  return ids.flatMap((id): Row[] => {
+    const name = format.contender(id, report.job);
+    const result = report.results.find((each) => each.id === id);
+    const skip = report.skipped.find((each) => each.id === id);
+    if (skip) return [{ id, name, skipped: words.skipped[skip.cause](format.time(skip.predictedMs ?? 0, 1)) }];
+    if (!result) return [];
+    const measured = {
+      result,
+      median: format.time(result.medianMs),
+      spread: words.spread(format.timeRange(result.minMs, result.maxMs), result.runs),
+      rate: format.rate(report.job, result.rate),
+      speedup: result.speedup === undefined ? "–" : format.ratio(result.speedup),
+      verdict: result.correct ? words.correct : words.wrong,
+    };
+    return [{ id, name, measured }];
+  });
+}
+
+/** What was run, such as "Sort · 32,768 keys · f32 · Random · Seed 1". */
+export function describe(report: Report, { words, format }: Language, withSize = true): string {
+  const { job, workload, sides } = report;
+  const { keys, distribution, alpha, beta } = workload;
+  const flags = (["transposeA", "transposeB", "padded"] as const).filter((flag) => workload[flag]);
+  const details =
+    job === "sort"
+      ? [keys, !report.ownData && words.choices[distribution]]
+      : [
+          alpha !== 1 && `α = ${format.f32(alpha)}`,
+          beta !== 0 && `β = ${format.f32(beta)}`,
+          ...flags.map((flag) => words.optionNames[flag]),
+        ];
+  const size = sides ? format.sides(sides) : format.size(job, report.size);
+  const source = report.ownData ? words.yourData : `${words.optionNames.seed} ${report.seed}`;
+  return [words.jobs[job], withSize && size, ...details, source].filter(Boolean).join(" · ");
+}
+
+/** Who won with the data moving, and with it resident. Spreads that overlap are a tie. */
+export function verdicts(report: Report, { words, format }: Language): [id: string, sentence: string][] {
+  const best = report.results.find((result) => result.on === "cpu" && result.speedup === 1);
+  return report.results.flatMap(({ id, mode, speedup, minMs, maxMs }): [string, string][] => {
+    if (!best || !mode || !speedup || (id !== "gpu-round-trip" && id !== "gpu-resident")) return [];
+    const lead = words.modes[mode];
+    if (minMs <= best.maxMs && best.minMs <= maxMs) return [[id, words.tie(lead)]];
+    return [
+      [id, speedup > 1 ? words.gpuWon(lead, format.ratio(speedup)) : words.cpuWon(lead, format.ratio(1 / speedup))],
+    ];
+  });
+}

@@ -1,0 +1,158 @@
+// The JSON that the page downloads and opens. docs/formats.md describes it.
+import type { Report, Sweep } from "../compare/types.ts";
+
+const FORMAT = "gpu-crossover-results";
+const VERSION = 1;
+export const MAX_SAVED_BYTES = 2_000_000;
+/** The chart tells devices apart by the dashes of their lines, and has this many kinds. */
+export const MAX_SWEEPS = 4;
+
+export interface Saved {
+  report?: Report;
+  sweeps: Sweep[];
+}
+
+/** `path` names the first field that is missing or wrong. */
+export class BadResults extends Error {
+  readonly path: string;
+  readonly found: string;
+
+  constructor(path: string, value: unknown) {
+    const found = typeof value === "object" ? typeof value : String(value).slice(0, 40);
+    super(`${path} is ${found}`);
+    this.path = path;
+    this.found = found;
+  }
+}
+
+/** Gives back a checked copy that has only the fields that it knows. */
+type Reader = (value: unknown, path: string) => unknown;
+
+const where =
+  (holds: (value: unknown) => boolean): Reader =>
+  (value, path) => {
+    if (!holds(value)) throw new BadResults(path, value);
+    return value;
+  };
+const between = (least: number, most: number): Reader =>
+  where((value) => typeof value === "number" && value >= least && value <= most);
+const oneOf = (...choices: unknown[]): Reader => where((value) => choices.includes(value));
+const optional =
+  (read: Reader): Reader =>
+  (value, path) =>
+    value === undefined ? undefined : read(value, path);
+const list =
+  (read: Reader, most: number): Reader =>
+  (value, path) => {
+    if (!Array.isArray(value) || value.length > most) throw new BadResults(path, value);
+    return value.map((item, index) => read(item, `${path}[${index}]`));
+  };
+const record =
+  (fields: Record<string, Reader>): Reader =>
+  (value, path) => {
+    if (typeof value !== "object" || value === null) throw new BadResults(path || "JSON", value);
+    const entries = Object.entries(fields).map(([name, read]) => [
+      name,
+      read((value as Record<string, unknown>)[name], path ? `${path}.${name}` : name),
+    ]);
+    return Object.fromEntries(entries.filter(([, field]) => field !== undefined));
+  };
+
+const text = where((value) => typeof value === "string" && value.length <= 1000);
+const flag = oneOf(true, false);
+const amount = between(0, 1e20);
+const factor = between(-1e39, 1e39);
+const version = oneOf(VERSION);
+const job = oneOf("sort", "matmul");
+const mode = oneOf("cold", "round-trip", "resident");
+
+const device = record({
+  backend: oneOf("webgpu", "cpu"),
+  adapter: text,
+  software: flag,
+  maxElements: amount,
+  reason: optional(text),
+});
+
+const result = record({
+  id: text,
+  on: oneOf("cpu", "gpu"),
+  mode: optional(mode),
+  medianMs: amount,
+  minMs: amount,
+  maxMs: amount,
+  runs: amount,
+  correct: flag,
+  rate: amount,
+  speedup: optional(amount),
+});
+
+const skipped = record({
+  id: text,
+  reason: text,
+  cause: oneOf("slow", "no-gpu", "too-large", "no-workers"),
+  predictedMs: optional(amount),
+});
+
+const report = record({
+  version,
+  job,
+  size: amount,
+  seed: amount,
+  device,
+  results: list(result, 32),
+  skipped: list(skipped, 32),
+  workload: record({
+    keys: oneOf("f32", "u32", "i32"),
+    distribution: oneOf("random", "sorted", "reversed", "few"),
+    alpha: factor,
+    beta: factor,
+    transposeA: flag,
+    transposeB: flag,
+    padded: flag,
+  }),
+  sides: optional(record({ m: amount, n: amount, k: amount })),
+  ownData: flag,
+  workers: amount,
+  breakdown: optional(
+    record({ compileMs: amount, uploadMs: amount, kernelMs: amount, readBackMs: amount, timestamps: flag }),
+  ),
+  waitFloorMs: optional(amount),
+  // The shaders belong to the release, and are not stored.
+  shaders: () => ({}),
+});
+
+const crossover = record({
+  mode,
+  outcome: oneOf("from", "range", "always", "level", "never"),
+  from: amount,
+  to: amount,
+  until: optional(amount),
+});
+
+const file = record({
+  format: oneOf(FORMAT),
+  version,
+  report: optional(report),
+  sweeps: list(record({ version, job, device, reports: list(report, 64), crossovers: list(crossover, 3) }), MAX_SWEEPS),
+});
+
+export function writeSaved(saved: Saved): string {
+  return JSON.stringify(
+    { format: FORMAT, version: VERSION, ...saved },
+    (name, value) => (name === "shaders" ? undefined : value),
+    1,
+  );
+}
+
+/** @throws BadResults */
+export function readSaved(json: string): Saved {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(json);
+  } catch {
+    throw new BadResults("JSON", "not well formed");
+  }
+  const { report, sweeps } = file(parsed, "") as Saved;
+  return { report, sweeps };
+}

@@ -1,0 +1,41 @@
+// A sweep as sentences and as a table, which the page and the Markdown share.
+import type { Sweep } from "../compare/types.ts";
+import type { Language } from "../words/language.ts";
+import { describe, GROUPS, rows } from "./rows.ts";
+
+export const CHARTED = [...GROUPS.cpu, ...GROUPS.gpu];
+
+/** One sentence a mode. `own` says "your GPU", and not "the GPU". */
+export function answers({ job, crossovers }: Sweep, own: boolean, { words, format }: Language): [string, string][] {
+  return crossovers.map(({ mode, outcome, from, to, until }) => {
+    // A size that was measured is given exactly, and one that lies between two is rounded.
+    const [start, end] = [outcome === "from" || outcome === "range", outcome === "range"];
+    const size = (value: number, rounded: boolean): string =>
+      format.size(job, rounded ? Number(value.toPrecision(2)) : value);
+    const gpu = own ? words.yourGpu : words.theGpu;
+    const sentence = words.crossover[outcome](words.modes[mode], gpu, size(from, start), size(to, end));
+    return [`gpu-${mode}`, until ? `${sentence} ${words.losesAgain(format.size(job, until))}` : sentence];
+  });
+}
+
+export function sweepTitle({ device, reports }: Sweep, language: Language): string {
+  const { words } = language;
+  const adapter = device.backend === "cpu" ? words.cpuOnly : device.adapter;
+  const parts = [adapter, device.software && words.softwareTag, reports[0] && describe(reports[0], language, false)];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** A header, then a row for each size. */
+export function sweepTable({ job, reports }: Sweep, language: Language): string[][] {
+  const { words, format } = language;
+  const lines = reports.map((report) => [
+    format.size(job, report.size),
+    ...CHARTED.map((id) => {
+      const measured = rows(report, [id], language)[0]?.measured;
+      if (!measured) return words.notRun;
+      const { minMs, maxMs, correct } = measured.result;
+      return correct ? `${measured.median} (${format.timeRange(minMs, maxMs)})` : words.wrong;
+    }),
+  ]);
+  return [[words.size, ...CHARTED.map((id) => format.contender(id, job))], ...lines];
+}

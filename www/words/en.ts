@@ -1,0 +1,249 @@
+import type { Remarks } from "../files/types.ts";
+
+type Names = Record<string, string | undefined>;
+type Sentence = (mode: string, gpu: string, from: string, to: string) => string;
+
+export const en = {
+  page: {
+    title: "From what size does your GPU beat your CPU?",
+    intro:
+      "A GPU is fast once it has the data, but compiling, uploading and reading back all take time. This page races the two on your own device, checks every result, and finds the size at which the GPU pulls ahead.",
+    share: "Share or embed",
+    shareHelp: "Each carries the current settings and the seed. Use the iframe on a site that strips scripts.",
+    copyLink: "Copy link",
+    copyScript: "Copy script snippet",
+    copyFrame: "Copy iframe snippet",
+    otherLink: (version: string) =>
+      `This link is of version ${version}, which this page cannot read. The defaults are used.`,
+    footer: "Rust and WGSL, compiled to WebAssembly, on WebGPU. Everything runs in this tab.",
+    otherLanguage: "日本語",
+  },
+
+  job: "Job",
+  jobs: { sort: "Sort", matmul: "Matrix product" },
+  size: "Size",
+  keys: (text: string, count: number): string => `${text} ${count === 1 ? "key" : "keys"}`,
+  keysASecond: " keys/s",
+  run: "Run",
+  cancel: "Cancel",
+  findCrossover: "Find the crossover",
+  invitation: "Run races your CPU against your GPU, and checks each result. Nothing leaves this browser.",
+  heavySize: (memory: string) => `slow, ${memory}`,
+  heavy: (memory: string) => `This size needs about ${memory} of memory, and can take tens of seconds.`,
+  sweepCost: (memory: string) =>
+    `Finding the crossover tries every size: about 15 seconds, and up to ${memory} of memory.`,
+
+  options: "Options",
+  optionNames: {
+    seed: "Seed",
+    keys: "Key type",
+    distribution: "Distribution",
+    m: "m (rows)",
+    n: "n (columns)",
+    k: "k (inner)",
+    alpha: "alpha",
+    beta: "beta",
+    transposeA: "Transpose A",
+    transposeB: "Transpose B",
+    padded: "Padded rows",
+  },
+  choices: { random: "Random", sorted: "Sorted", reversed: "Reversed", few: "Few distinct" } as Names,
+  mistake: (name: string, text: string, expected: string) =>
+    `${name}="${text}" is not understood: expected ${expected}. The default is used.`,
+  expected: {
+    choice: (choices: string) => `one of ${choices}`,
+    whole: (least: string, most: string) => `a whole number from ${least} to ${most}`,
+    real: (least: string, most: string) => `a number from ${least} to ${most}`,
+  },
+  tune: "Tune for this GPU",
+  forgetTuning: "Forget the tuning",
+  untuned: "Tries each shape of kernel for a few seconds, and remembers the fastest.",
+  tuned: "Runs use the kernels tuned for this GPU.",
+  tuningRefused: "The remembered tuning could not be used, and was forgotten.",
+
+  progress: "Progress",
+  working: "Working…",
+  waiting: "Waiting for another measurement to finish…",
+  paused: "Paused while this tab is hidden.",
+  measuring: (contender: string, size: string) => `${contender}, ${size}`,
+  cancelled: "Cancelled.",
+  failures: {
+    unsupported: "This browser cannot do that.",
+    "invalid-argument": "These settings cannot be run.",
+    "too-large": "That is too large for this device.",
+    compile: "A shader did not compile on this GPU.",
+    "out-of-memory": "Memory ran out. The results so far are kept; try a smaller size.",
+    "device-lost": "The GPU was lost. The results so far are kept; press Run to try again.",
+    destroyed: "The device was closed. Press Run to try again.",
+    "load-failed": "A part of this page did not load. Check the connection, then try again or reload.",
+    internal: "Something went wrong. The results so far are kept; press Run to try again.",
+  },
+  noGpu: {
+    insecure: "WebGPU needs a secure context, and this page is not in one. Open it through https:// or localhost.",
+    noApi: "This browser has no WebGPU API.",
+    noAdapter: "This browser has WebGPU, but it offers no GPU adapter.",
+    cpuStillRuns: "The CPU still runs.",
+    advice: {
+      chromium:
+        "Update the browser, turn on graphics acceleration in its settings, and look for the cause at chrome://gpu.",
+      chromiumLinux:
+        "On Linux, turn on chrome://flags/#enable-unsafe-webgpu and #enable-vulkan, then restart the browser.",
+      firefox: "Update Firefox, or turn on dom.webgpu.enabled in about:config.",
+      safari: "Update to Safari 26 or later, or turn on WebGPU among its feature flags.",
+    },
+  },
+
+  columns: ["Contender", "Median time", "Rate", "Speed-up over best CPU", "Check"],
+  groups: { cpu: "CPU", gpu: "GPU", ladder: "GPU by algorithm, resident" },
+  contenders: {
+    cpu: "CPU, one core",
+    "cpu-all-cores": "CPU, all cores",
+    "gpu-cold": "GPU, cold",
+    "gpu-round-trip": "GPU, round trip",
+    "gpu-resident": "GPU, resident",
+    "gpu-bitonic": "Bitonic sort",
+    "gpu-radix": "Radix sort",
+    "gpu-naive": "Naive kernel",
+    "gpu-tiled": "Tiled kernel",
+  } as Names,
+  plainJavaScript: { sort: "JavaScript sort()", matmul: "JavaScript loop" },
+  contenderNotes: {
+    cpu: "Rust, as WebAssembly with SIMD",
+    javascript: "As anyone would write it",
+    "gpu-cold": "With a new device and compiling",
+    "gpu-round-trip": "With upload and read-back",
+    "gpu-resident": "The data stays on the GPU",
+  } as Names,
+  workers: (count: number) => `The same on ${count} workers`,
+  spread: (range: string, runs: number): string => (runs === 1 ? "1 sample" : `${range}, ${runs} samples`),
+  correct: "Correct",
+  wrong: "Wrong",
+  notRun: "Skipped",
+  skipped: {
+    slow: (time: string) => `Skipped: one run would take about ${time}`,
+    "no-gpu": (): string => "Skipped: no WebGPU",
+    "too-large": (): string => "Skipped: past this device's limit",
+    "no-workers": (): string => "Skipped: no further core or worker to be had",
+  },
+  adapter: "Adapter",
+  cpuOnly: "No GPU",
+  yourData: "Your data",
+  softwareTag: "software adapter",
+  software: "This is a software adapter: the CPU is imitating a GPU, so these times say nothing about a real one.",
+  someWrong: "A result was wrong. Its time counts for nothing.",
+  waitFloor: (time: string) =>
+    `Reading back even one number takes ${time} here. Cold and round-trip times include that wait, which is the browser's and the driver's, and not the GPU's work. Firefox adds to it by polling.`,
+
+  modes: {
+    cold: "From a cold start",
+    "round-trip": "With upload and read-back",
+    resident: "With the data already on it",
+  },
+  gpuWon: (mode: string, ratio: string) => `${mode}, the GPU is ${ratio} as fast as the best CPU contender.`,
+  cpuWon: (mode: string, ratio: string) => `${mode}, the GPU loses: the CPU is ${ratio} as fast.`,
+  tie: (mode: string) => `${mode}, the GPU is level with the CPU: their spreads overlap.`,
+
+  crossoverTitle: "The crossover",
+  yourGpu: "your GPU",
+  theGpu: "the GPU",
+  crossover: {
+    from: (mode, gpu, from) => `${mode}, ${gpu} wins from about ${from}.`,
+    range: (mode, gpu, from, to) => `${mode}, ${gpu} starts to win somewhere between ${from} and ${to}.`,
+    always: (mode, gpu, from) => `${mode}, ${gpu} wins from ${from}, the smallest size measured.`,
+    level: (mode, gpu, from, to) =>
+      `${mode}, ${gpu} draws level with the CPU at ${from}, but never clearly wins up to ${to}.`,
+    never: (mode, gpu, _, to) => `${mode}, ${gpu} never wins, up to ${to}.`,
+  } satisfies Record<string, Sentence> as Record<"from" | "range" | "always" | "level" | "never", Sentence>,
+  losesAgain: (size: string) => `Past ${size}, the CPU is ahead again.`,
+  chartLabel: "Time against size for each contender, on logarithmic axes. The table below has the same figures.",
+  chartAsTable: "The chart as a table",
+  sizeAxis: { sort: "Keys", matmul: "Side of the matrices" },
+  lineStyles: ["Solid lines", "Dashed lines", "Dotted lines", "Dash-dotted lines"],
+
+  breakdown: "Where the GPU's time went",
+  phases: { compileMs: "Open and compile", uploadMs: "Upload", kernelMs: "Kernels", readBackMs: "Read-back" },
+  byTimestamps: "Kernel time is from the GPU's timestamp queries.",
+  noTimestamps: "This device gave no timestamp queries, so kernel time is the resident run's wall-clock time.",
+  phasesApart: "Each part is timed alone; in a real round trip they overlap.",
+
+  ladder: "Why each kernel is faster, and its WGSL",
+  wgslOf: (name: string) => `WGSL: ${name}`,
+  rungs: {
+    "gpu-bitonic": [
+      "Bitonic",
+      "A fixed network of compare-and-swap steps, so no thread ever branches on the data. Steps that fit in a tile run in fast workgroup memory, but every wider one reads and writes the whole array. The work grows as n log² n.",
+    ],
+    "gpu-radix": [
+      "Radix",
+      "It never compares: four passes each count one byte of the keys, and then move every key straight to its place. A workgroup orders its tile in workgroup memory first, so that it writes long runs. The work grows as n, which is why it pulls away on long arrays.",
+    ],
+    "gpu-naive": [
+      "Naive",
+      "One thread computes one element, reading a whole row and a whole column from device memory. That is two loads for each multiply-add, so the arithmetic units mostly wait.",
+    ],
+    "gpu-tiled": [
+      "Tiled",
+      "A workgroup copies a square of each matrix into workgroup memory, where all its threads share it. Each number fetched from device memory is now used many times. The limit becomes workgroup memory, still read twice for each multiply-add.",
+    ],
+    "gpu-resident": [
+      "Tuned",
+      "Each thread keeps a whole block of results in registers, so a few vector loads feed dozens of multiply-adds. The next tile is fetched while this one is computed. The shape of the tile is chosen for the matrices and for the GPU.",
+    ],
+  },
+
+  copyMarkdown: "Copy as Markdown",
+  downloadJson: "Download JSON",
+  openResults: "Open results…",
+  copied: "Copied.",
+  copyByHand: "The clipboard is closed to this page. Copy the text from here:",
+  openedFrom: (file: string) => `Opened ${file}.`,
+  otherVersion: (file: string, version: string) => `${file} is of version ${version}, and this page reads version 1.`,
+  badResults: (file: string, path: string) =>
+    `${file} is not a results file of this page: "${path}" is missing or wrong.`,
+  fileTooLarge: (file: string, bytes: string, limit: string) =>
+    `${file} has ${bytes} bytes, past the limit of ${limit}. It was not read.`,
+
+  own: {
+    title: "Use your own data",
+    help: (limit: string) =>
+      `Paste numbers, or drop a text or NumPy .npy file of up to ${limit}. Nothing leaves this browser.`,
+    keys: "Numbers to sort",
+    matrix: (name: string) => `Matrix ${name}`,
+    chooseFile: "Choose a file…",
+    pasted: "Pasted text",
+    mark: "Decimal mark",
+    marks: { auto: "Detect", point: "Point: 1.5", comma: "Comma: 1,5" },
+    column: "Column",
+    read: "Read as",
+    race: "Run on this data",
+    result: "Result",
+    download: (extension: string) => `Download ${extension}`,
+    mismatch: (cols: number, rows: number) => `A has ${cols} columns and B has ${rows} rows. These must be equal.`,
+    noResult: "No contender gave a checked result for this data.",
+  },
+  remarks: {
+    rounded: ({ count, example }) =>
+      `Precision is lost: ${count} of the numbers, such as ${example}, were rounded to 32-bit floats.`,
+    heading: ({ line }) => `The numbers start on line ${line}. What is above was taken as a heading.`,
+    total: ({ line }) => `Line ${line} is labelled as a total, and was left out.`,
+    emptyCells: ({ count }) => `Empty cells were left out: ${count}.`,
+    textColumn: ({ column }) => `Column ${column} holds text, and was left out.`,
+    commasSeparate: ({ line, text }) =>
+      `Line ${line}: "${text}" was read as two columns. If it is one number, set the decimal mark to a comma.`,
+    noNumbers: () => "There are no numbers here.",
+    notText: () => "This is neither text nor an .npy file. Save a spreadsheet as CSV first.",
+    pickColumn: ({ columns }) => `There are ${columns.length} columns of numbers. Pick one.`,
+    notANumber: ({ line, column, text }) =>
+      `Line ${line}, column ${column}: "${text}" cannot be read as a number like the others.`,
+    emptyCell: ({ line, column }) => `Line ${line}, column ${column} is empty. A matrix needs every element.`,
+    ragged: ({ line, found, expected }) => `Line ${line} has ${found} cells, where the other lines have ${expected}.`,
+    ambiguousMark: ({ line, text }) =>
+      `Line ${line}: "${text}" means one thing with a decimal point and another with a decimal comma. Choose the decimal mark.`,
+    tooMany: ({ count, limit }) => `There are ${count} numbers, past the limit of ${limit}.`,
+    npyDamaged: () => "This .npy file is cut short or damaged.",
+    npyType: ({ text }) => `This array's type is ${text}. Save it as float32, float64 or integers.`,
+    npyDimensions: ({ count }) => `This array has ${count} dimensions, and the limit is 2.`,
+  } as { [Kind in keyof Remarks]: (remark: Remarks[Kind]) => string },
+};
+
+export type Words = typeof en;

@@ -1,0 +1,118 @@
+// Numbers and structured messages as text.
+import { isCancellation } from "../compare/cancellation.ts";
+import type { Job, Sides } from "../compare/types.ts";
+import type { Mistake } from "../element/settings.ts";
+import type { Remark, Remarks } from "../files/types.ts";
+import { CrossoverError } from "../library/error.ts";
+import type { Words } from "./en.ts";
+
+type Units = [factor: number, name: string][];
+const TIME_UNITS: Units = [
+  [1000, "s"],
+  [1, "ms"],
+  [1e-3, "µs"],
+  [1e-6, "ns"],
+];
+const PREFIXES: Units = [
+  [1e12, "T"],
+  [1e9, "G"],
+  [1e6, "M"],
+  [1e3, "k"],
+  [1, ""],
+];
+
+/** The largest unit in which `value`, once rounded, is at least 1. */
+const unitFor = (value: number, units: Units, digits: number): Units[number] =>
+  units.find(([factor]) => Number(value.toPrecision(digits)) >= factor) ?? units[units.length - 1];
+
+export class Format {
+  readonly #code: string;
+  readonly #words: Words;
+
+  constructor(code: string, words: Words) {
+    this.#code = code;
+    this.#words = words;
+  }
+
+  #digits(value: number, digits: number): string {
+    return value.toLocaleString(this.#code, { maximumSignificantDigits: digits });
+  }
+
+  count(value: number): string {
+    return value.toLocaleString(this.#code);
+  }
+
+  compact(value: number): string {
+    return value.toLocaleString(this.#code, { notation: "compact" });
+  }
+
+  percent(share: number): string {
+    return `${Math.round(100 * share) || 0}%`;
+  }
+
+  ratio(value: number): string {
+    return `${this.#digits(value, value < 1 ? 2 : 3)}×`;
+  }
+
+  time(ms: number, digits = 3): string {
+    const [factor, unit] = unitFor(ms, TIME_UNITS, digits);
+    return `${this.#digits(ms / factor, digits)} ${unit}`;
+  }
+
+  timeRange(leastMs: number, mostMs: number): string {
+    const [factor, unit] = unitFor(leastMs, TIME_UNITS, 3);
+    return `${this.#digits(leastMs / factor, 3)}–${this.#digits(mostMs / factor, 3)} ${unit}`;
+  }
+
+  rate(job: Job, perSecond: number): string {
+    const [factor, prefix] = unitFor(perSecond, PREFIXES, 3);
+    return `${this.#digits(perSecond / factor, 3)} ${prefix}${job === "sort" ? this.#words.keysASecond : "FLOP/s"}`;
+  }
+
+  bytes(count: number): string {
+    const [factor, prefix] = unitFor(count, PREFIXES, 2);
+    return `${this.#digits(count / factor, 2)} ${prefix}B`;
+  }
+
+  /** The fewest digits that name the same f32. */
+  f32(value: number): string {
+    if (Object.is(value, -0)) return "-0";
+    for (let digits = 1; digits < 9; digits++) {
+      const short = Number(value.toPrecision(digits));
+      if (Math.fround(short) === Math.fround(value)) return String(short);
+    }
+    return String(Number(value.toPrecision(9)));
+  }
+
+  size(job: Job, size: number): string {
+    return job === "sort" ? this.#words.keys(this.count(size), size) : `${size} × ${size}`;
+  }
+
+  sides({ m, n, k }: Sides): string {
+    return m === n && n === k ? this.size("matmul", m) : `m ${m}, n ${n}, k ${k}`;
+  }
+
+  contender(id: string, job: Job): string {
+    return id === "javascript" ? this.#words.plainJavaScript[job] : (this.#words.contenders[id] ?? id);
+  }
+
+  mistake({ name, text, expected }: Mistake): string {
+    const words = this.#words;
+    const wanted =
+      expected.kind === "choice"
+        ? words.expected.choice(expected.choices.join(", "))
+        : words.expected[expected.kind](this.count(expected.least), this.count(expected.most));
+    return words.mistake(name, text, wanted);
+  }
+
+  remark<Kind extends keyof Remarks>(remark: Remark<Kind>): string {
+    return this.#words.remarks[remark.kind](remark);
+  }
+
+  /** What went wrong in the reader's language, then the library's own words. */
+  failure(problem: unknown): string {
+    if (isCancellation(problem)) return this.#words.cancelled;
+    const code = problem instanceof CrossoverError ? problem.code : "internal";
+    return `${this.#words.failures[code]} (${problem instanceof Error ? problem.message : problem})`;
+  }
+}
