@@ -38,6 +38,8 @@ mod raw_array;
 mod recording;
 mod shader;
 mod sort;
+#[cfg(test)]
+mod tests;
 mod tuning;
 #[cfg(all(target_arch = "wasm32", any(feature = "bindings", feature = "compare-bindings")))]
 mod web;

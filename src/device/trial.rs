@@ -4,6 +4,8 @@ use crate::gemm::MatmulAlgorithm;
 use crate::sort::KeyOrder;
 use crate::{Device, MatmulOptions, Matrix, Result, SortAlgorithm, SortOptions, Tuning, cpu};
 
+pub(super) const RADIX: SortOptions = SortOptions { descending: false, algorithm: SortAlgorithm::Radix };
+
 /// Scattered bits that are the same on every run.
 pub(super) fn scrambled(index: usize) -> u32 {
     let mixed = (index as u32 ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b1);
@@ -20,6 +22,7 @@ impl Device {
         };
         if self.tuning.radix != portable.radix {
             judge(self.tuning.sort(), self.sorts_correctly().await)?;
+            judge(self.tuning.sort(), self.argsorts_correctly().await)?;
         }
         if self.tuning.tile != portable.tile {
             judge(self.tuning.matmul(), self.multiplies_correctly().await)?;
@@ -27,13 +30,21 @@ impl Device {
         Ok(())
     }
 
-    /// Two whole tiles and a partial one, with repeated keys.
+    /// Two whole tiles and a partial one, with repeated keys; then the same sorted, and their indices.
+    fn known_sort(&self) -> Result<(Vec<u32>, [Vec<u32>; 2])> {
+        let length = 2 * self.tuning.radix.tile() as usize + 77;
+        let keys = cpu::collect((0..length).map(|index| scrambled(index % 3001)))?;
+        cpu::sort_pairs(&keys, &|index| index as u32, KeyOrder::default()).map(|expected| (keys, expected))
+    }
+
     pub(super) async fn sorts_correctly(&self) -> Result<bool> {
-        let keys: Vec<u32> =
-            (0..2 * self.tuning.radix.tile() as usize + 77).map(|index| scrambled(index % 3001)).collect();
-        let [sorted, indices] = cpu::sort_pairs(&keys, &|index| index as u32, KeyOrder::default())?;
-        let options = SortOptions::default().algorithm(SortAlgorithm::Radix);
-        Ok(self.sort(&keys, options).await? == sorted && self.argsort(&keys, options).await? == indices)
+        let (keys, [sorted, _]) = self.known_sort()?;
+        Ok(self.sort(&keys, RADIX).await? == sorted)
+    }
+
+    async fn argsorts_correctly(&self) -> Result<bool> {
+        let (keys, [_, indices]) = self.known_sort()?;
+        Ok(self.argsort(&keys, RADIX).await? == indices)
     }
 
     /// Whole and partial tiles of whole numbers, whose sums are exact.

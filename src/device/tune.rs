@@ -2,12 +2,12 @@
 
 use web_time::Instant;
 
-use super::trial::scrambled;
+use super::trial::{RADIX, scrambled};
 use crate::gemm::MatmulAlgorithm;
 use crate::gemm::policy::TILE_POLICIES;
 use crate::sort::policy::RADIX_POLICIES;
 use crate::tuning::UNIT_CHOICES;
-use crate::{Device, DeviceArray, Error, MatmulOptions, Matrix, Result, SortAlgorithm, SortOptions, Tuning};
+use crate::{Device, DeviceArray, Error, MatmulOptions, Matrix, Result, Tuning};
 
 /// A sample spans many ticks of a coarse clock, and the wait for the result is small beside it.
 const SAMPLE_MS: f64 = 25.0;
@@ -47,8 +47,7 @@ impl Device {
         for length in lengths {
             arrays.push((self.upload(&numbers[..length])?, self.zeros(length)?));
         }
-        let radix = SortOptions::default().algorithm(SortAlgorithm::Radix);
-        let sort: Job<'_> = &|device, scale| device.sort_into(&arrays[scale].0, &arrays[scale].1, radix);
+        let sort: Job<'_> = &|device, scale| device.sort_into(&arrays[scale].0, &arrays[scale].1, RADIX);
         best = self.fastest(best, &sorts, sort, lengths.len()).await?;
 
         let mut products = Vec::new();

@@ -12,8 +12,8 @@ use crate::host::HostSink;
 use crate::{Error, Result};
 
 /// One chunk is copied out while the browser is still fetching the next.
-const CHUNK_BYTES: u64 = 1 << 20;
-const MAX_IDLE_CHUNKS: usize = 128;
+const CHUNK_BYTES: u64 = 1 << 21;
+const MAX_IDLE_CHUNKS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Staging {
@@ -54,20 +54,29 @@ impl Work<'_> {
         blame: Blame,
     ) -> Download {
         let starts = (0..bytes.max(1)).step_by(CHUNK_BYTES as usize);
-        let chunks = starts.map(|start| self.download_chunk(source, start, CHUNK_BYTES.min(bytes - start))).collect();
+        let spans = starts.map(|start| (start, CHUNK_BYTES.min(bytes - start)));
+        let mut staged =
+            spans.map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect::<Vec<_>>().into_iter();
+        let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
+        // What can fail has been tried by now, so the first chunk need not wait for the browser to see the last.
         let verdict = self.state.unsent.events.verdict(health, blame);
+        self.send();
+        chunks.extend(staged.map(|chunk| self.download_chunk(source, chunk)));
         self.send();
         let engine = Arc::clone(self.engine);
         Download { generation: self.generation(), chunks, verdict, _watch: engine.waiter.watch(), engine }
     }
 
-    fn download_chunk(&mut self, source: Option<&wgpu::Buffer>, start: u64, bytes: u64) -> Chunk {
+    fn staging(&mut self, bytes: u64) -> Owned {
         let size = bytes.max(4).next_power_of_two();
         let idle = &mut self.state.downloads.idle;
-        let staging = match idle.iter().rposition(|staging| staging.0.size() == size) {
+        match idle.iter().rposition(|staging| staging.0.size() == size) {
             Some(index) => idle.remove(index),
             None => Owned(self.create_buffer(size, Usage::MAP_READ | Usage::COPY_DST, None)),
-        };
+        }
+    }
+
+    fn download_chunk(&mut self, source: Option<&wgpu::Buffer>, (staging, start, bytes): (Owned, u64, u64)) -> Chunk {
         match source.filter(|_| bytes > 0) {
             Some(source) => self.encoder().copy_buffer_to_buffer(source, start, &staging.0, 0, bytes),
             None => self.encoder().clear_buffer(&staging.0, 0, None),

@@ -66,6 +66,20 @@ enum Flow {
 }
 
 impl Events {
+    pub(super) fn scope(&mut self, doing: Doing, error: Boxed<Option<wgpu::Error>>) {
+        self.scopes.push((doing, error));
+    }
+
+    /// Whether there is work, and nothing had to be made for it.
+    pub(super) fn is_replay(&self) -> bool {
+        self.scopes.is_empty() && !self.flows.is_empty()
+    }
+
+    pub(super) fn append(&mut self, later: Self) {
+        self.scopes.extend(later.scopes);
+        self.flows.extend(later.flows);
+    }
+
     /// `writes` are overwritten whole, unless they are among `reads` too.
     pub(super) fn compute(&mut self, reads: Vec<Health>, writes: Vec<Health>) {
         self.flows.push(Flow::Compute { reads, writes });
@@ -100,6 +114,9 @@ impl Faults {
     }
 
     pub(super) fn settle(&self, events: Events) {
+        if events.scopes.is_empty() && events.flows.is_empty() {
+            return;
+        }
         let mut ledger = lock(&self.0);
         ledger.waiting.push_back(events);
         if !std::mem::replace(&mut ledger.is_settling, true) {
@@ -200,7 +217,7 @@ impl Work<'_> {
         };
         let result = calls(device);
         for scope in other.into_iter().chain([validation]) {
-            self.state.unsent.events.scopes.push((doing.clone(), Box::pin(scope.pop())));
+            self.state.unsent.events.scope(doing.clone(), Box::pin(scope.pop()));
         }
         result
     }

@@ -8,6 +8,7 @@ mod open;
 mod pace;
 mod platform;
 mod programs;
+mod replay;
 mod submit;
 mod upload;
 
@@ -43,6 +44,7 @@ struct State {
     uploads: upload::Staging,
     downloads: download::Staging,
     unsent: submit::Unsent,
+    replays: replay::Replays,
     observer: observer::Observer,
 }
 

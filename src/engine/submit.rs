@@ -34,7 +34,7 @@ impl Work<'_> {
     }
 
     pub(super) fn send_unless_batching(&mut self) {
-        if self.state.unsent.open_batches == 0 {
+        if self.state.unsent.open_batches == 0 && !self.send_as_replay() {
             self.send();
         }
     }
@@ -42,19 +42,35 @@ impl Work<'_> {
     /// Submits what is recorded, and has its failures followed up.
     pub(super) fn send(&mut self) {
         self.submit();
+        self.settle_replays();
         let events = std::mem::take(&mut self.state.unsent.events);
         self.engine.faults.settle(events);
     }
 
     pub(super) fn submit(&mut self) {
-        self.state.unsent.pass = None;
-        if let Some(encoder) = self.state.unsent.encoder.take() {
+        if let Some(encoder) = self.take_encoder() {
             let engine = self.engine;
             self.guarded(Doing::Running, |_| engine.queue.submit([encoder.finish()]));
-            engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), engine);
-            self.state.unsent.doomed.clear();
-            self.state.unsent.programs.clear();
+            self.after_submitting();
         }
+    }
+
+    pub(super) fn submit_unguarded(&mut self) {
+        if let Some(encoder) = self.take_encoder() {
+            self.engine.queue.submit([encoder.finish()]);
+            self.after_submitting();
+        }
+    }
+
+    fn take_encoder(&mut self) -> Option<wgpu::CommandEncoder> {
+        self.state.unsent.pass = None;
+        self.state.unsent.encoder.take()
+    }
+
+    fn after_submitting(&mut self) {
+        self.engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), self.engine);
+        self.state.unsent.doomed.clear();
+        self.state.unsent.programs.clear();
     }
 
     pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {

@@ -57,7 +57,10 @@ globalThis.benchmark = async ({ only, quick = false, limitSeconds = 30, deviceOp
   const start = performance.now();
   for (const entry of entries) {
     const [work, method] = quick ? [shrink(entry.work), QUICK] : [entry.work, FULL];
-    const outcome = await supervisor.measure({ contender: entry.contender, work, method, deviceOptions });
+    const attempt = () => supervisor.measure({ contender: entry.contender, work, method, deviceOptions });
+    let outcome = await attempt();
+    // ONNX Runtime sometimes trips over the buffers of an earlier session, and a failure brings a new worker.
+    if (entry.contender === "onnx" && "error" in outcome) outcome = await attempt();
     run.outcomes[entryId(entry)] = outcome;
     log(`${((performance.now() - start) / 1000).toFixed(1)}s ${entryId(entry)}: ${describe(work, outcome)}`);
   }

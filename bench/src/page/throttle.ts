@@ -10,7 +10,7 @@ const LOAD = `@group(0) @binding(0) var<storage, read_write> sink: array<f32>;
   if x.x + x.y + x.z + x.w == 9.0 { sink[thread] = x.x; }
 }`;
 const PROBE_MS = 10;
-const FULL_SPEED = 0.85;
+const FULL_SPEED = 0.7;
 const PATIENCE_MS = 10_000;
 
 /** Returns a function that loads the GPU until it is as fast as it has been, or patience runs out. */

@@ -1,11 +1,10 @@
-use std::cell::Cell;
 use std::pin::Pin;
-use std::rc::Rc;
 
-use js_sys::{Array, ArrayBuffer, Promise, Reflect, Uint32Array};
+use js_sys::{ArrayBuffer, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 
+pub use super::nudge::{Waiter, Watch};
 use crate::host::HostSource;
 use crate::{Error, Result};
 
@@ -19,18 +18,13 @@ extern "C" {
     type RawQueue;
     #[wasm_bindgen(method, js_name = writeBuffer)]
     fn write_buffer(this: &RawQueue, buffer: &JsValue, at: f64, words: &Uint32Array);
-    #[wasm_bindgen(method)]
-    fn submit(this: &RawQueue, commands: &Array);
 
     type RawBuffer;
     #[wasm_bindgen(method, catch, js_name = getMappedRange)]
     fn get_mapped_range(this: &RawBuffer) -> std::result::Result<ArrayBuffer, JsValue>;
-
-    #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: &JsValue, milliseconds: u32);
 }
 
-fn property(owner: &JsValue, path: &[&str]) -> JsValue {
+pub(super) fn property(owner: &JsValue, path: &[&str]) -> JsValue {
     path.iter().fold(owner.clone(), |value, name| Reflect::get(&value, &(*name).into()).unwrap_or_default())
 }
 
@@ -66,6 +60,21 @@ pub fn settle(task: impl Future<Output = ()> + 'static) {
     spawn_local(task);
 }
 
+/// A validation scope that outlasts a call.
+pub struct OpenScope(wgpu::ErrorScopeGuard);
+
+impl OpenScope {
+    /// Calls `on_yield` in a microtask.
+    pub fn until_yield(device: &wgpu::Device, on_yield: impl FnOnce() + 'static) -> Option<Self> {
+        spawn_local(async { on_yield() });
+        Some(Self(device.push_error_scope(wgpu::ErrorFilter::Validation)))
+    }
+
+    pub fn close(self) -> Boxed<Option<wgpu::Error>> {
+        Box::pin(self.0.pop())
+    }
+}
+
 fn with_js_words<R>(source: &HostSource<'_>, use_words: impl FnOnce(&Uint32Array) -> R) -> R {
     match source {
         // SAFETY: the callers do not allocate, so wasm memory cannot move while the view is in use.
@@ -94,53 +103,4 @@ pub fn mapped_words(view: &wgpu::BufferView) -> HostSource<'_> {
         bytes.byte_offset(),
         bytes.length() / 4,
     ))
-}
-
-/// Firefox looks for finished work every 100 ms, and on each submission. So while anything waits there, this submits
-/// nothing, over and over.
-pub struct Waiter(Option<Rc<Nudger>>);
-
-struct Nudger {
-    queue: RawQueue,
-    watchers: Cell<u32>,
-    is_running: Cell<bool>,
-}
-
-impl Waiter {
-    pub fn new(_: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let agent = property(&js_sys::global(), &["navigator", "userAgent"]).as_string().unwrap_or_default();
-        let queue = queue.as_webgpu().filter(|_| agent.contains("Firefox/")).map(|raw| raw.clone().unchecked_into());
-        Self(queue.map(|queue| Rc::new(Nudger { queue, watchers: Cell::new(0), is_running: Cell::new(false) })))
-    }
-
-    /// Sees that the callbacks registered so far get called soon. Keep the result until they have been.
-    pub fn watch(&self) -> Watch {
-        if let Some(nudger) = &self.0 {
-            nudger.watchers.update(|count| count + 1);
-            if !nudger.is_running.replace(true) {
-                spawn_local(Rc::clone(nudger).run());
-            }
-        }
-        Watch(self.0.clone())
-    }
-}
-
-impl Nudger {
-    async fn run(self: Rc<Self>) {
-        while self.watchers.get() > 0 {
-            self.queue.submit(&Array::new());
-            _ = JsFuture::from(Promise::new(&mut |wake, _| set_timeout(&wake, 1))).await;
-        }
-        self.is_running.set(false);
-    }
-}
-
-pub struct Watch(Option<Rc<Nudger>>);
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        if let Some(nudger) = &self.0 {
-            nudger.watchers.update(|count| count - 1);
-        }
-    }
 }

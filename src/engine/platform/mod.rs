@@ -3,5 +3,7 @@
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
 mod current;
+#[cfg(target_arch = "wasm32")]
+mod nudge;
 
 pub(super) use current::*;

@@ -1,0 +1,113 @@
+//! A browser looks for finished work on each submission, and otherwise only now and then: every 2 ms in Chromium, every
+//! 100 ms in Firefox. So while anything waits, this submits nothing, over and over.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::{Array, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+
+use super::current::property;
+
+/// Timers are too coarse for a short wait, so for this long messages keep the thread awake, though never blocked.
+const EAGER_MS: f64 = 3.0;
+const EAGER_STEP_MS: f64 = 0.15;
+
+#[wasm_bindgen]
+extern "C" {
+    type NudgedQueue;
+    #[wasm_bindgen(method)]
+    fn submit(this: &NudgedQueue, commands: &Array);
+
+    type MessageChannel;
+    type Port;
+    #[wasm_bindgen(constructor)]
+    fn new() -> MessageChannel;
+    #[wasm_bindgen(method, getter)]
+    fn port1(this: &MessageChannel) -> Port;
+    #[wasm_bindgen(method, getter)]
+    fn port2(this: &MessageChannel) -> Port;
+    #[wasm_bindgen(method, setter)]
+    fn set_onmessage(this: &Port, callback: &JsValue);
+    #[wasm_bindgen(method, js_name = postMessage)]
+    fn post_message(this: &Port, message: u32);
+
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &JsValue, milliseconds: u32);
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+pub struct Waiter(Rc<Nudger>);
+
+struct Nudger {
+    queue: Option<NudgedQueue>,
+    channel: MessageChannel,
+    /// Whether a long wait needs nudging too.
+    polls_rarely: bool,
+    watchers: Cell<u32>,
+    eager_until: Cell<f64>,
+    is_running: Cell<bool>,
+}
+
+impl Waiter {
+    pub fn new(_: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let agent = property(&js_sys::global(), &["navigator", "userAgent"]).as_string().unwrap_or_default();
+        Self(Rc::new(Nudger {
+            queue: queue.as_webgpu().map(|raw| raw.clone().unchecked_into()),
+            channel: MessageChannel::new(),
+            polls_rarely: agent.contains("Firefox/"),
+            watchers: Cell::new(0),
+            eager_until: Cell::new(0.0),
+            is_running: Cell::new(false),
+        }))
+    }
+
+    /// Sees that the callbacks registered so far get called soon. Keep the result until they have been.
+    pub fn watch(&self) -> Watch {
+        let nudger = &self.0;
+        nudger.watchers.update(|count| count + 1);
+        nudger.eager_until.set(now() + EAGER_MS);
+        if !nudger.is_running.replace(true) {
+            spawn_local(Rc::clone(nudger).run());
+        }
+        Watch(Rc::clone(nudger))
+    }
+}
+
+impl Nudger {
+    async fn run(self: Rc<Self>) {
+        let mut last = now();
+        while self.watchers.get() > 0 {
+            if now() - last >= EAGER_STEP_MS {
+                self.queue.iter().for_each(|queue| queue.submit(&Array::new()));
+                last = now();
+            }
+            let is_eager = now() < self.eager_until.get();
+            if !is_eager && !self.polls_rarely {
+                break;
+            }
+            let pause = Promise::new(&mut |wake, _| {
+                if is_eager {
+                    self.channel.port1().set_onmessage(&wake);
+                    self.channel.port2().post_message(0);
+                } else {
+                    set_timeout(&wake, 1);
+                }
+            });
+            _ = JsFuture::from(pause).await;
+        }
+        // A port with a listener is never collected.
+        self.channel.port1().set_onmessage(&JsValue::NULL);
+        self.is_running.set(false);
+    }
+}
+
+pub struct Watch(Rc<Nudger>);
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.0.watchers.update(|count| count - 1);
+    }
+}

@@ -1,0 +1,78 @@
+use super::*;
+use crate::{DeviceArray, Error, MatmulOptions, Matrix, SortOptions};
+
+#[test]
+fn calls_take_effect_in_order_within_a_batch_too() {
+    for device in every_backend() {
+        let (keys, order) = (device.zeros::<i32>(3).unwrap(), device.zeros(3).unwrap());
+        let sorted = device.batch(|| {
+            keys.write(&[5, -9, 7]).unwrap();
+            device.argsort_into(&keys, &order, SortOptions::default()).unwrap();
+            device.sort_into(&keys, &keys, SortOptions::default().descending(true)).unwrap();
+            let copy = device.zeros(3).unwrap();
+            device.sort_into(&keys, &copy, SortOptions::default()).unwrap();
+            keys.write(&[1, 1, 1]).unwrap();
+            copy.read()
+        });
+        assert_eq!(block_on(sorted).unwrap(), [-9, 5, 7]);
+        assert_eq!(block_on(order.read()).unwrap(), [1, 0, 2]);
+    }
+}
+
+#[test]
+fn threads_share_a_device() {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(Device, DeviceArray<f32>, Error)>();
+    let device = open(gpu());
+    std::thread::scope(|scope| {
+        for seed in 0..4 {
+            let device = &device;
+            scope.spawn(move || {
+                let mut random = Seeded(seed);
+                for _ in 0..20 {
+                    let mut keys: Vec<u32> = (0..random.below(5000)).map(|_| random.word()).collect();
+                    let sorted = block_on(device.sort(&keys, SortOptions::default())).unwrap();
+                    keys.sort_unstable();
+                    assert!(sorted == keys);
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn misuse_is_named() {
+    let other = open(gpu()).zeros::<f32>(4).unwrap();
+    for device in every_backend() {
+        let (array, options) = (device.zeros::<f32>(4).unwrap(), SortOptions::default());
+        let message = |result: crate::Result<()>| result.unwrap_err().to_string();
+        assert_eq!(message(array.write(&[1.0])), "data.length is 1; expected 4, the array's length");
+        let foreign = message(device.sort_into(&array, &other, options));
+        assert_eq!(foreign, "out is an array of another device; expected an array of this device");
+        let square = Matrix::new(2, 2, &array);
+        let overlap = message(device.matmul_into(square, square, square, MatmulOptions::default()));
+        assert_eq!(overlap, "out is the same array as a; expected arrays that do not overlap");
+
+        let limit = device.info().max_elements;
+        let too_large = Error::TooLarge {
+            argument: "the length of the array".into(),
+            value: limit as u64 + 1,
+            limit: limit as u64,
+        };
+        assert_eq!(device.zeros::<u32>(limit + 1).unwrap_err(), too_large);
+
+        array.destroy();
+        assert_eq!(message(device.sort_into(&array, &array, options)), "keys was destroyed");
+        device.destroy();
+        assert_eq!(message(block_on(device.finish())), "the device was destroyed");
+    }
+}
+
+#[test]
+fn a_tuning_is_restored_from_its_values() {
+    let stored = Tuning::restore(1, "arrival-16", "128x128x16-8x16", 128).unwrap();
+    assert_eq!(stored, Tuning::default_for(crate::limits::Family::Nvidia));
+    assert_eq!(Tuning::restore(2, "", "", 1).unwrap_err().to_string(), "profile.version is 2; expected 1");
+    // On a device with no room for its tiles it still opens.
+    assert_eq!(open(gpu().portable(true).tuning(stored)).tuning(), Tuning { units: 128, ..plain_tuning() });
+}

@@ -1,0 +1,58 @@
+//! Tests that need an adapter. A missing one fails them.
+
+mod arrays;
+mod matmul;
+mod sort;
+
+use pollster::block_on;
+
+use crate::{Backend, Device, DeviceOptions, Tuning};
+
+fn open(options: DeviceOptions) -> Device {
+    block_on(Device::open(options)).expect("these tests need a WebGPU adapter, such as lavapipe")
+}
+
+fn gpu() -> DeviceOptions {
+    DeviceOptions::default().backend(Backend::WebGpu)
+}
+
+fn every_backend() -> [Device; 3] {
+    [gpu(), gpu().portable(true), DeviceOptions::default().backend(Backend::Cpu)].map(open)
+}
+
+fn tuned(tuning: Tuning) -> Device {
+    let device = open(gpu().tuning(tuning));
+    assert_eq!((device.tuning(), &device.info().portable_reason), (tuning, &None));
+    device
+}
+
+fn plain_tuning() -> Tuning {
+    Tuning::portable(crate::limits::Family::Small)
+}
+
+/// A repeatable stream of numbers.
+struct Seeded(u64);
+
+impl Seeded {
+    fn word(&mut self) -> u32 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 32) as u32
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.word() as usize % limit
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn coin(&mut self) -> bool {
+        self.pick(&[false, true])
+    }
+
+    /// One of `edges`, or next to it.
+    fn near(&mut self, edges: &[usize]) -> usize {
+        (self.pick(edges) + self.below(3)).saturating_sub(1)
+    }
+}

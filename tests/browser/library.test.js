@@ -1,0 +1,31 @@
+// Runs the suites in library/, which are modules for the browser, one test a case.
+import { describe, test } from "node:test";
+import { useBrowser } from "./support/browser.js";
+
+const EVERY_DEVICE = ["webgpu", "portable", "cpu"];
+const GPU = ["webgpu"];
+
+const PLAN = {
+  chromium: { edges: EVERY_DEVICE, random: EVERY_DEVICE, refusals: ["webgpu", "cpu"], faults: GPU, resources: GPU, policies: GPU, tuning: GPU },
+  firefox: { edges: GPU, random: ["webgpu", "portable"], refusals: GPU, faults: GPU, policies: GPU },
+};
+
+const FOLDER = "/tests/browser/library";
+
+for (const [browser, suites] of Object.entries(PLAN)) {
+  describe(`the library in ${browser}`, () => {
+    const session = useBrowser(browser);
+    for (const [suite, devices] of Object.entries(suites)) {
+      test(suite, async (t) => {
+        const page = await session.open(t);
+        const names = await page.evaluate(async (url) => Object.keys((await import(url)).cases), `${FOLDER}/${suite}.js`);
+        const run = async (url, ...which) => (await import(url)).runCase(...which);
+        for (const device of devices) {
+          for (const name of names) {
+            await t.test(`${name} (${device})`, () => page.evaluate(run, `${FOLDER}/harness.js`, suite, name, device));
+          }
+        }
+      });
+    }
+  });
+}

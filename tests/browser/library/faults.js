@@ -1,0 +1,143 @@
+// Faults of the GPU and its driver, injected at the WebGPU API.
+import { assert, assertEqual, assertRefused, intercept, library, withDevice } from "./harness.js";
+
+const three = () => Float32Array.of(3, 1, 2);
+const FAST = { version: 1, adapter: "", sort: "arrival-14", matmul: "64x64x16-4x8", units: 8 };
+
+async function assertWorks(device) {
+  assertEqual(await device.sort(three()), [1, 2, 3]);
+  await device.finish();
+}
+
+/** Applies `edit` to every shader that is compiled meanwhile. */
+const editingShaders = (edit, body) =>
+  intercept(GPUDevice.prototype, "createShaderModule", (create, module) => create({ ...module, code: edit(module.code) }), body);
+
+const invalidDispatches = (body) =>
+  intercept(GPUComputePassEncoder.prototype, "dispatchWorkgroups", (dispatch) => dispatch(70_000), body);
+
+/** Buffers come back invalid, as they do when memory runs out, and the scope reports that it did. */
+function withoutMemory(body) {
+  const filters = [];
+  let hasFailed = false;
+  function create(original, descriptor) {
+    hasFailed = true;
+    this.pushErrorScope("validation");
+    const buffer = original({ ...descriptor, usage: 0 });
+    this.popErrorScope();
+    return buffer;
+  }
+  function push(original, filter) {
+    filters.push(filter);
+    original(filter);
+  }
+  function pop(original) {
+    const result = original();
+    if (filters.pop() !== "out-of-memory" || !hasFailed) return result;
+    hasFailed = false;
+    return Promise.resolve(new GPUOutOfMemoryError("injected"));
+  }
+  const on = (method, standIn, inner) => () => intercept(GPUDevice.prototype, method, standIn, inner);
+  return on("createBuffer", create, on("pushErrorScope", push, on("popErrorScope", pop, body)))();
+}
+
+async function openWithRaw() {
+  let raw;
+  async function keep(request, descriptor) {
+    raw = await request(descriptor);
+    return raw;
+  }
+  const device = await intercept(GPUAdapter.prototype, "requestDevice", keep, () => library.openDevice());
+  return { device, raw };
+}
+
+export const cases = {
+  async "with no adapter, auto falls back and says why"() {
+    await intercept(navigator.gpu, "requestAdapter", async () => null, async () => {
+      const device = await library.openDevice();
+      assertEqual([device.info.backend, device.info.reason], ["cpu", "WebGPU found no adapter"]);
+      await assertWorks(device);
+      await assertRefused("unsupported", /no adapter/, () => library.openDevice({ backend: "webgpu" }));
+    });
+  },
+  async "an adapter is asked for twice"() {
+    let requests = 0;
+    const slow = async (request, options) => (++requests > 1 ? request(options) : null);
+    await intercept(navigator.gpu, "requestAdapter", slow, () => withDevice({}, assertWorks));
+  },
+  async "a lost device rejects pending and later calls"() {
+    const { device, raw } = await openWithRaw();
+    const resident = device.upload(three());
+    const pending = [device.sort(three()), device.finish()];
+    raw.destroy();
+    const calls = [...pending.map((call) => () => call), () => resident.read(), () => device.finish()];
+    await Promise.all(calls.map((call) => assertRefused("device-lost", /lost/, call)));
+    await raw.lost;
+    await assertRefused("device-lost", /lost/, () => device.sort(resident));
+    await withDevice({}, assertWorks);
+  },
+  async "a destroyed device rejects pending and later calls"() {
+    const device = await library.openDevice();
+    const pending = device.sort(three());
+    device.destroy();
+    await assertRefused("destroyed", /device was destroyed/, () => pending);
+    await assertRefused("destroyed", /device was destroyed/, () => device.upload(three()), { throws: true });
+  },
+  "a pipeline that fails rejects every call that used it, and is compiled again": () =>
+    withDevice({}, async (device) => {
+      const keys = three();
+      const calls = [() => device.sort(keys, { out: keys }), () => device.sort(keys)];
+      await editingShaders((code) => `${code} oops`, () => Promise.all(calls.map((call) => assertRefused("compile", /compile/, call))));
+      assertEqual(keys, three(), "the keys");
+      await assertWorks(device);
+    }),
+  "a validation error spoils what was computed from it, until that is overwritten": () =>
+    withDevice({}, async (device) => {
+      const [keys, sorted, order] = [three(), three(), new Uint32Array(3)].map(device.upload);
+      // The second round replays cached work, which takes another path.
+      for (let round = 0; round < 2; round++) {
+        await invalidDispatches(() => device.sort(keys, { out: sorted }));
+        await device.argsort(sorted, { out: order });
+        await assertWorks({ ...device, finish: async () => {} });
+        await assertRefused("internal", /refused/, () => order.read());
+        await assertRefused("internal", /refused/, () => sorted.read());
+        await device.finish();
+        await device.sort(keys, { out: sorted });
+        assertEqual(await sorted.read(), [1, 2, 3]);
+      }
+    }),
+  "finish reports a failure once": () =>
+    withDevice({}, async (device) => {
+      const keys = device.upload(three());
+      await invalidDispatches(() => device.sort(keys));
+      await assertRefused("internal", /refused/, () => device.finish());
+      await device.finish();
+    }),
+  "running out of memory rejects, and the device goes on": () =>
+    withDevice({}, async (device) => {
+      await withoutMemory(() => assertRefused("out-of-memory", /\d+ bytes/, () => device.sort(three())));
+      await assertWorks(device);
+      const unallocated = await withoutMemory(() => device.upload(three()));
+      await assertRefused("out-of-memory", /bytes/, () => unallocated.read());
+      await assertRefused("out-of-memory", /bytes/, async () => (await device.sort(unallocated)).read());
+      unallocated.write(three());
+      await assertRefused("out-of-memory", /bytes/, () => unallocated.read());
+      await assertWorks(device);
+    }),
+  async "a kernel that is miscompiled, or does not compile, gives way to the portable one"() {
+    const faults = {
+      "arrival-14 gave a wrong result": (code) =>
+        code.includes("TRY_ARRIVAL_ORDER = true") ? code.replaceAll("start - digit_start", "start - digit_start + 1u") : code,
+      "64x64x16-4x8 failed its self-check": (code) => (code.includes("THREAD_N = 8u") ? "oops" : code),
+    };
+    for (const [reason, edit] of Object.entries(faults)) {
+      await editingShaders(edit, () =>
+        withDevice({ profile: FAST }, async (device) => {
+          assert(device.info.portableReason?.includes(reason), `the reason is ${device.info.portableReason}`);
+          assertEqual(await device.sort(three(), { algorithm: "radix" }), [1, 2, 3]);
+          await device.finish();
+        }),
+      );
+    }
+  },
+};

@@ -1,0 +1,131 @@
+// The long form, for a real GPU: `npm run test:long`. Each case resolves to what it covered.
+import { assert, assertEqual, seeded, withDevice } from "./harness.js";
+import { checkProduct, checkSort } from "./oracle.js";
+import { SORTS, TILES, withPolicies } from "./policies.js";
+import { DEPTH_EDGES, SIDE_EDGES, SORT_EDGES } from "./random.js";
+
+const IN_FLIGHT = 8;
+
+/** Runs `check(random)` for `count` seeds, a few at a time. */
+async function many(count, firstSeed, check) {
+  let next = 0;
+  const work = async () => {
+    while (next < count) await check(seeded(firstSeed + next++));
+  };
+  await Promise.all(Array.from({ length: IN_FLIGHT }, work));
+}
+
+function randomWords(length) {
+  const random = seeded(length);
+  return new Uint32Array(length).map(random.word);
+}
+
+/** Repeats `call`, and compares each result with the first on the GPU, where a read-back would take too long. */
+async function assertRepeatable(device, call) {
+  const first = await call();
+  const again = await call();
+  const gpu = device.gpuDevice;
+  const code = `@group(0) @binding(0) var<storage> x: array<u32>;
+    @group(0) @binding(1) var<storage, read_write> y: array<u32>;
+    @group(0) @binding(2) var<storage, read_write> tally: array<atomic<u32>>;
+    @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) {
+      for (var i = id.x; i < ${first.length}; i += 256 * 1024) {
+        if x[i] != y[i] { atomicAdd(&tally[0], 1); }
+        y[i] = ~x[i];
+      }
+      if id.x == 0 { atomicAdd(&tally[1], 1); }
+    }`;
+  const pipeline = gpu.createComputePipeline({ layout: "auto", compute: { module: gpu.createShaderModule({ code }) } });
+  const tally = device.upload(new Uint32Array(2));
+  const entries = [first, again, tally].map((array, binding) => ({ binding, resource: { buffer: array.gpuBuffer } }));
+  const bindings = gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  for (let run = 0; run < 1000; run++) {
+    await call(again);
+    const encoder = gpu.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindings);
+    pass.dispatchWorkgroups(1024);
+    pass.end();
+    gpu.queue.submit([encoder.finish()]);
+  }
+  assertEqual(await tally.read(), [0, 1000], "differences and comparisons");
+  return await first.read();
+}
+
+function assertStableOrder(keys, order) {
+  for (let i = 1; i < keys.length; i++) {
+    const [x, y] = [keys[order[i - 1]], keys[order[i]]];
+    if (!(x < y || (x === y && order[i - 1] < order[i]))) throw new Error(`indices are out of order at ${i}`);
+  }
+}
+
+export const cases = {
+  async "10,000 random calls, with and without portable"() {
+    for (const portable of [false, true]) {
+      await withDevice({ portable }, async (device) => {
+        const seed = portable ? 1e6 : 0;
+        await many(3000, seed, (random) => checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000)));
+        await many(2000, seed, (random) => checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near)));
+      });
+    }
+  },
+  async "longer sorts and larger products, with every policy"() {
+    for (const sort of SORTS) {
+      await withPolicies({ sort, units: 128 }, (device) => many(16, 0, (random) => checkSort(device, random, random.near([2 ** 16, 100_000]))));
+    }
+    for (const matmul of TILES) {
+      await withPolicies({ matmul }, (device) => many(4, 0, (random) => checkProduct(device, random, [255, 509, 200].map((side) => side + random.below(2)))));
+    }
+  },
+  "2^27 keys": () =>
+    withDevice({}, async (device) => {
+      // An odd multiplier permutes the 27-bit numbers, so the sorted keys are known without sorting.
+      const spread = (rank) => rank * 32 + (rank % 31);
+      const keys = new Uint32Array(2 ** 27);
+      for (let i = 0; i < keys.length; i++) keys[i] = spread(Math.imul(i, 0x9e3779b1) & (2 ** 27 - 1));
+      const resident = device.upload(keys);
+      for (const algorithm of ["radix", "bitonic"]) {
+        const out = await device.sort(resident, { algorithm });
+        const sorted = await out.read();
+        for (let i = 0; i < keys.length; i++) if (sorted[i] !== spread(i)) throw new Error(`${algorithm} is wrong at ${i}`);
+        out.destroy();
+      }
+    }),
+  "1 row and 20 million columns, and the transpose": () =>
+    withDevice({}, async (device) => {
+      const plain = { alpha: 1, beta: 0, padded: false, out: "new", transposeA: false, transposeB: false };
+      await checkProduct(device, seeded(1), [1, 20_000_000, 2], plain);
+      await checkProduct(device, seeded(2), [20_000_000, 1, 2], plain);
+    }),
+  "one large input 1,000 times, with identical bits": () =>
+    withDevice({}, async (device) => {
+      const words = randomWords(2 ** 24 - 3).map((word) => word & 0xfff0fff3);
+      const keys = device.upload(words);
+      const order = await assertRepeatable(device, (out) => device.argsort(keys, { out }));
+      assertStableOrder(words, order);
+      assertEqual(await assertRepeatable(device, (out) => device.sort(keys, { out })), order.map((index) => words[index]));
+
+      const reals = device.upload(Float32Array.from(words.subarray(0, 2 ** 23), (word) => word / 2 ** 31 - 1));
+      for (const [side, k] of [[2048, 2048], [128, 65_536]]) {
+        const a = { rows: side, cols: k, data: reals };
+        const multiply = async (data) => (await device.matmul(a, a, { transposeB: true, out: data && { rows: side, cols: side, data } })).data;
+        const product = await assertRepeatable(device, multiply);
+        assert(Math.abs(product[0] / k - 1 / 3) < 0.05, `a sum of ${k} squares is ${product[0]}`);
+      }
+    }),
+};
+
+export async function runAll() {
+  const { adapter, software } = await withDevice({}, (device) => device.info);
+  assert(!software, `${adapter} is a software adapter; the long form needs a GPU`);
+  console.log(adapter);
+  const failures = [];
+  for (const [name, run] of Object.entries(cases)) {
+    const start = performance.now();
+    const problem = await run().then(() => undefined, String);
+    if (problem) failures.push(name);
+    console.log(`${problem ? `FAILED (${problem})` : "passed"}: ${name}, ${Math.round((performance.now() - start) / 1000)} s`);
+  }
+  return failures.length;
+}

@@ -1,0 +1,104 @@
+// Bad arguments are named, and harm nothing.
+import { assert, assertEqual, assertRefused, callsOf, library, seeded, withDevice } from "./harness.js";
+
+const zeros = (length) => new Float32Array(length);
+const square = (data = zeros(4)) => ({ rows: 2, cols: 2, data });
+const invalid = (wording, call, options) => assertRefused("invalid-argument", wording, call, options);
+
+function detached() {
+  const array = zeros(4);
+  structuredClone(array.buffer, { transfer: [array.buffer] });
+  return array;
+}
+
+export const cases = {
+  async "types, lengths and options"(device) {
+    await invalid(/^keys is of type Float64Array; expected a Float32Array/, () => device.sort(new Float64Array(1)));
+    await invalid(/^keys is of type Array/, () => device.sort([1]));
+    await invalid(/^keys is undefined/, () => device.argsort());
+    await invalid(/^values.length is 1; expected 2/, () => device.sortPairs(zeros(2), zeros(1)));
+    await invalid(/^out.length is 3; expected 2/, () => device.sort(zeros(2), { out: zeros(3) }));
+    await invalid(/^out is of type Float32Array; expected Uint32Array/, () => device.argsort(zeros(2), { out: zeros(2) }));
+    await invalid(/^out.values is undefined/, () => device.sortPairs(zeros(1), zeros(1), { out: { keys: zeros(1) } }));
+    await invalid(/"reverse"; expected one of descending/, () => device.sort(zeros(1), { reverse: true }));
+    await invalid(/^algorithm is "quick"/, () => device.sort(zeros(1), { algorithm: "quick" }));
+    await invalid(/^descending is 1; expected true or false/, () => device.sort(zeros(1), { descending: 1 }));
+    await invalid(/^options is null/, () => device.sort(zeros(1), null));
+    await invalid(/^backend is "cuda"/, () => library.openDevice({ backend: "cuda" }));
+    await invalid(/^data.length is 1; expected 2/, () => device.upload(zeros(2)).write(zeros(1)), { throws: true });
+    await invalid(/^calls is 3/, () => device.batch(3), { throws: true });
+  },
+  async shapes(device) {
+    for (const rows of [-1, 1.5, Number.NaN, Infinity, "2"]) {
+      await invalid(new RegExp(`^a.rows is "?${rows}`), () => device.matmul({ ...square(), rows }, square()));
+    }
+    await invalid(/^b.rows is 1; expected 2/, () => device.matmul(square(), { ...square(), rows: 1 }));
+    await invalid(/^b.stride is 1; expected at least b.cols, 2/, () => device.matmul(square(), { ...square(), stride: 1 }));
+    await invalid(/^a.data.length is 3; expected at least 4/, () => device.matmul(square(zeros(3)), square()));
+    await invalid(/^out is 1 by 2; expected 2 by 2/, () => device.matmul(square(), square(), { out: { ...square(), rows: 1 } }));
+    await invalid(/beta is not 0/, () => device.matmul(square(), square(), { beta: 1 }));
+    // In 32 bits, this many elements would wrap round to none.
+    await invalid(/at least 4294967296/, () => device.matmul({ rows: 65_536, cols: 65_536, data: zeros(4) }, square()));
+  },
+  async "detached buffers"(device) {
+    await invalid(/^keys is detached/, () => device.sort(detached()));
+    await invalid(/^out.data is detached/, () => device.matmul(square(), square(), { out: square(detached()) }));
+    const out = zeros(4);
+    const pending = device.sort(zeros(4), { out });
+    structuredClone(out.buffer, { transfer: [out.buffer] });
+    await invalid(/^out is detached/, () => pending);
+  },
+  async "outputs that overlap"(device) {
+    const [host, resident] = [zeros(5), device.upload(zeros(4))];
+    await invalid(/^out is in the same memory as keys/, () => device.sort(host.subarray(1), { out: host.subarray(0, 4) }));
+    for (const data of [host.subarray(1), resident]) {
+      await invalid(/^out.*overlap/, () => device.matmul(square(data), square(data), { out: square(data) }));
+      await invalid(/^out.values.*overlap/, () => device.sortPairs(data, data, { out: { keys: data, values: data } }));
+    }
+  },
+  async "arrays in the wrong place, or destroyed"(device) {
+    const resident = device.upload(zeros(4));
+    await invalid(/^values is on the host; expected a DeviceArray/, () => device.sortPairs(resident, zeros(4)));
+    await invalid(/^out is a DeviceArray/, () => device.sort(zeros(4), { out: resident }));
+    await withDevice({ backend: "cpu" }, (other) => invalid(/^keys is an array of another device/, () => other.sort(resident)));
+    resident.destroy();
+    resident.destroy();
+    await assertRefused("destroyed", /^keys was destroyed/, () => device.sort(resident));
+    await assertRefused("destroyed", /destroyed/, () => resident.read());
+  },
+  async "a size past the limit, before anything is allocated"(device) {
+    const [data, limit] = [zeros(100_000), device.info.maxElements];
+    const outer = () => device.matmul({ rows: data.length, cols: 1, data }, { rows: 1, cols: data.length, data });
+    const buffers = await callsOf(GPUDevice.prototype, "createBuffer", async () => {
+      await assertRefused("too-large", new RegExp(`is 10000000000, past the limit of ${limit}$`), outer);
+      await assertRefused("too-large", /^a.rows is 1099511627776/, () => device.matmul({ ...square(), rows: 2 ** 40 }, square()));
+    });
+    assertEqual(buffers, []);
+  },
+  async "a mangled profile opens, or is refused by name"() {
+    const random = seeded(1);
+    const stored = { version: 1, adapter: "nvidia", sort: "arrival-16", matmul: "128x128x16-8x16", units: 128 };
+    const junk = [undefined, null, -1, 0, 1, 1.5, 2, 257, 2 ** 32 + 1, Number.NaN, "", "1", "masks-14", "\ud800", [], {}, 1n, Symbol()];
+    for (let i = 0; i < 300; i++) {
+      const field = random.pick(Object.keys(stored));
+      const open = () => library.openDevice({ backend: "cpu", profile: { ...stored, [field]: random.pick(junk) } });
+      const error = await open().then((device) => device.destroy(), (thrown) => thrown);
+      assert(!error || (error.code === "invalid-argument" && error.message.startsWith(`profile.${field} is`)), `${error}`);
+    }
+  },
+  async "a mangled packed matrix comes back the same, or is refused"() {
+    const random = seeded(2);
+    const side = () => random.pick([0, 1, 2, 3, -1, 0.5, Number.NaN, Infinity, 2 ** 24, 2 ** 32, 3e38]);
+    let accepted = 0;
+    for (let i = 0; i < 3000; i++) {
+      const packed = Float32Array.from({ length: random.below(9) }, side);
+      try {
+        assertEqual(new Uint32Array(library.toPacked(library.fromPacked(packed)).buffer), new Uint32Array(packed.buffer));
+        accepted++;
+      } catch (error) {
+        assert(["invalid-argument", "too-large"].includes(error.code), `${packed}: ${error}`);
+      }
+    }
+    assert(accepted > 0, "no packed matrix was valid");
+  },
+};

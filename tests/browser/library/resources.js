@@ -1,0 +1,99 @@
+// What calls cost, counted at the WebGPU API.
+import { assert, assertEqual, callsOf, intercept, seeded, withDevice } from "./harness.js";
+
+const MEBIBYTE = 2 ** 20;
+
+/** Runs `body(device, live)` on a new device, where `live` is the set of its buffers that are not destroyed. */
+function metered(body) {
+  const live = new Set();
+  const create = (original, descriptor) => {
+    const buffer = original(descriptor);
+    live.add(buffer);
+    return buffer;
+  };
+  function destroy(original) {
+    live.delete(this);
+    original();
+  }
+  return intercept(GPUDevice.prototype, "createBuffer", create, () =>
+    intercept(GPUBuffer.prototype, "destroy", destroy, () => withDevice({}, (device) => body(device, live))),
+  );
+}
+
+const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 0);
+
+export const cases = {
+  async "a repeated resident call makes nothing, and is submitted at once"(device) {
+    const [keys, out] = [0, 0].map(() => device.upload(new Float32Array(9000)));
+    const [a, c] = [keys, out].map((data) => ({ rows: 3, cols: 3, stride: 3000, data }));
+    const calls = () => [device.sort(keys, { out }), device.matmul({ ...a, cols: 3000 }, { ...a, cols: 3000 }, { transposeB: true, out: c })];
+    await Promise.all([...calls(), device.finish()]);
+    for (const method of ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipeline"]) {
+      assertEqual(await callsOf(GPUDevice.prototype, method, () => Promise.all(calls())), [], method);
+    }
+    const submissions = async (body) => (await callsOf(GPUQueue.prototype, "submit", body)).filter(({ length }) => length).length;
+    assertEqual([await submissions(() => void calls()), await submissions(() => void device.batch(calls))], [2, 1], "submissions");
+    await device.finish();
+  },
+  "long work is cut into submissions, with the same bits": () =>
+    withDevice({}, async (device) => {
+      const random = seeded(1);
+      const a = { rows: 512, cols: 512, data: new Float32Array(512 * 512).map(() => random.word() / 2 ** 32) };
+      const resident = { ...a, data: device.upload(a.data) };
+      let product;
+      const submissions = await callsOf(GPUQueue.prototype, "submit", () => {
+        product = device.matmul(resident, resident);
+      });
+      assert(submissions.length >= 3, `${submissions.length} submissions on a software adapter`);
+      const first = await (await product).data.read();
+      assertEqual((await device.matmul(a, a)).data, first);
+      const exact = (await withDevice({ backend: "cpu" }, (cpu) => cpu.matmul(a, a))).data;
+      assert(first.every((value, at) => Math.abs(value - exact[at]) < 1e-3), "the pieces do not make up the product");
+    }),
+  "over 1,000 runs of changing size, buffers and wasm memory stay flat": () =>
+    metered(async (device, live) => {
+      const random = seeded(2);
+      const { memory } = await wasmExports();
+      async function run(times) {
+        for (let i = 0; i < times; i++) {
+          const length = 1 + random.below(2000);
+          const keys = device.upload(new Float32Array(length));
+          const sorted = await device.sort(keys);
+          await device.matmul({ rows: 1, cols: length, data: await sorted.read() }, { rows: length, cols: 1, data: new Float32Array(length) });
+          keys.destroy();
+          sorted.destroy();
+        }
+        globalThis.gc?.();
+        return [live.size, bytesOf(live), memory.buffer.byteLength];
+      }
+      const [early, late] = [await run(300), await run(700)];
+      assert(late.every((amount, i) => amount <= 1.1 * early[i]), `buffers, their bytes and wasm bytes grew from ${early} to ${late}`);
+    }),
+  "the pool has a cap": () =>
+    metered(async (device, live) => {
+      const one = { rows: 1, cols: 1, data: new Float32Array(1) };
+      const data = new Float32Array(40 * MEBIBYTE);
+      // Each length is too long for the buffers before it. With alpha 0 there is next to no work.
+      const column = (length) => ({ rows: 2, cols: 1, stride: length - 1, data });
+      for (let length = 16; length <= 40; length += 4) await device.matmul(column(length * MEBIBYTE), one, { alpha: 0 });
+      for (let i = 0; i < 10; i++) await device.matmul(one, one);
+      const pooled = bytesOf([...live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE));
+      assert(pooled > 0 && pooled <= 256 * MEBIBYTE, `${pooled} bytes are pooled`);
+    }),
+  "an array that is dropped is freed in the end": () =>
+    metered(async (device, live) => {
+      (() => device.upload(new Float32Array(1000)))();
+      assertEqual([live.size], [1], "buffers");
+      for (let tries = 0; live.size > 0 && tries < 100; tries++) {
+        globalThis.gc();
+        await new Promise((wake) => setTimeout(wake, 20));
+      }
+      assertEqual([live.size], [0], "buffers");
+    }),
+};
+
+/** wasm-bindgen's loader, asked again, gives the running instance. */
+async function wasmExports() {
+  const { name } = performance.getEntriesByType("resource").find((entry) => /\/core-\w+\.js$/.test(entry.name));
+  return await (await import(name)).default();
+}
