@@ -6,7 +6,15 @@ const EVERY_DEVICE = ["webgpu", "portable", "cpu"];
 const GPU = ["webgpu"];
 
 const PLAN = {
-  chromium: { edges: EVERY_DEVICE, random: EVERY_DEVICE, refusals: ["webgpu", "cpu"], faults: GPU, resources: GPU, policies: GPU, tuning: GPU },
+  chromium: {
+    edges: EVERY_DEVICE,
+    random: EVERY_DEVICE,
+    refusals: ["webgpu", "cpu"],
+    faults: GPU,
+    resources: GPU,
+    policies: GPU,
+    tuning: GPU,
+  },
   firefox: { edges: GPU, random: ["webgpu", "portable"], refusals: GPU, faults: GPU, policies: GPU },
 };
 
@@ -18,7 +26,10 @@ for (const [browser, suites] of Object.entries(PLAN)) {
     for (const [suite, devices] of Object.entries(suites)) {
       test(suite, async (t) => {
         const page = await session.open(t);
-        const names = await page.evaluate(async (url) => Object.keys((await import(url)).cases), `${FOLDER}/${suite}.js`);
+        const names = await page.evaluate(
+          async (url) => Object.keys((await import(url)).cases),
+          `${FOLDER}/${suite}.js`,
+        );
         const run = async (url, ...which) => (await import(url)).runCase(...which);
         for (const device of devices) {
           for (const name of names) {

@@ -7,7 +7,9 @@ const ALGORITHMS = ["auto", "radix", "bitonic"];
 
 export const cases = {
   async "floats keep their bits and take one fixed order"(device) {
-    const ordered = [0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0, 1, 0x7f800000, 0x7f800001, 0x7fc00000, 0xffffffff, 0xff800001];
+    const ordered = [
+      0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0, 1, 0x7f800000, 0x7f800001, 0x7fc00000, 0xffffffff, 0xff800001,
+    ];
     const keys = new Float32Array(Uint32Array.from(ordered, (_, i) => ordered[(i * 7) % ordered.length]).buffer);
     for (const algorithm of ALGORITHMS) {
       assertEqual(bits(await device.sort(keys, { algorithm })), ordered);
@@ -17,7 +19,10 @@ export const cases = {
   async "the greatest and least keys are not mistaken for padding"(device) {
     for (const algorithm of ALGORITHMS) {
       assertEqual(await device.argsort(Uint32Array.of(2 ** 32 - 1, 0, 2 ** 32 - 1), { algorithm }), [1, 0, 2]);
-      assertEqual(await device.argsort(Int32Array.of(-(2 ** 31), 5, -(2 ** 31)), { algorithm, descending: true }), [1, 0, 2]);
+      assertEqual(
+        await device.argsort(Int32Array.of(-(2 ** 31), 5, -(2 ** 31)), { algorithm, descending: true }),
+        [1, 0, 2],
+      );
     }
   },
   async "views of a larger buffer leave the rest of it alone"(device) {
@@ -50,7 +55,10 @@ export const cases = {
         keys.destroy();
         return [before, copy.read()];
       });
-      assertEqual((await Promise.all(reads)).flatMap((read) => [...read]), [3, 2, 1, 4, 5, 6]);
+      assertEqual(
+        (await Promise.all(reads)).flatMap((read) => [...read]),
+        [3, 2, 1, 4, 5, 6],
+      );
     }
   },
   async "an array of several chunks arrives whole, through fresh and reused staging"(device) {

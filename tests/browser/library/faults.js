@@ -11,7 +11,12 @@ async function assertWorks(device) {
 
 /** Applies `edit` to every shader that is compiled meanwhile. */
 const editingShaders = (edit, body) =>
-  intercept(GPUDevice.prototype, "createShaderModule", (create, module) => create({ ...module, code: edit(module.code) }), body);
+  intercept(
+    GPUDevice.prototype,
+    "createShaderModule",
+    (create, module) => create({ ...module, code: edit(module.code) }),
+    body,
+  );
 
 const invalidDispatches = (body) =>
   intercept(GPUComputePassEncoder.prototype, "dispatchWorkgroups", (dispatch) => dispatch(70_000), body);
@@ -53,12 +58,17 @@ async function openWithRaw() {
 
 export const cases = {
   async "with no adapter, auto falls back and says why"() {
-    await intercept(navigator.gpu, "requestAdapter", async () => null, async () => {
-      const device = await library.openDevice();
-      assertEqual([device.info.backend, device.info.reason], ["cpu", "WebGPU found no adapter"]);
-      await assertWorks(device);
-      await assertRefused("unsupported", /no adapter/, () => library.openDevice({ backend: "webgpu" }));
-    });
+    await intercept(
+      navigator.gpu,
+      "requestAdapter",
+      async () => null,
+      async () => {
+        const device = await library.openDevice();
+        assertEqual([device.info.backend, device.info.reason], ["cpu", "WebGPU found no adapter"]);
+        await assertWorks(device);
+        await assertRefused("unsupported", /no adapter/, () => library.openDevice({ backend: "webgpu" }));
+      },
+    );
   },
   async "an adapter is asked for twice"() {
     let requests = 0;
@@ -87,7 +97,10 @@ export const cases = {
     withDevice({}, async (device) => {
       const keys = three();
       const calls = [() => device.sort(keys, { out: keys }), () => device.sort(keys)];
-      await editingShaders((code) => `${code} oops`, () => Promise.all(calls.map((call) => assertRefused("compile", /compile/, call))));
+      await editingShaders(
+        (code) => `${code} oops`,
+        () => Promise.all(calls.map((call) => assertRefused("compile", /compile/, call))),
+      );
       assertEqual(keys, three(), "the keys");
       await assertWorks(device);
     }),
@@ -127,7 +140,9 @@ export const cases = {
   async "a kernel that is miscompiled, or does not compile, gives way to the portable one"() {
     const faults = {
       "arrival-14 gave a wrong result": (code) =>
-        code.includes("TRY_ARRIVAL_ORDER = true") ? code.replaceAll("start - digit_start", "start - digit_start + 1u") : code,
+        code.includes("TRY_ARRIVAL_ORDER = true")
+          ? code.replaceAll("start - digit_start", "start - digit_start + 1u")
+          : code,
       "64x64x16-4x8 failed its self-check": (code) => (code.includes("THREAD_N = 8u") ? "oops" : code),
     };
     for (const [reason, edit] of Object.entries(faults)) {

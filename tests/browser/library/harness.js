@@ -42,7 +42,10 @@ export async function assertRefused(code, wording, call, { throws = false } = {}
     error = thrown;
   }
   assert(error instanceof library.CrossoverError, `expected ${code} matching ${wording}, got ${error}`);
-  assert(error.code === code && wording.test(error.message), `expected ${code} ${wording}, got ${error.code}: ${error.message}`);
+  assert(
+    error.code === code && wording.test(error.message),
+    `expected ${code} ${wording}, got ${error.code}: ${error.message}`,
+  );
 }
 
 /** While `body` runs, calls of the method go to `standIn(original, ...arguments)`, with their own `this`. */

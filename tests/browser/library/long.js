@@ -65,17 +65,31 @@ export const cases = {
     for (const portable of [false, true]) {
       await withDevice({ portable }, async (device) => {
         const seed = portable ? 1e6 : 0;
-        await many(3000, seed, (random) => checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000)));
-        await many(2000, seed, (random) => checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near)));
+        await many(3000, seed, (random) =>
+          checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000)),
+        );
+        await many(2000, seed, (random) =>
+          checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near)),
+        );
       });
     }
   },
   async "longer sorts and larger products, with every policy"() {
     for (const sort of SORTS) {
-      await withPolicies({ sort, units: 128 }, (device) => many(16, 0, (random) => checkSort(device, random, random.near([2 ** 16, 100_000]))));
+      await withPolicies({ sort, units: 128 }, (device) =>
+        many(16, 0, (random) => checkSort(device, random, random.near([2 ** 16, 100_000]))),
+      );
     }
     for (const matmul of TILES) {
-      await withPolicies({ matmul }, (device) => many(4, 0, (random) => checkProduct(device, random, [255, 509, 200].map((side) => side + random.below(2)))));
+      await withPolicies({ matmul }, (device) =>
+        many(4, 0, (random) =>
+          checkProduct(
+            device,
+            random,
+            [255, 509, 200].map((side) => side + random.below(2)),
+          ),
+        ),
+      );
     }
   },
   "2^27 keys": () =>
@@ -88,7 +102,8 @@ export const cases = {
       for (const algorithm of ["radix", "bitonic"]) {
         const out = await device.sort(resident, { algorithm });
         const sorted = await out.read();
-        for (let i = 0; i < keys.length; i++) if (sorted[i] !== spread(i)) throw new Error(`${algorithm} is wrong at ${i}`);
+        for (let i = 0; i < keys.length; i++)
+          if (sorted[i] !== spread(i)) throw new Error(`${algorithm} is wrong at ${i}`);
         out.destroy();
       }
     }),
@@ -104,12 +119,19 @@ export const cases = {
       const keys = device.upload(words);
       const order = await assertRepeatable(device, (out) => device.argsort(keys, { out }));
       assertStableOrder(words, order);
-      assertEqual(await assertRepeatable(device, (out) => device.sort(keys, { out })), order.map((index) => words[index]));
+      assertEqual(
+        await assertRepeatable(device, (out) => device.sort(keys, { out })),
+        order.map((index) => words[index]),
+      );
 
       const reals = device.upload(Float32Array.from(words.subarray(0, 2 ** 23), (word) => word / 2 ** 31 - 1));
-      for (const [side, k] of [[2048, 2048], [128, 65_536]]) {
+      for (const [side, k] of [
+        [2048, 2048],
+        [128, 65_536],
+      ]) {
         const a = { rows: side, cols: k, data: reals };
-        const multiply = async (data) => (await device.matmul(a, a, { transposeB: true, out: data && { rows: side, cols: side, data } })).data;
+        const multiply = async (data) =>
+          (await device.matmul(a, a, { transposeB: true, out: data && { rows: side, cols: side, data } })).data;
         const product = await assertRepeatable(device, multiply);
         assert(Math.abs(product[0] / k - 1 / 3) < 0.05, `a sum of ${k} squares is ${product[0]}`);
       }
@@ -125,7 +147,9 @@ export async function runAll() {
     const start = performance.now();
     const problem = await run().then(() => undefined, String);
     if (problem) failures.push(name);
-    console.log(`${problem ? `FAILED (${problem})` : "passed"}: ${name}, ${Math.round((performance.now() - start) / 1000)} s`);
+    console.log(
+      `${problem ? `FAILED (${problem})` : "passed"}: ${name}, ${Math.round((performance.now() - start) / 1000)} s`,
+    );
   }
   return failures.length;
 }

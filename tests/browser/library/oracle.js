@@ -71,11 +71,26 @@ export async function checkSort(device, random, length, fixed = {}) {
   const { put, get, free } = placeOn(device, plan.resident);
   const inputs = { keys: put(keys), values: put(values) };
   const outFor = (input, like) => (plan.out === "input" ? input : put(like.slice().fill(7)));
-  const options = (out) => ({ algorithm: plan.algorithm, descending: plan.descending, out: plan.out === "new" ? undefined : out() });
-  const assertOrdered = async (data, source) => assertEqual(bits(await get(data)), order.map((i) => source[i]), label);
+  const options = (out) => ({
+    algorithm: plan.algorithm,
+    descending: plan.descending,
+    out: plan.out === "new" ? undefined : out(),
+  });
+  const assertOrdered = async (data, source) =>
+    assertEqual(
+      bits(await get(data)),
+      order.map((i) => source[i]),
+      label,
+    );
 
   if (plan.call === "sort") {
-    await assertOrdered(await device.sort(inputs.keys, options(() => outFor(inputs.keys, keys))), words);
+    await assertOrdered(
+      await device.sort(
+        inputs.keys,
+        options(() => outFor(inputs.keys, keys)),
+      ),
+      words,
+    );
   } else if (plan.call === "argsort") {
     const out = () => outFor(plan.type === "Uint32Array" ? inputs.keys : inputs.values, values);
     assertEqual(await get(await device.argsort(inputs.keys, options(out))), order, label);
@@ -112,7 +127,8 @@ export async function checkProduct(device, random, [m, n, k], fixed = {}) {
   const a = wholeMatrix(random, ...(transposeA ? [k, m] : [m, k]), Number.NaN, padded);
   const b = wholeMatrix(random, ...(transposeB ? [n, k] : [k, n]), Number.NaN, padded);
   const c = wholeMatrix(random, m, n, -777, padded);
-  const expected = plan.out === "c" ? { ...c, data: c.data.slice() } : wholeMatrix(random, m, n, -777, padded && plan.out !== "new");
+  const expected =
+    plan.out === "c" ? { ...c, data: c.data.slice() } : wholeMatrix(random, m, n, -777, padded && plan.out !== "new");
 
   const { put, get, free } = placeOn(device, plan.resident);
   const place = (matrix) => ({ ...matrix, data: put(matrix.data) });

@@ -3,12 +3,22 @@ import { assert, assertEqual, callsOf, seeded, withDevice } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 
 export const SORTS = ["masks-14", "masks-21", "arrival-14", "arrival-16"];
-export const TILES = ["128x128x16-8x16", "128x128x8-8x8", "64x64x16-8x8", "64x64x16-4x8", "64x64x8-4x4", "32x32x16-4x4"];
+export const TILES = [
+  "128x128x16-8x16",
+  "128x128x8-8x8",
+  "64x64x16-8x8",
+  "64x64x16-4x8",
+  "64x64x8-4x4",
+  "32x32x16-4x4",
+];
 
 export function withPolicies(policies, body) {
   const profile = { version: 1, adapter: "", sort: "masks-14", matmul: "64x64x8-4x4", units: 1, ...policies };
   return withDevice({ profile }, (device) => {
-    assertEqual([device.profile.sort, device.profile.matmul, device.info.portableReason], [profile.sort, profile.matmul, undefined]);
+    assertEqual(
+      [device.profile.sort, device.profile.matmul, device.info.portableReason],
+      [profile.sort, profile.matmul, undefined],
+    );
     return body(device);
   });
 }
@@ -23,7 +33,9 @@ const tileCase = (matmul) => () =>
   withPolicies({ matmul }, async (device) => {
     // On a GPU one unit wide, a shape that nearly fills the largest tile gets that tile.
     const odd = { alpha: 1, transposeA: true, transposeB: true, padded: false };
-    const shaders = await callsOf(GPUDevice.prototype, "createShaderModule", () => checkProduct(device, seeded(1), [255, 253, 37], odd));
+    const shaders = await callsOf(GPUDevice.prototype, "createShaderModule", () =>
+      checkProduct(device, seeded(1), [255, 253, 37], odd),
+    );
     assert(shaders[0].code.includes(`TILE_M = ${Number.parseInt(matmul, 10)}u`), "another tile was used");
   });
 

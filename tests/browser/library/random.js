@@ -18,12 +18,19 @@ export const cases = {
     }
   },
   async "a k long enough to be cut"(device) {
-    for (const shape of [[3, 2, 9001], [1, 1, 70_001], [1, 40, 3000], [40, 1, 3000]]) {
+    for (const shape of [
+      [3, 2, 9001],
+      [1, 1, 70_001],
+      [1, 40, 3000],
+      [40, 1, 3000],
+    ]) {
       await checkProduct(device, seeded(shape[2]), shape, { alpha: -0.5 });
     }
   },
   async "calls that overlap, and so share pooled buffers"(device) {
-    const sorts = Array.from({ length: 16 }, (_, seed) => checkSort(device, seeded(seed), 600 + 40 * seed, { algorithm: "auto" }));
+    const sorts = Array.from({ length: 16 }, (_, seed) =>
+      checkSort(device, seeded(seed), 600 + 40 * seed, { algorithm: "auto" }),
+    );
     const products = Array.from({ length: 8 }, (_, seed) => checkProduct(device, seeded(seed), [20, 24, 28 + seed]));
     await Promise.all([...sorts, ...products]);
   },

@@ -18,7 +18,9 @@ export const cases = {
     await invalid(/^keys is undefined/, () => device.argsort());
     await invalid(/^values.length is 1; expected 2/, () => device.sortPairs(zeros(2), zeros(1)));
     await invalid(/^out.length is 3; expected 2/, () => device.sort(zeros(2), { out: zeros(3) }));
-    await invalid(/^out is of type Float32Array; expected Uint32Array/, () => device.argsort(zeros(2), { out: zeros(2) }));
+    await invalid(/^out is of type Float32Array; expected Uint32Array/, () =>
+      device.argsort(zeros(2), { out: zeros(2) }),
+    );
     await invalid(/^out.values is undefined/, () => device.sortPairs(zeros(1), zeros(1), { out: { keys: zeros(1) } }));
     await invalid(/"reverse"; expected one of descending/, () => device.sort(zeros(1), { reverse: true }));
     await invalid(/^algorithm is "quick"/, () => device.sort(zeros(1), { algorithm: "quick" }));
@@ -33,9 +35,13 @@ export const cases = {
       await invalid(new RegExp(`^a.rows is "?${rows}`), () => device.matmul({ ...square(), rows }, square()));
     }
     await invalid(/^b.rows is 1; expected 2/, () => device.matmul(square(), { ...square(), rows: 1 }));
-    await invalid(/^b.stride is 1; expected at least b.cols, 2/, () => device.matmul(square(), { ...square(), stride: 1 }));
+    await invalid(/^b.stride is 1; expected at least b.cols, 2/, () =>
+      device.matmul(square(), { ...square(), stride: 1 }),
+    );
     await invalid(/^a.data.length is 3; expected at least 4/, () => device.matmul(square(zeros(3)), square()));
-    await invalid(/^out is 1 by 2; expected 2 by 2/, () => device.matmul(square(), square(), { out: { ...square(), rows: 1 } }));
+    await invalid(/^out is 1 by 2; expected 2 by 2/, () =>
+      device.matmul(square(), square(), { out: { ...square(), rows: 1 } }),
+    );
     await invalid(/beta is not 0/, () => device.matmul(square(), square(), { beta: 1 }));
     // In 32 bits, this many elements would wrap round to none.
     await invalid(/at least 4294967296/, () => device.matmul({ rows: 65_536, cols: 65_536, data: zeros(4) }, square()));
@@ -50,7 +56,9 @@ export const cases = {
   },
   async "outputs that overlap"(device) {
     const [host, resident] = [zeros(5), device.upload(zeros(4))];
-    await invalid(/^out is in the same memory as keys/, () => device.sort(host.subarray(1), { out: host.subarray(0, 4) }));
+    await invalid(/^out is in the same memory as keys/, () =>
+      device.sort(host.subarray(1), { out: host.subarray(0, 4) }),
+    );
     for (const data of [host.subarray(1), resident]) {
       await invalid(/^out.*overlap/, () => device.matmul(square(data), square(data), { out: square(data) }));
       await invalid(/^out.values.*overlap/, () => device.sortPairs(data, data, { out: { keys: data, values: data } }));
@@ -60,7 +68,9 @@ export const cases = {
     const resident = device.upload(zeros(4));
     await invalid(/^values is on the host; expected a DeviceArray/, () => device.sortPairs(resident, zeros(4)));
     await invalid(/^out is a DeviceArray/, () => device.sort(zeros(4), { out: resident }));
-    await withDevice({ backend: "cpu" }, (other) => invalid(/^keys is an array of another device/, () => other.sort(resident)));
+    await withDevice({ backend: "cpu" }, (other) =>
+      invalid(/^keys is an array of another device/, () => other.sort(resident)),
+    );
     resident.destroy();
     resident.destroy();
     await assertRefused("destroyed", /^keys was destroyed/, () => device.sort(resident));
@@ -71,19 +81,46 @@ export const cases = {
     const outer = () => device.matmul({ rows: data.length, cols: 1, data }, { rows: 1, cols: data.length, data });
     const buffers = await callsOf(GPUDevice.prototype, "createBuffer", async () => {
       await assertRefused("too-large", new RegExp(`is 10000000000, past the limit of ${limit}$`), outer);
-      await assertRefused("too-large", /^a.rows is 1099511627776/, () => device.matmul({ ...square(), rows: 2 ** 40 }, square()));
+      await assertRefused("too-large", /^a.rows is 1099511627776/, () =>
+        device.matmul({ ...square(), rows: 2 ** 40 }, square()),
+      );
     });
     assertEqual(buffers, []);
   },
   async "a mangled profile opens, or is refused by name"() {
     const random = seeded(1);
     const stored = { version: 1, adapter: "nvidia", sort: "arrival-16", matmul: "128x128x16-8x16", units: 128 };
-    const junk = [undefined, null, -1, 0, 1, 1.5, 2, 257, 2 ** 32 + 1, Number.NaN, "", "1", "masks-14", "\ud800", [], {}, 1n, Symbol()];
+    const junk = [
+      undefined,
+      null,
+      -1,
+      0,
+      1,
+      1.5,
+      2,
+      257,
+      2 ** 32 + 1,
+      Number.NaN,
+      "",
+      "1",
+      "masks-14",
+      "\ud800",
+      [],
+      {},
+      1n,
+      Symbol(),
+    ];
     for (let i = 0; i < 300; i++) {
       const field = random.pick(Object.keys(stored));
       const open = () => library.openDevice({ backend: "cpu", profile: { ...stored, [field]: random.pick(junk) } });
-      const error = await open().then((device) => device.destroy(), (thrown) => thrown);
-      assert(!error || (error.code === "invalid-argument" && error.message.startsWith(`profile.${field} is`)), `${error}`);
+      const error = await open().then(
+        (device) => device.destroy(),
+        (thrown) => thrown,
+      );
+      assert(
+        !error || (error.code === "invalid-argument" && error.message.startsWith(`profile.${field} is`)),
+        `${error}`,
+      );
     }
   },
   async "a mangled packed matrix comes back the same, or is refused"() {
@@ -93,7 +130,10 @@ export const cases = {
     for (let i = 0; i < 3000; i++) {
       const packed = Float32Array.from({ length: random.below(9) }, side);
       try {
-        assertEqual(new Uint32Array(library.toPacked(library.fromPacked(packed)).buffer), new Uint32Array(packed.buffer));
+        assertEqual(
+          new Uint32Array(library.toPacked(library.fromPacked(packed)).buffer),
+          new Uint32Array(packed.buffer),
+        );
         accepted++;
       } catch (error) {
         assert(["invalid-argument", "too-large"].includes(error.code), `${packed}: ${error}`);

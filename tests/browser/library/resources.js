@@ -26,13 +26,21 @@ export const cases = {
   async "a repeated resident call makes nothing, and is submitted at once"(device) {
     const [keys, out] = [0, 0].map(() => device.upload(new Float32Array(9000)));
     const [a, c] = [keys, out].map((data) => ({ rows: 3, cols: 3, stride: 3000, data }));
-    const calls = () => [device.sort(keys, { out }), device.matmul({ ...a, cols: 3000 }, { ...a, cols: 3000 }, { transposeB: true, out: c })];
+    const calls = () => [
+      device.sort(keys, { out }),
+      device.matmul({ ...a, cols: 3000 }, { ...a, cols: 3000 }, { transposeB: true, out: c }),
+    ];
     await Promise.all([...calls(), device.finish()]);
     for (const method of ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipeline"]) {
       assertEqual(await callsOf(GPUDevice.prototype, method, () => Promise.all(calls())), [], method);
     }
-    const submissions = async (body) => (await callsOf(GPUQueue.prototype, "submit", body)).filter(({ length }) => length).length;
-    assertEqual([await submissions(() => void calls()), await submissions(() => void device.batch(calls))], [2, 1], "submissions");
+    const submissions = async (body) =>
+      (await callsOf(GPUQueue.prototype, "submit", body)).filter(({ length }) => length).length;
+    assertEqual(
+      [await submissions(() => void calls()), await submissions(() => void device.batch(calls))],
+      [2, 1],
+      "submissions",
+    );
     await device.finish();
   },
   "long work is cut into submissions, with the same bits": () =>
@@ -48,7 +56,10 @@ export const cases = {
       const first = await (await product).data.read();
       assertEqual((await device.matmul(a, a)).data, first);
       const exact = (await withDevice({ backend: "cpu" }, (cpu) => cpu.matmul(a, a))).data;
-      assert(first.every((value, at) => Math.abs(value - exact[at]) < 1e-3), "the pieces do not make up the product");
+      assert(
+        first.every((value, at) => Math.abs(value - exact[at]) < 1e-3),
+        "the pieces do not make up the product",
+      );
     }),
   "over 1,000 runs of changing size, buffers and wasm memory stay flat": () =>
     metered(async (device, live) => {
@@ -59,7 +70,10 @@ export const cases = {
           const length = 1 + random.below(2000);
           const keys = device.upload(new Float32Array(length));
           const sorted = await device.sort(keys);
-          await device.matmul({ rows: 1, cols: length, data: await sorted.read() }, { rows: length, cols: 1, data: new Float32Array(length) });
+          await device.matmul(
+            { rows: 1, cols: length, data: await sorted.read() },
+            { rows: length, cols: 1, data: new Float32Array(length) },
+          );
           keys.destroy();
           sorted.destroy();
         }
@@ -67,7 +81,10 @@ export const cases = {
         return [live.size, bytesOf(live), memory.buffer.byteLength];
       }
       const [early, late] = [await run(300), await run(700)];
-      assert(late.every((amount, i) => amount <= 1.1 * early[i]), `buffers, their bytes and wasm bytes grew from ${early} to ${late}`);
+      assert(
+        late.every((amount, i) => amount <= 1.1 * early[i]),
+        `buffers, their bytes and wasm bytes grew from ${early} to ${late}`,
+      );
     }),
   "the pool has a cap": () =>
     metered(async (device, live) => {
@@ -75,7 +92,8 @@ export const cases = {
       const data = new Float32Array(40 * MEBIBYTE);
       // Each length is too long for the buffers before it. With alpha 0 there is next to no work.
       const column = (length) => ({ rows: 2, cols: 1, stride: length - 1, data });
-      for (let length = 16; length <= 40; length += 4) await device.matmul(column(length * MEBIBYTE), one, { alpha: 0 });
+      for (let length = 16; length <= 40; length += 4)
+        await device.matmul(column(length * MEBIBYTE), one, { alpha: 0 });
       for (let i = 0; i < 10; i++) await device.matmul(one, one);
       const pooled = bytesOf([...live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE));
       assert(pooled > 0 && pooled <= 256 * MEBIBYTE, `${pooled} bytes are pooled`);

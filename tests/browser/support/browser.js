@@ -7,6 +7,7 @@ import { serve } from "./server.js";
 const CHROMIUM_FLAGS = [
   "--disable-component-update",
   "--disable-quic",
+  "--js-flags=--expose-gc",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
