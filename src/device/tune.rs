@@ -15,6 +15,7 @@ const SAMPLE_MS: f64 = 25.0;
 const ROUNDS: usize = 3;
 /// A candidate must be this much faster than the one in use, or noise would choose.
 const MARGIN: f64 = 1.02;
+const STRAGGLER: f64 = 3.0;
 const MAX_REPEATS: u32 = 256;
 const MAX_SIDE: usize = 2048;
 const MAX_KEYS: usize = 2 * MAX_SIDE * MAX_SIDE;
@@ -75,18 +76,25 @@ impl Device {
     }
 
     async fn fastest(&self, current: Tuning, candidates: &[Tuning], job: Job<'_>, scales: usize) -> Result<Tuning> {
-        let reference = self.with_tuning(current);
-        let mut scale = 0;
-        let mut once = reference.warm_time(job, scale).await?;
-        // Each scale is eight times the work of the last.
-        while scale + 1 < scales && once < SAMPLE_MS / 4.0 {
+        // Each scale is eight times the work of the last. Stragglers leave before they can hold the race up.
+        let (mut candidates, mut scale) = (candidates.to_vec(), 0);
+        loop {
+            let mut times = Vec::new();
+            for tuning in &candidates {
+                times.push(self.with_tuning(*tuning).warm_time(job, scale).await?);
+            }
+            let least = times.iter().copied().fold(f64::INFINITY, f64::min);
+            let mut keeps_up = times.iter().map(|time| *time < STRAGGLER * least + SAMPLE_MS);
+            candidates.retain(|_| keeps_up.next() == Some(true));
+            if scale + 1 == scales || least >= SAMPLE_MS / 4.0 {
+                break;
+            }
             scale += 1;
-            once = reference.warm_time(job, scale).await?;
         }
+        let [first, _, ..] = candidates[..] else { return Ok(candidates.pop().unwrap_or(current)) };
         let mut repeats = 1;
-        while repeats < MAX_REPEATS && once < SAMPLE_MS {
+        while repeats < MAX_REPEATS && self.with_tuning(first).time(job, scale, repeats).await? < SAMPLE_MS {
             repeats *= 2;
-            once = reference.time(job, scale, repeats).await?;
         }
         let mut best = (f64::INFINITY, current);
         for tuning in candidates.iter().cycle().take(ROUNDS * candidates.len()) {

@@ -11,8 +11,23 @@ const CHROMIUM_FLAGS = [
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
+/** Without these, a headless Chromium on Linux emulates the GPU. */
+const VULKAN_FLAGS = ["--enable-features=Vulkan", "--use-angle=vulkan", "--disable-vulkan-surface"];
+
 const KINDS = {
   chromium: { program: "chromium", webgpu: true, options: { args: [...CHROMIUM_FLAGS, "--enable-unsafe-webgpu"] } },
+  "chromium-on-a-gpu": {
+    program: "chromium",
+    webgpu: true,
+    options: {
+      args: [
+        ...CHROMIUM_FLAGS,
+        "--enable-unsafe-webgpu",
+        "--ignore-gpu-blocklist",
+        ...(process.platform === "linux" ? VULKAN_FLAGS : []),
+      ],
+    },
+  },
   "chromium-without-webgpu": {
     program: "chromium",
     webgpu: false,
