@@ -91,10 +91,14 @@ impl Work<'_> {
 
 impl Download {
     pub(crate) async fn store_in(self, sink: &mut HostSink<'_>) -> Result<()> {
-        let Self { engine, generation, chunks, verdict, _watch } = self;
+        let Self { engine, generation, mut chunks, verdict, _watch } = self;
         let ending = || engine.ending.get().cloned();
         let lost = || ending().unwrap_or_else(|| Error::DeviceLost { message: "a result could not be read".into() });
-        verdict.await.map_err(|_| lost())?.map_err(|error| ending().unwrap_or(error))?;
+        if let Err(error) = verdict.await.map_err(|_| lost())? {
+            // Firefox calls work invalid before it tells that the device is lost. Only then does a mapping fail too.
+            let is_lost = matches!(error, Error::Internal { .. }) && (&mut chunks[0].mapped).await != Ok(true);
+            return Err(if is_lost { lost() } else { ending().unwrap_or(error) });
+        }
         for (index, Chunk { staging, bytes, mapped }) in chunks.into_iter().enumerate() {
             if mapped.await != Ok(true) || ending().is_some() {
                 return Err(lost());

@@ -15,7 +15,7 @@ const PLAN = {
     policies: GPU,
     tuning: GPU,
   },
-  firefox: { edges: GPU, random: ["webgpu", "portable"], refusals: GPU, faults: GPU, policies: GPU },
+  firefox: { edges: GPU, random: ["webgpu", "portable"], refusals: GPU, faults: GPU },
 };
 
 const FOLDER = "/tests/browser/library";

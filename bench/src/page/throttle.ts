@@ -36,11 +36,13 @@ export async function openThrottle(): Promise<() => Promise<void>> {
 
   // A new device starts at full clock.
   let groups = 1;
-  while (Math.min(await milliseconds(groups), await milliseconds(groups)) < PROBE_MS) groups *= 2;
-  let best = await milliseconds(groups);
+  // The first of two may wait for other work.
+  const probe = async () => Math.min(await milliseconds(groups), await milliseconds(groups));
+  while ((await probe()) < PROBE_MS) groups *= 2;
+  let best = await probe();
   return async () => {
     for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
-      const time = await milliseconds(groups);
+      const time = await probe();
       best = Math.min(best, time);
       if (best / time >= FULL_SPEED) return;
       // Opening a device raises the clock sooner than load does.
