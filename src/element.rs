@@ -9,6 +9,11 @@ pub enum ElementType {
     I32,
 }
 
+impl ElementType {
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) const ALL: [Self; 3] = [Self::F32, Self::U32, Self::I32];
+}
+
 /// A type that arrays can hold: `f32`, `u32` or `i32`.
 pub trait Element: sealed::Typed + bytemuck::Pod + Send + Sync {}
 

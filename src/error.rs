@@ -63,6 +63,11 @@ pub enum Error {
         /// The driver's words.
         message: String,
     },
+    /// A failure that has crossed from one wasm file to another.
+    #[cfg(target_arch = "wasm32")]
+    #[doc(hidden)]
+    #[error("{message}")]
+    Relayed { code: &'static str, message: String },
 }
 
 impl Error {
@@ -77,6 +82,8 @@ impl Error {
             Self::DeviceLost { .. } => "device-lost",
             Self::Destroyed { .. } => "destroyed",
             Self::Internal { .. } => "internal",
+            #[cfg(target_arch = "wasm32")]
+            Self::Relayed { code, .. } => code,
         }
     }
 
@@ -102,4 +109,10 @@ impl Error {
         }
         Ok(())
     }
+}
+
+/// Where `name` is among `names`, or an error that lists them.
+pub(crate) fn position(argument: &str, name: &str, names: &[&str]) -> Result<usize> {
+    let unknown = || Error::invalid(argument, format_args!("\"{name}\""), format_args!("one of {}", names.join(", ")));
+    names.iter().position(|known| *known == name).ok_or_else(unknown)
 }

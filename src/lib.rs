@@ -21,6 +21,8 @@
     all(target_arch = "wasm32", not(all(feature = "bindings", feature = "compare-bindings"))),
     allow(dead_code, unused_imports)
 )]
+// The engine's side of kernels and graphs is always built, as the wasm file that has the device needs it too.
+#![cfg_attr(not(feature = "kernels"), allow(dead_code))]
 
 mod array;
 #[cfg(any(not(target_arch = "wasm32"), feature = "compare-bindings"))]
@@ -31,11 +33,18 @@ mod element;
 mod engine;
 mod error;
 mod gemm;
+#[cfg(feature = "kernels")]
+mod graph;
 mod host;
+#[cfg(feature = "kernels")]
+mod host_array;
+#[cfg(feature = "kernels")]
+mod kernel;
 mod limits;
 mod matrix;
 mod raw_array;
 mod recording;
+mod runtime;
 mod shader;
 mod sort;
 #[cfg(test)]
@@ -52,3 +61,16 @@ pub use gemm::MatmulOptions;
 pub use matrix::{Matrix, recommended_stride};
 pub use sort::{SortAlgorithm, SortOptions};
 pub use tuning::Tuning;
+/// The version of wgpu whose devices and buffers this crate shares.
+pub use wgpu;
+#[cfg(feature = "kernels")]
+pub use {
+    device::{Binding, Kernel, KernelTask, Plan, Snapshot, Task, TaskGraph},
+    graph::{Profile, TaskProfile, ToDevice, ToHost},
+    host_array::HostArray,
+    kernel::{Bundle, Translation},
+};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/packages.md")]
+struct PackagesPage;

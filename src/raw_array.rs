@@ -68,8 +68,12 @@ impl RawArray {
         })
     }
 
-    fn of(device: &Device, element: ElementType, length: usize, storage: Storage) -> Self {
+    pub(crate) fn of(device: &Device, element: ElementType, length: usize, storage: Storage) -> Self {
         Self(Arc::new(Inner { device: device.clone(), element, length, storage: Mutex::new(Some(storage)) }))
+    }
+
+    pub(crate) fn device(&self) -> &Device {
+        &self.0.device
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,3 +1,4 @@
+use crate::error::position;
 use crate::gemm::policy::{self as tiles, TILE_POLICIES, TilePolicy};
 use crate::limits::{Capabilities, DEFAULT_WORKGROUP_BYTES, Family};
 use crate::sort::policy::{self as radix, RADIX_POLICIES, RadixPolicy};
@@ -80,9 +81,4 @@ impl Tuning {
             ..self
         }
     }
-}
-
-pub(crate) fn position(argument: &str, name: &str, names: &[&str]) -> Result<usize> {
-    let unknown = || Error::invalid(argument, format_args!("\"{name}\""), format_args!("one of {}", names.join(", ")));
-    names.iter().position(|known| *known == name).ok_or_else(unknown)
 }

@@ -15,5 +15,7 @@ export type {
 export type { DeviceArray } from "./library/array.ts";
 export { type Device, openDevice } from "./library/device.ts";
 export { CrossoverError, type ErrorCode } from "./library/error.ts";
+export { type Plan, type Profile, type Snapshot, type Task, TaskGraph } from "./library/graph.ts";
+export type * from "./library/kernel-types.ts";
 export { fromPacked, recommendedStride, toPacked } from "./library/matrix.ts";
 export type * from "./library/types.ts";

@@ -1,6 +1,14 @@
+#[cfg(feature = "kernels")]
+mod graph;
 mod info;
+#[cfg(feature = "kernels")]
+mod kernel;
 mod matmul;
 mod options;
+mod run;
+#[cfg(feature = "kernels")]
+mod runtime;
+mod share;
 mod sort;
 mod trial;
 mod tune;
@@ -8,7 +16,11 @@ mod tune;
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "kernels")]
+pub use graph::{KernelTask, Plan, Snapshot, Task, TaskGraph};
 pub use info::{Backend, DeviceInfo};
+#[cfg(feature = "kernels")]
+pub use kernel::{Binding, Kernel};
 pub use options::DeviceOptions;
 pub(crate) use sort::{Carry, HostSort, check_same_length};
 
@@ -48,7 +60,11 @@ impl Device {
     }
 
     async fn open_gpu(options: &DeviceOptions) -> Result<Self> {
-        let (engine, adapter) = engine::open(options.portable).await?;
+        let (engine, adapter) = engine::open(options).await?;
+        Self::on_engine(engine, adapter, options).await
+    }
+
+    async fn on_engine(engine: Arc<Engine>, adapter: engine::Adapter, options: &DeviceOptions) -> Result<Self> {
         let capabilities = engine.capabilities;
         let portable = Tuning::portable(capabilities.family);
         let default = if options.portable { portable } else { Tuning::default_for(capabilities.family) };

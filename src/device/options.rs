@@ -10,6 +10,10 @@ pub struct DeviceOptions {
     pub portable: bool,
     /// What [`Device::tune`](crate::Device::tune) returned.
     pub tuning: Option<Tuning>,
+    /// Features that a renderer on the same device needs.
+    pub required_features: wgpu::Features,
+    /// Limits that a renderer on the same device needs. Those that the kernels gain from may end up higher.
+    pub required_limits: wgpu::Limits,
 }
 
 impl DeviceOptions {
@@ -29,5 +33,11 @@ impl DeviceOptions {
     #[must_use]
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning: Some(tuning), ..self }
+    }
+
+    /// Sets [`required_features`](Self::required_features) and [`required_limits`](Self::required_limits).
+    #[must_use]
+    pub fn require(self, required_features: wgpu::Features, required_limits: wgpu::Limits) -> Self {
+        Self { required_features, required_limits, ..self }
     }
 }

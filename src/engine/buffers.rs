@@ -31,6 +31,14 @@ pub(crate) struct GpuArray {
     pub(super) health: Health,
     /// The pool's generation, if the buffer is borrowed from it.
     loan: Option<u64>,
+    /// The buffer is the caller's own, and outlives this.
+    is_adopted: bool,
+}
+
+impl GpuArray {
+    pub(crate) fn buffer(&self) -> &wgpu::Buffer {
+        &self.allocation.buffer
+    }
 }
 
 /// A buffer that is destroyed when dropped, which in a browser nothing else does.
@@ -69,9 +77,16 @@ impl Work<'_> {
     /// An array of zeros with a buffer of its own.
     pub(crate) fn new_array(&mut self, words: u32) -> GpuArray {
         let health = Health::default();
-        let allocation = self.allocate(words, Usage::VERTEX | Usage::INDEX | Usage::INDIRECT, Some(health.clone()));
+        let allocation =
+            self.allocate(words, Usage::VERTEX | Usage::INDEX | Usage::INDIRECT | Usage::UNIFORM, Some(health.clone()));
         self.send_unless_batching();
-        GpuArray { allocation, health, loan: None }
+        GpuArray { allocation, health, loan: None, is_adopted: false }
+    }
+
+    pub(crate) fn adopt(&mut self, buffer: wgpu::Buffer) -> GpuArray {
+        self.state.pool.allocations += 1;
+        let allocation = Allocation { id: self.state.pool.allocations, buffer };
+        GpuArray { allocation, health: Health::default(), loan: None, is_adopted: true }
     }
 
     /// An array with anything in it, in a buffer that may be longer.
@@ -90,7 +105,7 @@ impl Work<'_> {
             self.trim_pool(0);
             self.allocate(words, Usage::empty(), Some(health.clone()))
         };
-        GpuArray { allocation, health, loan }
+        GpuArray { allocation, health, loan, is_adopted: false }
     }
 
     /// Work that is already recorded still finds the array intact.
@@ -99,7 +114,7 @@ impl Work<'_> {
         if array.loan == Some(pool.generation) {
             pool.idle.push((array.allocation, pool.loans));
             self.trim_pool(RECENT_LOANS);
-        } else {
+        } else if !array.is_adopted {
             self.destroy_once_sent(array.allocation.buffer);
         }
     }

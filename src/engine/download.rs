@@ -6,7 +6,7 @@ use futures_channel::oneshot;
 use wgpu::BufferUsages as Usage;
 
 use super::buffers::{GpuArray, Owned};
-use super::faults::{Blame, Doing, Health};
+use super::faults::{Blame, Health};
 use super::{Engine, Work, platform};
 use crate::host::HostSink;
 use crate::{Error, Result};
@@ -35,6 +35,19 @@ struct Chunk {
     mapped: oneshot::Receiver<bool>,
 }
 
+pub(super) struct Mapping {
+    buffer: wgpu::Buffer,
+    bytes: u64,
+    answer: oneshot::Sender<bool>,
+}
+
+impl Mapping {
+    pub(super) fn start(self) {
+        let Self { buffer, bytes, answer } = self;
+        buffer.map_async(wgpu::MapMode::Read, ..bytes.max(4), move |result| _ = answer.send(result.is_ok()));
+    }
+}
+
 impl Work<'_> {
     pub(crate) fn download(&mut self, array: &GpuArray, words: usize, blame: Blame) -> Download {
         self.download_buffer(Some(&array.allocation.buffer), 4 * words as u64, Some(array.health.clone()), blame)
@@ -60,9 +73,9 @@ impl Work<'_> {
         let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
         // What can fail has been tried by now, so the first chunk need not wait for the browser to see the last.
         let verdict = self.state.unsent.events.verdict(health, blame);
-        self.send();
+        self.send_unless_gathering();
         chunks.extend(staged.map(|chunk| self.download_chunk(source, chunk)));
-        self.send();
+        self.send_unless_gathering();
         let engine = Arc::clone(self.engine);
         Download { generation: self.generation(), chunks, verdict, _watch: engine.waiter.watch(), engine }
     }
@@ -81,10 +94,11 @@ impl Work<'_> {
             Some(source) => self.encoder().copy_buffer_to_buffer(source, start, &staging.0, 0, bytes),
             None => self.encoder().clear_buffer(&staging.0, 0, None),
         }
-        self.submit();
         let (answer, mapped) = oneshot::channel();
-        let reply = move |result: std::result::Result<(), _>| _ = answer.send(result.is_ok());
-        self.guarded(Doing::Running, |_| staging.0.map_async(wgpu::MapMode::Read, ..bytes.max(4), reply));
+        self.state.unsent.mappings.push(Mapping { buffer: staging.0.clone(), bytes, answer });
+        if self.state.unsent.gatherings == 0 {
+            self.submit();
+        }
         Chunk { staging, bytes, mapped }
     }
 }

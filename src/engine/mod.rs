@@ -1,8 +1,12 @@
 //! Plays recordings on a wgpu device.
 
 mod buffers;
+mod custom;
 mod download;
 mod faults;
+mod gather;
+#[cfg(not(target_arch = "wasm32"))]
+mod lend;
 mod observer;
 mod open;
 mod pace;
@@ -15,10 +19,14 @@ mod upload;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) use buffers::GpuArray;
+pub(crate) use custom::CustomPipeline;
 pub(crate) use download::Download;
 pub(crate) use faults::Blame;
+pub(crate) use gather::Verdict;
 pub(crate) use observer::{Observation, PendingObservation};
 pub(crate) use open::{Adapter, open};
+#[cfg(feature = "kernels")]
+pub(crate) use platform::Boxed;
 
 use crate::Error;
 use crate::limits::Capabilities;
@@ -31,6 +39,8 @@ pub(crate) struct Engine {
     pub queue: wgpu::Queue,
     pub capabilities: Capabilities,
     pub ending: Ending,
+    /// The device is the caller's own, and outlives this.
+    is_borrowed: bool,
     faults: faults::Faults,
     pace: pace::Pace,
     waiter: platform::Waiter,
@@ -46,6 +56,9 @@ struct State {
     unsent: submit::Unsent,
     replays: replay::Replays,
     observer: observer::Observer,
+    compilations: u32,
+    #[cfg(not(target_arch = "wasm32"))]
+    loans: lend::Loans,
 }
 
 /// The engine, held for one step of work. No array may be dropped meanwhile, as that takes the same lock.
@@ -62,7 +75,22 @@ impl Engine {
             let message = if message.is_empty() { "no reason was given".into() } else { message };
             _ = lost.set(Error::DeviceLost { message });
         });
+        Self::with(device, queue, adapter, ending, false)
+    }
+
+    pub(crate) fn borrowing(device: wgpu::Device, queue: wgpu::Queue, adapter: &Adapter) -> Arc<Self> {
+        Self::with(device, queue, adapter, Ending::default(), true)
+    }
+
+    fn with(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        adapter: &Adapter,
+        ending: Ending,
+        is_borrowed: bool,
+    ) -> Arc<Self> {
         Arc::new(Self {
+            is_borrowed,
             capabilities: adapter.capabilities(&device),
             pace: pace::Pace::new(adapter.software),
             waiter: platform::Waiter::new(&device, &queue),
@@ -86,7 +114,9 @@ impl Engine {
     pub(crate) fn destroy(&self) {
         _ = self.ending.set(Error::destroyed("the device"));
         *lock(&self.state) = State::default();
-        self.device.destroy();
+        if !self.is_borrowed {
+            self.device.destroy();
+        }
     }
 }
 

@@ -44,6 +44,10 @@ impl Observer {
         self.notes.as_mut().map(|notes| notes.passes_a_call.push(0)).is_some()
     }
 
+    pub(super) fn calls(&self) -> u32 {
+        self.notes.as_ref().map_or(0, |notes| notes.passes_a_call.len() as u32)
+    }
+
     pub(super) fn note(&mut self, shader: &Shader) {
         if let Some(notes) = self.notes.as_mut().filter(|notes| !notes.shaders.contains(shader)) {
             notes.shaders.push(shader.clone());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Engine, platform};
 use crate::limits::{Capabilities, Family, MAX_GPU_ELEMENTS};
-use crate::{Error, Result};
+use crate::{DeviceOptions, Error, Result};
 
 pub(crate) struct Adapter {
     pub name: String,
@@ -12,7 +12,7 @@ pub(crate) struct Adapter {
 }
 
 impl Adapter {
-    fn of(info: &wgpu::AdapterInfo, device: &wgpu::Device) -> Self {
+    pub(crate) fn of(info: &wgpu::AdapterInfo, device: &wgpu::Device) -> Self {
         let name = platform::adapter_name(info, device);
         let lowercase = name.to_ascii_lowercase();
         let emulators = ["swiftshader", "llvmpipe", "lavapipe", "basic render", "warp"];
@@ -34,7 +34,7 @@ impl Adapter {
     }
 }
 
-pub(crate) async fn open(portable: bool) -> Result<(Arc<Engine>, Adapter)> {
+pub(crate) async fn open(wishes: &DeviceOptions) -> Result<(Arc<Engine>, Adapter)> {
     platform::check_api()?;
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let options =
@@ -47,13 +47,17 @@ pub(crate) async fn open(portable: bool) -> Result<(Arc<Engine>, Adapter)> {
         }
     };
 
-    let mut wanted = wgpu::DeviceDescriptor::default();
-    if !portable {
+    let (required_features, required_limits) = (wishes.required_features, wishes.required_limits.clone());
+    let mut wanted = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+    if !wishes.portable {
         let best = adapter.limits();
-        wanted.required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
-        wanted.required_limits.max_buffer_size = best.max_buffer_size;
-        wanted.required_limits.max_storage_buffer_binding_size = best.max_storage_buffer_binding_size;
-        wanted.required_limits.max_compute_workgroup_storage_size = best.max_compute_workgroup_storage_size;
+        wanted.required_features |= adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        let limits = &mut wanted.required_limits;
+        limits.max_buffer_size = limits.max_buffer_size.max(best.max_buffer_size);
+        limits.max_storage_buffer_binding_size =
+            limits.max_storage_buffer_binding_size.max(best.max_storage_buffer_binding_size);
+        limits.max_compute_workgroup_storage_size =
+            limits.max_compute_workgroup_storage_size.max(best.max_compute_workgroup_storage_size);
     }
     let refused = |error| Error::unsupported(format_args!("the WebGPU adapter gave no device: {error}"));
     let (device, queue) = adapter.request_device(&wanted).await.map_err(refused)?;

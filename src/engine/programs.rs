@@ -184,6 +184,7 @@ impl Work<'_> {
         if let Some(known) = self.state.programs.pipelines.iter().find(|known| known.shader == *shader) {
             return Arc::clone(known);
         }
+        self.state.compilations += 1;
         let storage = bindings.iter().map(|access| wgpu::BufferBindingType::Storage { read_only: !access.writes() });
         let entries: Vec<_> = (0..)
             .zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage))

@@ -11,10 +11,15 @@ pub(super) struct Replays {
     scope: Option<platform::OpenScope>,
     events: Events,
     /// Somebody else uses the device, and an open scope would catch their errors.
-    pub is_device_shared: bool,
+    is_device_shared: bool,
 }
 
 impl Work<'_> {
+    pub(crate) fn share_device(&mut self) {
+        self.state.replays.is_device_shared = true;
+        self.settle_replays();
+    }
+
     /// Submits what is recorded under the shared scope. Returns false, having done nothing, if that does not suit it.
     pub(super) fn send_as_replay(&mut self) -> bool {
         if self.state.replays.is_device_shared || !self.state.unsent.events.is_replay() {

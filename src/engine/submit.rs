@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Work;
 use super::buffers::Owned;
+use super::download::Mapping;
 use super::faults::{Doing, Events, Health};
 use super::programs::{Bound, Launch};
 use crate::host::HostSource;
@@ -12,14 +13,17 @@ use crate::recording::Step;
 /// What is recorded but not yet submitted. Outside a batch, that is nothing between calls.
 #[derive(Default)]
 pub(super) struct Unsent {
-    pass: Option<wgpu::ComputePass<'static>>,
+    pub pass: Option<wgpu::ComputePass<'static>>,
     encoder: Option<wgpu::CommandEncoder>,
     cost: u64,
     pub events: Events,
     /// Buffers and programs that the encoder needs, and that nothing else may be keeping.
-    doomed: Vec<Owned>,
+    doomed: Vec<Arc<Owned>>,
     programs: Vec<Arc<Bound>>,
     open_batches: u32,
+    pub gatherings: u32,
+    /// A buffer can be mapped only once the copy into it is submitted.
+    pub mappings: Vec<Mapping>,
 }
 
 impl Work<'_> {
@@ -47,7 +51,7 @@ impl Work<'_> {
         self.engine.faults.settle(events);
     }
 
-    pub(super) fn submit(&mut self) {
+    pub(crate) fn submit(&mut self) {
         if let Some(encoder) = self.take_encoder() {
             let engine = self.engine;
             self.guarded(Doing::Running, |_| engine.queue.submit([encoder.finish()]));
@@ -71,6 +75,9 @@ impl Work<'_> {
         self.engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), self.engine);
         self.state.unsent.doomed.clear();
         self.state.unsent.programs.clear();
+        for mapping in std::mem::take(&mut self.state.unsent.mappings) {
+            self.guarded(Doing::Running, |_| mapping.start());
+        }
     }
 
     pub(super) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
@@ -80,13 +87,19 @@ impl Work<'_> {
     }
 
     pub(super) fn destroy_once_sent(&mut self, buffer: wgpu::Buffer) {
-        let buffer = Owned(buffer);
+        let buffer = Arc::new(Owned(buffer));
+        #[cfg(not(target_arch = "wasm32"))]
+        self.state.loans.spare(&buffer);
         if self.state.unsent.encoder.is_some() {
             self.state.unsent.doomed.push(buffer);
         }
     }
 
     pub(super) fn encode(&mut self, bound: &Arc<Bound>, reads: Vec<Health>, writes: Vec<Health>) {
+        #[cfg(not(target_arch = "wasm32"))]
+        if self.state.loans.capture(bound) {
+            return self.state.unsent.events.compute(reads, writes);
+        }
         let (cost, budget) = (bound.program.cost(), self.engine.pace.budget());
         if self.state.unsent.cost + cost > budget {
             self.submit();
@@ -151,7 +164,7 @@ impl Work<'_> {
         self.state.unsent.pass = Some(pass);
     }
 
-    fn begin_pass(&mut self) -> wgpu::ComputePass<'static> {
+    pub(super) fn begin_pass(&mut self) -> wgpu::ComputePass<'static> {
         let queries = self.next_queries();
         let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,

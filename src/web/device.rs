@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 use super::data::Data;
 use super::hooks::{self, promise};
 use super::info::{read_profile, write_info, write_profile};
+use super::share::{read_features, read_limits};
 use super::value::Argument;
 use crate::raw_array::{Lifetime, RawArray};
 use crate::{Backend, Device, DeviceOptions, Result};
@@ -14,11 +15,19 @@ pub struct CoreDevice(pub(super) Device);
 
 #[wasm_bindgen(js_name = openDevice)]
 pub fn open_device(options: JsValue) -> Result<Promise> {
-    let [backend, portable, profile] = Argument::new("options", options).options(["backend", "portable", "profile"])?;
+    let [backend, portable, profile, features, limits] = Argument::new("options", options).options([
+        "backend",
+        "portable",
+        "profile",
+        "requiredFeatures",
+        "requiredLimits",
+    ])?;
     let options = DeviceOptions {
         backend: backend.choice([("auto", None), ("webgpu", Some(Backend::WebGpu)), ("cpu", Some(Backend::Cpu))])?,
         portable: portable.flag()?,
         tuning: profile.given().map(read_profile).transpose()?,
+        required_features: read_features(&features)?,
+        required_limits: read_limits(&limits)?,
     };
     Ok(promise(async { Ok(CoreDevice(Device::open(options).await?).into()) }))
 }

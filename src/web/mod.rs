@@ -15,6 +15,10 @@ mod info;
 #[cfg(feature = "bindings")]
 mod matmul;
 #[cfg(feature = "bindings")]
+mod run;
+#[cfg(feature = "bindings")]
+mod share;
+#[cfg(feature = "bindings")]
 mod sort;
 mod value;
 

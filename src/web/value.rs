@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use js_sys::{Array, JsString, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
-use crate::tuning::position;
+use crate::error::position;
 use crate::{Error, Result};
 
 #[wasm_bindgen]
@@ -90,15 +90,30 @@ impl Argument {
     }
 
     fn check_options(&self, keys: &[&str]) -> Result<()> {
-        if self.given().is_none() {
-            return Ok(());
-        }
-        let is_plain = self.value.is_object() && !js_sys::ArrayBuffer::is_view(&self.value);
-        let present = is_plain.then(|| keys_of(&self.value).ok()).flatten();
-        for key in present.ok_or_else(|| self.invalid("an object of options"))? {
-            position("an option's name", &key.as_string().unwrap_or_default(), keys)?;
+        for key in self.given().map_or(Ok(Vec::new()), Self::keys)? {
+            position("an option's name", &key, keys)?;
         }
         Ok(())
+    }
+
+    pub(super) fn keys(&self) -> Result<Vec<String>> {
+        let is_plain = self.value.is_object() && !js_sys::ArrayBuffer::is_view(&self.value);
+        let present = is_plain.then(|| keys_of(&self.value).ok()).flatten();
+        Ok(present
+            .ok_or_else(|| self.invalid("an object of options"))?
+            .iter()
+            .filter_map(|key| key.as_string())
+            .collect())
+    }
+
+    /// A field whose name the user chose.
+    pub(super) fn entry(&self, key: &str) -> Self {
+        Self::new(key, Reflect::get(&self.value, &key.into()).unwrap_or_default())
+    }
+
+    pub(super) fn items(&self) -> Result<Vec<Self>> {
+        let items = self.value.dyn_ref::<Array>().ok_or_else(|| self.invalid("an array"))?.iter().enumerate();
+        Ok(items.map(|(index, value)| Self { name: format!("{}[{index}]", self.name), value }).collect())
     }
 
     /// False if left out.
@@ -114,10 +129,14 @@ impl Argument {
         self.value.as_string().ok_or_else(|| self.invalid("a string"))
     }
 
+    pub(super) fn whole(&self) -> Result<u64> {
+        let whole = self.value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        Ok(whole.ok_or_else(|| self.invalid("a whole number, 0 or more"))? as u64)
+    }
+
     /// A whole number from 0 to `limit`.
     pub(super) fn count(&self, limit: usize) -> Result<usize> {
-        let whole = self.value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0);
-        let count = whole.ok_or_else(|| self.invalid("a whole number, 0 or more"))? as u64;
+        let count = self.whole()?;
         Error::check_limit(&self.name, count, limit as u64)?;
         Ok(count as usize)
     }

@@ -26,6 +26,13 @@ export function lazyWasm<G extends Glue>(
   return () => (loading ??= load());
 }
 
+/** Awaits an `import()`, and names what could not be fetched. */
+export function loadModule<M>(what: string, loading: Promise<M>): Promise<M> {
+  return loading.catch((cause) => {
+    throw new CrossoverError("load-failed", `could not load ${what}: ${cause}`, { cause });
+  });
+}
+
 async function compile(url: URL): Promise<WebAssembly.Module> {
   if (url.protocol === "file:" && "process" in globalThis) {
     // Node cannot fetch files. The name is in a variable so that bundlers leave it alone.

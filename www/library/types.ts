@@ -1,5 +1,11 @@
 import type { DeviceArray } from "./array.ts";
 
+declare global {
+  // For projects whose TypeScript has no WebGPU types. Where it has, these merge with them.
+  interface GPUDevice {}
+  interface GPUBuffer {}
+}
+
 export type Numbers = Float32Array | Uint32Array | Int32Array;
 export type Data = Numbers | DeviceArray;
 export type Floats = Float32Array | DeviceArray<Float32Array>;
@@ -12,6 +18,9 @@ export interface DeviceOptions {
   portable?: boolean;
   /** What `tune` returned, on this device or another. */
   profile?: TuningProfile;
+  /** What a renderer on the same device needs, as `requestDevice` takes them. */
+  requiredFeatures?: string[];
+  requiredLimits?: Record<string, number>;
 }
 
 export interface DeviceInfo {

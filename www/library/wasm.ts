@@ -11,6 +11,6 @@ export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm(
     core.connect({
       error: (code: ErrorCode, message: string) => new CrossoverError(code, message),
       wrapArray: (array: CoreArray) => new ResidentArray(array),
-      shareArray: ResidentArray.share,
+      shareArray: (value: unknown) => ResidentArray.core(value)?.share(),
     }),
 );

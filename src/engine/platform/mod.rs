@@ -6,4 +6,4 @@ mod current;
 #[cfg(target_arch = "wasm32")]
 mod nudge;
 
-pub(super) use current::*;
+pub(crate) use current::*;

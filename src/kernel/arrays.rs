@@ -1,0 +1,207 @@
+//! Turns a kernel's bindings into one device array for each of its shader's buffers.
+
+use super::bindings::{Binding, Value, expectation, stored_as};
+use super::interface::{Buffer, Interface, Target};
+use super::{Bundle, KernelRuntime};
+use crate::element::ElementType;
+use crate::runtime::{BufferKind, HostWords, Usage, Words};
+use crate::{Error, Result};
+
+/// Where a buffer's contents come from.
+#[derive(Clone)]
+pub(super) enum Source<R: KernelRuntime> {
+    Resident(R::Array),
+    /// Sent once for each stamp.
+    Host(R::Host, u64),
+    Uniform(Vec<u32>),
+    Zeros(ElementType, usize),
+}
+
+impl<R: KernelRuntime> Source<R> {
+    fn shape(&self) -> (ElementType, usize) {
+        match self {
+            Self::Resident(array) => (array.element(), array.len()),
+            Self::Host(array, _) => (array.element(), array.len()),
+            Self::Uniform(words) => (ElementType::U32, words.len()),
+            Self::Zeros(element, length) => (*element, *length),
+        }
+    }
+
+    fn has_same_contents(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Host(_, own), Self::Host(_, other)) => own == other,
+            (Self::Uniform(own), Self::Uniform(other)) => own == other,
+            (Self::Zeros(..), Self::Zeros(..)) => true,
+            _ => false,
+        }
+    }
+}
+
+/// Bindings that are complete and consistent. Finding that out allocates nothing on the device.
+pub(super) struct Resolved<R: KernelRuntime> {
+    pub sources: Vec<Source<R>>,
+    pub output: usize,
+    /// With the stamp of its binding.
+    pub feedback: Option<(usize, u64)>,
+}
+
+type Found<'a, R> = [(Target, &'a Binding<R>)];
+
+pub(super) fn resolve<R: KernelRuntime>(
+    runtime: &R,
+    bundle: &Bundle,
+    interface: &Interface,
+    found: &Found<'_, R>,
+) -> Result<Resolved<R>> {
+    let output = interface.role("bundle.output.name", &bundle.output, true)?;
+    let feedback = bundle.feedback.as_ref().map(|name| interface.role("bundle.feedback", name, false)).transpose()?;
+    let latest = |index| found.iter().rfind(|(target, _)| *target == Target::Storage(index)).map(|(_, it)| *it);
+    if feedback == Some(output) {
+        return Err(Error::invalid("bundle.feedback", "the output", "another storage array"));
+    }
+
+    let mut sources = Vec::new();
+    for (index, buffer) in interface.buffers.iter().enumerate() {
+        sources.push(match latest(index) {
+            _ if buffer.slot.kind == BufferKind::Uniform => uniform(runtime, interface, index, found)?,
+            Some(binding) => storage(runtime, buffer, binding)?,
+            None if index == output || buffer.usage == Usage::default() => {
+                Source::Zeros(buffer.element.unwrap_or(ElementType::F32), buffer.least_words)
+            }
+            None => return Err(Error::invalid(&buffer.named, "not bound", expectation(buffer))),
+        });
+    }
+    let (named, fed_shape) = (&interface.buffers[output].named, feedback.map(|input| sources[input].shape()));
+    if let Source::Zeros(element, length) = &mut sources[output] {
+        let least = *length;
+        let known = bundle.output_length.or(fed_shape.map(|(_, length)| length));
+        let expected = format_args!("at least {least}, because {named} is not bound");
+        *length = match known.or(interface.buffers[output].is_fixed_size.then_some(least)) {
+            Some(length) if length >= least => length,
+            Some(length) => return Err(Error::invalid("bundle.output.length", length, expected)),
+            None => return Err(Error::invalid("bundle.output.length", "missing", expected)),
+        };
+        if let (None, Some((fed, _))) = (interface.buffers[output].element, fed_shape) {
+            *element = fed;
+        }
+        runtime.check_length(&named.name, *length)?;
+    }
+    if let Some(input) = feedback.filter(|input| sources[*input].shape() != sources[output].shape()) {
+        let describe = |index: usize| {
+            let (element, length) = sources[index].shape();
+            format!("an array of {length} {}", super::interface::type_name(element))
+        };
+        let expected = format_args!("{}, like the output that feeds it", describe(output));
+        return Err(Error::invalid(&interface.buffers[input].named, describe(input), expected));
+    }
+    check_apart(interface, &sources, feedback.map(|input| [input.min(output), input.max(output)]))?;
+    Ok(Resolved { sources, output, feedback: feedback.map(|input| (input, latest(input).map_or(0, |it| it.stamp))) })
+}
+
+fn storage<R: KernelRuntime>(runtime: &R, buffer: &Buffer, binding: &Binding<R>) -> Result<Source<R>> {
+    let array = match &binding.value {
+        Value::Numbers(numbers) => {
+            let (element, words) = stored_as(buffer, numbers)?;
+            return Ok(Source::Host(R::Host::from_words(element, words), binding.stamp));
+        }
+        Value::Host(array) => return Ok(Source::Host(array.clone(), binding.stamp)),
+        Value::Array(array) => array.clone(),
+        Value::Kernel(output) => output.latest(&format!("the kernel bound to {}", binding.name))?,
+    };
+    runtime.check(&binding.name, &array)?;
+    Value::<R>::Array(array.clone()).check_buffer(buffer)?;
+    Ok(Source::Resident(array))
+}
+
+fn uniform<R: KernelRuntime>(
+    runtime: &R,
+    interface: &Interface,
+    index: usize,
+    found: &Found<'_, R>,
+) -> Result<Source<R>> {
+    let buffer = &interface.buffers[index];
+    let (mut words, mut is_set) = (vec![0; buffer.least_words], vec![false; buffer.cells.len()]);
+    let mut resident = None;
+    for (target, binding) in found {
+        let Target::Member(member) = *target else { continue };
+        let member = &interface.members[member];
+        if member.buffer != index {
+            continue;
+        }
+        resident = binding.value.is_resident().then_some(*binding);
+        if resident.is_none() {
+            let cells = &buffer.cells[member.cells.clone()];
+            cells.iter().zip(binding.value.cells(&member.named, cells)?).for_each(|((at, _), word)| words[*at] = word);
+        }
+        is_set[member.cells.clone()].fill(resident.is_none());
+    }
+    if let Some(binding) = resident {
+        return storage(runtime, buffer, binding);
+    }
+    let innermost = |cell| interface.members.iter().rfind(|it| it.buffer == index && it.cells.contains(&cell));
+    let unset = (0..is_set.len()).filter(|cell| buffer.usage.reads && !is_set[*cell]).filter_map(innermost);
+    // A leading underscore marks padding.
+    if let Some(member) = unset.into_iter().find(|member| !member.named.name.contains("._")) {
+        let expected =
+            if member.cells.len() == 1 { "a number".into() } else { format!("{} numbers", member.cells.len()) };
+        return Err(Error::invalid(&member.named, "not bound", expected));
+    }
+    Ok(Source::Uniform(words))
+}
+
+/// WebGPU lets no array be written through one binding and used through another. Feedback goes through a spare array.
+fn check_apart<R: KernelRuntime>(interface: &Interface, sources: &[Source<R>], fed: Option<[usize; 2]>) -> Result<()> {
+    let is_writable = |index: usize| interface.buffers[index].slot.kind == BufferKind::Writable;
+    for (first, second) in (0..sources.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        if let (Source::Resident(a), Source::Resident(b)) = (&sources[first], &sources[second])
+            && a.is(b)
+            && (is_writable(first) || is_writable(second))
+            && fed != Some([first, second])
+        {
+            let found = format_args!("the same array as {}", interface.buffers[first].named.name);
+            return Err(Error::invalid(&interface.buffers[second].named, found, "arrays that do not overlap"));
+        }
+    }
+    Ok(())
+}
+
+/// The arrays that a kernel made for itself, by the names of their buffers. A changed value reuses the array.
+pub(super) struct Held<R: KernelRuntime>(Vec<(String, Source<R>, R::Array)>);
+
+impl<R: KernelRuntime> Default for Held<R> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<R: KernelRuntime> Held<R> {
+    pub(super) fn place(
+        &mut self,
+        runtime: &R,
+        interface: &Interface,
+        sources: Vec<Source<R>>,
+    ) -> Result<Vec<R::Array>> {
+        let (before, mut arrays) = (std::mem::take(&mut self.0), Vec::new());
+        for (buffer, source) in interface.buffers.iter().zip(sources) {
+            if let Source::Resident(array) = source {
+                arrays.push(array);
+                continue;
+            }
+            let (name, (element, length)) = (&buffer.named.name, source.shape());
+            let old = before.iter().find(|(known, old, _)| known == name && old.shape() == source.shape());
+            let is_current = old.is_some_and(|(_, old, _)| old.has_same_contents(&source));
+            let reused = old.filter(|_| is_current || !matches!(source, Source::Zeros(..)));
+            let array = reused.map_or_else(|| runtime.zeros(name, element, length), |(.., array)| Ok(array.clone()))?;
+            match &source {
+                Source::Host(host, _) if !is_current => runtime.write(&array, host)?,
+                Source::Uniform(words) if !is_current => {
+                    runtime.write(&array, &R::Host::from_words(element, words.clone()))?;
+                }
+                _ => {}
+            }
+            self.0.push((name.clone(), source, array.clone()));
+            arrays.push(array);
+        }
+        Ok(arrays)
+    }
+}

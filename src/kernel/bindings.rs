@@ -1,0 +1,136 @@
+//! The values that a user has given a kernel, and whether they fit its shader.
+
+use super::interface::{Buffer, Interface, Named, Target, type_name};
+use super::output::Output;
+use crate::element::ElementType;
+use crate::runtime::{BufferKind, HostWords, Runtime, Words};
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub(crate) enum Value<R: Runtime> {
+    Numbers(Vec<f64>),
+    /// The kernel's own copy.
+    Host(R::Host),
+    Array(R::Array),
+    Kernel(Output<R::Array>),
+}
+
+#[derive(Clone)]
+pub(super) struct Binding<R: Runtime> {
+    pub name: String,
+    pub value: Value<R>,
+    /// Tells this setting from every other.
+    pub stamp: u64,
+    /// Whether a shader has known the name. If so, a later shader may ignore it.
+    pub was_known: bool,
+}
+
+impl<R: Runtime> Value<R> {
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Self::Numbers(numbers) if numbers.len() == 1 => numbers[0].to_string(),
+            Self::Numbers(numbers) => format!("a list of {} numbers", numbers.len()),
+            Self::Host(array) => format!("an array of {} {}", array.len(), type_name(array.element())),
+            Self::Array(array) => format!("a device array of {} {}", array.len(), type_name(array.element())),
+            Self::Kernel(_) => "a kernel".into(),
+        }
+    }
+
+    pub(super) fn number(&self, name: impl std::fmt::Display) -> Result<f64> {
+        match self {
+            Self::Numbers(numbers) if numbers.len() == 1 => Ok(numbers[0]),
+            _ => Err(Error::invalid(name, self.describe(), "a number")),
+        }
+    }
+
+    /// The words for `cells` of a uniform, in their order.
+    pub(super) fn cells(&self, named: &Named, cells: &[(usize, ElementType)]) -> Result<Vec<u32>> {
+        let numbers = match self {
+            Self::Numbers(numbers) if numbers.len() == cells.len() => numbers.clone(),
+            Self::Host(array) if array.len() == cells.len() => {
+                array.to_words().into_iter().map(|word| from_word(array.element(), word)).collect()
+            }
+            _ if cells.len() == 1 => return Err(Error::invalid(named, self.describe(), "a number")),
+            _ => return Err(Error::invalid(named, self.describe(), format_args!("{} numbers", cells.len()))),
+        };
+        numbers.into_iter().zip(cells).map(|(number, (_, element))| to_word(named, *element, number)).collect()
+    }
+
+    pub(super) fn is_resident(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Kernel(_))
+    }
+
+    pub(super) fn check(&self, interface: &Interface, target: Target) -> Result<()> {
+        match target {
+            Target::Storage(index) => self.check_buffer(&interface.buffers[index]),
+            Target::Member(index) => {
+                let member = &interface.members[index];
+                let buffer = &interface.buffers[member.buffer];
+                if self.is_resident() && member.cells.len() == buffer.cells.len() {
+                    return self.check_buffer(buffer);
+                }
+                self.cells(&member.named, &buffer.cells[member.cells.clone()]).map(drop)
+            }
+            Target::Override(index) => {
+                let constant = &interface.overrides[index];
+                let number = self.number(&constant.named)?;
+                if !(number as f32).is_finite() {
+                    return Err(Error::invalid(&constant.named, number, "a finite number"));
+                }
+                to_word(&constant.named, constant.element, number).map(drop)
+            }
+            Target::Ignored => Ok(()),
+        }
+    }
+
+    pub(super) fn check_buffer(&self, buffer: &Buffer) -> Result<()> {
+        let (element, length) = match self {
+            Self::Numbers(numbers) => (stored_as(buffer, numbers).map(|(element, _)| element)?, numbers.len()),
+            Self::Host(array) => (array.element(), array.len()),
+            Self::Array(array) => (array.element(), array.len()),
+            // Its output is known only when this one runs.
+            Self::Kernel(_) => return Ok(()),
+        };
+        let is_exact = buffer.slot.kind == BufferKind::Uniform;
+        let fits = if is_exact { length == buffer.least_words } else { length >= buffer.least_words };
+        if fits && buffer.element.is_none_or(|wanted| wanted == element) {
+            return Ok(());
+        }
+        Err(Error::invalid(&buffer.named, self.describe(), expectation(buffer)))
+    }
+}
+
+pub(super) fn expectation(buffer: &Buffer) -> String {
+    let kind = buffer.element.map_or("numbers", type_name);
+    match (buffer.slot.kind, buffer.least_words) {
+        (BufferKind::Uniform, words) => format!("an array of {words} {kind}, padding included"),
+        (_, words) => format!("an array of {kind}, at least {words} long"),
+    }
+}
+
+/// Plain numbers, in the type of the storage array that they are bound to.
+pub(super) fn stored_as(buffer: &Buffer, numbers: &[f64]) -> Result<(ElementType, Vec<u32>)> {
+    let mixed = || Error::invalid(&buffer.named, "plain numbers", "a typed array, as its members' types differ");
+    let element = buffer.element.ok_or_else(mixed)?;
+    Ok((element, numbers.iter().map(|number| to_word(&buffer.named, element, *number)).collect::<Result<_>>()?))
+}
+
+fn to_word(named: &Named, element: ElementType, number: f64) -> Result<u32> {
+    let word = match element {
+        ElementType::F32 => return Ok((number as f32).to_bits()),
+        ElementType::U32 => number as u32,
+        ElementType::I32 => number as i32 as u32,
+    };
+    if from_word(element, word) == number {
+        return Ok(word);
+    }
+    Err(Error::invalid(named, number, format_args!("a whole number that fits {}", type_name(element))))
+}
+
+fn from_word(element: ElementType, word: u32) -> f64 {
+    match element {
+        ElementType::F32 => f32::from_bits(word).into(),
+        ElementType::U32 => word.into(),
+        ElementType::I32 => (word as i32).into(),
+    }
+}

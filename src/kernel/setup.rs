@@ -1,0 +1,125 @@
+//! A kernel's bundle and bindings, and the program that they make.
+
+use std::sync::Arc;
+
+use super::bindings::{Binding, Value};
+use super::interface::{Interface, Target, list};
+use super::program::Program;
+use super::{Bundle, KernelRuntime, Language, defines};
+use crate::runtime::Words;
+use crate::{Error, Result};
+
+pub(super) type Constants = Vec<(String, f64)>;
+
+pub(super) struct Setup<R: KernelRuntime> {
+    runtime: R,
+    pub bundle: Bundle,
+    /// In the order they were set.
+    pub bindings: Vec<Binding<R>>,
+    stamps: u64,
+    pub program: Option<Arc<Program>>,
+}
+
+impl<R: KernelRuntime> Setup<R> {
+    pub(super) fn new(runtime: R, bundle: Bundle) -> Self {
+        Self { runtime, bundle, bindings: Vec::new(), stamps: 0, program: None }
+    }
+
+    pub(super) fn language(&self) -> Result<Language> {
+        self.bundle.target(self.runtime.is_gpu()).map(|(language, _)| language)
+    }
+
+    /// Sets all the values, or none. While the shader does not parse they go unchecked, until it is next executed.
+    pub(super) fn bind(&mut self, values: Vec<(String, Value<R>)>) -> Result<()> {
+        let (before, first_stamp) = (self.bindings.clone(), self.stamps + 1);
+        for (name, value) in values {
+            self.stamps += 1;
+            self.bindings.retain(|binding| binding.name != name);
+            self.bindings.push(Binding { name, value, stamp: self.stamps, was_known: false });
+        }
+        let checked = self.source().and_then(|source| {
+            let Ok(program) = self.parse(source) else { return Ok(()) };
+            self.check_bindings(&program, first_stamp)
+        });
+        checked.inspect_err(|_| self.bindings = before)
+    }
+
+    fn defines(&self) -> Vec<&str> {
+        match self.bundle.target(self.runtime.is_gpu()) {
+            Ok((Language::Glsl | Language::WebGl, source)) => defines::find(source).map(|it| it.name).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn source(&self) -> Result<String> {
+        let (defines, mut values) = (self.defines(), Vec::new());
+        for Binding { name, value, .. } in self.bindings.iter().filter(|binding| defines.contains(&&*binding.name)) {
+            values.push((name, value.number(name)?));
+        }
+        let value_of = |define: &str| values.iter().find(|(name, _)| *name == define).map(|(_, value)| *value);
+        defines::substitute(self.bundle.target(self.runtime.is_gpu())?.1, value_of)
+    }
+
+    fn parse(&mut self, source: String) -> Result<Arc<Program>> {
+        if let Some(program) = self.program.as_ref().filter(|program| program.source == source) {
+            return Ok(Arc::clone(program));
+        }
+        let program = match self.language()? {
+            Language::WebGl => {
+                let interface = self.runtime.reflect_fragment(&source, &self.bundle.output)?;
+                Program::fragment(source, interface)
+            }
+            language => Program::compute(language, source)?,
+        };
+        Ok(Arc::clone(self.program.insert(Arc::new(program))))
+    }
+
+    /// Checks the bindings from `first_stamp` on. A name that no shader has known is reported once, and dropped.
+    fn check_bindings(&mut self, program: &Program, first_stamp: u64) -> Result<()> {
+        let (interface, defines) = (&program.interface, self.defines());
+        let is_new = |binding: &Binding<R>| binding.stamp >= first_stamp;
+        for (index, binding) in self.bindings.iter().enumerate() {
+            if !is_new(binding) || defines.contains(&&*binding.name) {
+                continue;
+            }
+            match interface.find(&binding.name)? {
+                Some(target) => binding.value.check(interface, target)?,
+                None if binding.was_known => {}
+                None => {
+                    let known = list(&interface.names().chain(defines).collect::<Vec<_>>());
+                    let (found, expected) = (format!("\"{}\"", binding.name), format!("one of the shader's: {known}"));
+                    self.bindings.remove(index);
+                    return Err(Error::invalid("a binding's name", found, expected));
+                }
+            }
+            match &binding.value {
+                Value::Array(array) if first_stamp > 0 => self.runtime.check(&binding.name, array)?,
+                Value::Host(array) => self.runtime.check_length(&binding.name, array.len())?,
+                _ => {}
+            }
+        }
+        self.bindings.iter_mut().for_each(|binding| binding.was_known |= is_new(binding));
+        Ok(())
+    }
+
+    pub(super) fn checked_program(&mut self) -> Result<Arc<Program>> {
+        let program = self.parse(self.source()?)?;
+        self.check_bindings(&program, 0).map(|()| program)
+    }
+
+    pub(super) fn found(&self, interface: &Interface) -> Vec<(Target, &Binding<R>)> {
+        self.bindings.iter().filter_map(|binding| Some((interface.find(&binding.name).ok()??, binding))).collect()
+    }
+
+    pub(super) fn constants(&self, interface: &Interface) -> Result<Constants> {
+        let (found, mut constants) = (self.found(interface), Vec::new());
+        for (index, constant) in interface.overrides.iter().enumerate() {
+            match found.iter().find(|(target, _)| *target == Target::Override(index)) {
+                Some((_, binding)) => constants.push((constant.key.clone(), binding.value.number(&constant.named)?)),
+                None if constant.is_required => return Err(Error::invalid(&constant.named, "not bound", "a number")),
+                None => {}
+            }
+        }
+        Ok(constants)
+    }
+}

@@ -1,0 +1,180 @@
+// What kernels cost, how they fail, and how a renderer shares their device.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useBrowser } from "./support/browser.js";
+import { inPage } from "./support/in-page.js";
+
+const session = useBrowser();
+
+test("the compiler and the WebGL runner are fetched only by those who use them", async (t) => {
+  const wasm = () => session.server.requests.splice(0).filter((path) => /\.wasm$/.test(path));
+  wasm();
+  await inPage(session, t, async ({ device, lib }) => {
+    const keys = await device.sort(new Float32Array(2));
+    await device.plan(
+      new lib.TaskGraph("").transferToDevice("first", keys).task("", { op: "sort", keys, out: keys }).snapshot(),
+    );
+  });
+  assert.deepEqual(wasm(), ["/dist/gpu-crossover_bg.wasm", "/dist/gpu-crossover-graph_bg.wasm"]);
+  const scripts = await inPage(session, t, async ({ device, shaders }) => {
+    await device.kernel({ wgsl: shaders.wgsl, webgl: shaders.es300, output: { name: "after" } });
+    const urls = performance.getEntriesByType("resource").map(({ name }) => name);
+    return Promise.all(urls.filter((url) => /dist\/.*\.js$/.test(url)).map(async (url) => (await fetch(url)).text()));
+  });
+  assert.deepEqual(wasm(), ["/dist/gpu-crossover_bg.wasm", "/dist/gpu-crossover-kernel_bg.wasm"]);
+  assert.ok(scripts.length > 0 && !scripts.some((script) => script.includes("EXT_color_buffer_float")));
+});
+
+test("only a changed define or override compiles again, and destroy frees what was allocated", async (t) => {
+  for (const language of ["wgsl", "glsl"]) {
+    const seen = await inPage(
+      session,
+      t,
+      async ({ device, shaders, costs }, language) => {
+        const kernel = await device.kernel({
+          [language]: shaders[language],
+          output: { name: "after" },
+          feedback: "before",
+        });
+        await device.finish();
+        const change = (bindings) => costs(() => kernel.setBinding(bindings).execute(3));
+        return {
+          set: await costs(() => kernel.setDispatch([1]).setBinding({ factor: 2, before: [1, 2], OFFSET: 1 })),
+          first: await change({}),
+          values: await change({ factor: 3, before: new Float32Array([5, 6]), OFFSET: 1 }),
+          define: await change({ OFFSET: 2 }),
+          destroy: await costs(() => kernel.destroy()),
+        };
+      },
+      language,
+    );
+    const pipelines = Object.values(seen).map((costs) => costs.pipelines);
+    assert.deepEqual(pipelines, [0, 1, 0, 1, 0]);
+    assert.deepEqual([seen.values.buffers, seen.values.bindGroups, seen.define.buffers], [0, 0, 0]);
+    assert.equal(seen.destroy.freed, seen.first.buffers);
+  }
+});
+
+test("a long run is split into short submissions", async (t) => {
+  const { submissions, last } = await inPage(session, t, async ({ device, shaders, costs }) => {
+    const kernel = await device.kernel({ wgsl: shaders.wgsl, output: { name: "after" }, feedback: "before" });
+    await kernel
+      .setDispatch([1])
+      .setBinding({ factor: 1, OFFSET: 1, before: [0] })
+      .execute(50);
+    return { ...(await costs(() => kernel.execute(1280))), last: (await kernel.getOutput())[0] };
+  });
+  assert.equal(last, 1330);
+  assert.ok(submissions >= 20, `${submissions} submissions`);
+});
+
+test("bad sizes are refused before anything is allocated", async (t) => {
+  const { messages, buffers } = await inPage(session, t, async ({ device, shaders: { wgsl }, failure, costs }) => {
+    const kernel = await device.kernel({ wgsl, output: { name: "after" } });
+    const detached = new Float32Array(4);
+    detached.buffer.transfer();
+    const messages = [];
+    const { buffers } = await costs(async () => {
+      for (const call of [
+        () => device.kernel({ wgsl, output: { name: "after", length: device.info.maxElements + 1 } }),
+        () => kernel.setDispatch([1, 65_536]),
+        () => kernel.execute(1e9),
+        () => device.kernel({ wgsl, output: { name: "after", length: 1.5 } }),
+        () => device.kernel({ wgsl, output: { name: "after" }, feedbak: "before" }),
+        () => kernel.setDispatch([]),
+        () => kernel.setMaxIteration(-1),
+        () => kernel.setBinding("before", detached),
+        () => kernel.setBinding("before", new Float64Array(1)),
+        () =>
+          kernel
+            .setDispatch([1])
+            .setBinding({ factor: 1, before: [1] })
+            .execute(),
+      ]) {
+        messages.push(await failure(call));
+      }
+    });
+    return { messages, buffers };
+  });
+  const expected = [
+    /^too-large: the length of the output is \d+, past the limit of \d+/,
+    /^too-large: workgroups\[1\] is 65536, past the limit of 65535/,
+    /^too-large: iterations is 1000000000, past the limit of 100000/,
+    /^invalid-argument: bundle.output.length is 1.5/,
+    /^invalid-argument: .*"feedbak"; expected .*feedback/,
+    /^invalid-argument: workgroups.length is 0/,
+    /^invalid-argument: iterations is -1/,
+    /^invalid-argument: before is detached/,
+    /^invalid-argument: before is of type Float64Array/,
+    /^invalid-argument: bundle.output.length is missing/,
+  ];
+  for (const [index, pattern] of expected.entries()) assert.match(messages[index], pattern);
+  assert.equal(buffers, 0);
+});
+
+test("a pipeline that the driver refuses rejects, as does its output, and the kernel can be mended", async (t) => {
+  const seen = await inPage(session, t, async ({ device, shaders, failure }) => {
+    const wgsl = `override SIZE: u32;\n${shaders.wgsl.replace("size(64)", "size(SIZE)")}`;
+    const kernel = await device.kernel({ wgsl, output: { name: "after", length: 1 } });
+    kernel.setDispatch([1]).setBinding({ SIZE: 9999, factor: 2, before: [3] });
+    const failures = [await failure(() => kernel.execute()), await failure(() => kernel.getOutput())];
+    return { failures, output: [...(await (await kernel.setBinding("SIZE", 1).execute()).getOutput())] };
+  });
+  for (const message of seen.failures) assert.match(message, /^compile: .*9999/s);
+  assert.deepEqual(seen.output, [6]);
+});
+
+test("a lost device rejects a kernel's calls", async (t) => {
+  const messages = await inPage(session, t, async ({ device, shaders: { wgsl }, failure }) => {
+    const kernel = await device.kernel({ wgsl, output: { name: "after", length: 1 } });
+    await kernel
+      .setDispatch([1])
+      .setBinding({ factor: 2, before: [3] })
+      .execute();
+    device.gpuDevice.destroy();
+    return [await failure(() => kernel.execute()), await failure(() => kernel.getOutput())];
+  });
+  for (const message of messages) assert.match(message, /^device-lost/);
+});
+
+test("a renderer gets its features and limits, and draws from an array's buffer", async (t) => {
+  const seen = await inPage(session, t, async ({ lib, failure }) => {
+    const device = await lib.openDevice({
+      requiredFeatures: ["depth-clip-control"],
+      requiredLimits: { maxColorAttachmentBytesPerSample: 36 },
+    });
+    const gpu = device.gpuDevice;
+    const module = gpu.createShaderModule({
+      code: `@vertex fn place(@location(0) at: vec2f) -> @builtin(position) vec4f { return vec4f(at, 0, 1); }
+        @fragment fn paint() -> @location(0) u32 { return 7; }`,
+    });
+    const buffers = [{ arrayStride: 8, attributes: [{ format: "float32x2", offset: 0, shaderLocation: 0 }] }];
+    const fragment = { module, targets: [{ format: "r32uint" }] };
+    const pipeline = gpu.createRenderPipeline({ layout: "auto", vertex: { module, buffers }, fragment });
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+    const texture = gpu.createTexture({ size: [1, 1], format: "r32uint", usage });
+    const pixel = device.upload(new Uint32Array(1));
+    const order = await device.argsort(device.upload(new Float32Array([3, 1, 2])));
+    const encoder = gpu.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: texture.createView(), loadOp: "clear", storeOp: "store" }],
+    });
+    pass.setPipeline(pipeline);
+    pass.setVertexBuffer(0, device.upload(new Float32Array([-1, -1, 3, -1, -1, 3])).gpuBuffer);
+    pass.setIndexBuffer(order.gpuBuffer, "uint32");
+    pass.drawIndexedIndirect(device.upload(new Uint32Array([3, 1, 0, 0, 0])).gpuBuffer, 0);
+    pass.end();
+    encoder.copyTextureToBuffer({ texture }, { buffer: pixel.gpuBuffer }, [1, 1]);
+    gpu.queue.submit([encoder.finish()]);
+    return [
+      (await pixel.read())[0],
+      gpu.features.has("depth-clip-control"),
+      gpu.limits.maxColorAttachmentBytesPerSample,
+      await failure(() => lib.openDevice({ requiredFeatures: ["teleport"] })),
+      await failure(() => lib.openDevice({ backend: "webgpu", requiredLimits: { maxBindGroups: 1000 } })),
+    ];
+  });
+  assert.deepEqual(seen.slice(0, 3), [7, true, 36]);
+  assert.match(seen[3], /^invalid-argument: requiredFeatures\[0\] is "teleport"/);
+  assert.match(seen[4], /^unsupported: .*maxBindGroups/s);
+});

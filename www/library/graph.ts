@@ -1,0 +1,79 @@
+// A graph only notes its calls, so that building one needs no wasm. They are checked when it is planned.
+import { copyArgument } from "./copy.ts";
+import type { Bundle, Workgroups } from "./kernel-types.ts";
+import type { MatmulOptions, Matrix, Numbers, SortOptions } from "./types.ts";
+
+export type Task =
+  | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
+  | ({ op: "sort"; keys: Numbers; out: Numbers } & SortOptions)
+  | { op: "kernel"; bundle: Bundle; dispatch: Workgroups; bindings: Record<string, number | number[] | Numbers> };
+
+export interface Snapshot {
+  readonly name: string;
+}
+
+export interface Plan {
+  /** Reads the inputs and queues the tasks at once. Resolves when the outputs are written. */
+  execute(): Promise<Profile>;
+  /** The transfers marked "demand". */
+  upload(...arrays: Numbers[]): void;
+  download(...arrays: Numbers[]): Promise<void>;
+  destroy(): void;
+}
+
+export interface Profile {
+  totalMs: number;
+  /** Exactly 0 when nothing was compiled. */
+  compileMs: number;
+  /** Copies are timed as the host sees them. */
+  copyInMs: number;
+  copyOutMs: number;
+  /** null on a GPU with no timestamp queries. */
+  kernelMs: number | null;
+  bytesIn: number;
+  bytesOut: number;
+  /** In the graph's order. */
+  tasks: { name: string; kernelMs: number | null }[];
+}
+
+/** @internal */
+export type Step =
+  | { call: "transferToDevice" | "transferToHost"; when: string; arrays: Numbers[] }
+  | { call: "task"; name: string; task: Task };
+
+/** @internal */
+export const snapshots = new WeakMap<Snapshot, Step[]>();
+
+/** Transfers and tasks, to be planned once and executed many times. It holds arrays by reference. */
+export class TaskGraph {
+  readonly #name: string;
+  readonly #steps: Step[] = [];
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  /** These come before all tasks. An array that a task only writes needs no transfer. */
+  transferToDevice(when: "first" | "every" | "demand", ...arrays: Numbers[]): this {
+    this.#steps.push({ call: "transferToDevice", when, arrays });
+    return this;
+  }
+
+  task(name: string, task: Task): this {
+    this.#steps.push({ call: "task", name, task: copyArgument(task) });
+    return this;
+  }
+
+  /** These come after all tasks. */
+  transferToHost(when: "every" | "demand", ...arrays: Numbers[]): this {
+    this.#steps.push({ call: "transferToHost", when, arrays });
+    return this;
+  }
+
+  /** Later changes to the graph do not reach the snapshot. */
+  snapshot(): Snapshot {
+    const snapshot = Object.freeze({ name: this.#name });
+    snapshots.set(snapshot, [...this.#steps]);
+    return snapshot;
+  }
+}
