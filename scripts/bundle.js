@@ -1,7 +1,7 @@
 // Trunk's post-build hook: optimises the wasm files, bundles www/ beside them, and holds the size budgets.
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
 import { fail, root, run } from "./shell.js";
@@ -13,6 +13,7 @@ const ENTRIES = {
   worker: "www/worker/main.ts",
   page: "www/page/main.ts",
   frame: "www/page/frame.ts",
+  lab: "www/lab/main.ts",
 };
 
 const WASM_SUFFIX = "_bg.wasm";
@@ -20,7 +21,7 @@ const WASM_SUFFIX = "_bg.wasm";
 const WASM_OPT = ["-Oz", "--one-caller-inline-max-function-size=30", "--strip-debug", "--strip-producers"];
 const staging = process.env.TRUNK_STAGING_DIR ?? fail("This script is a hook of `trunk build`.");
 const glue = join(root, "target/glue");
-const optimised = join(root, "target/wasm-opt");
+const optimised = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm-opt");
 
 /**
  * Moves wasm-bindgen's output for the crate gpu-crossover-x to where "#wasm/x" finds it.
@@ -88,6 +89,7 @@ const { metafile } = await build({
   charset: "utf8",
   minify: true,
   metafile: true,
+  loader: { ".lab.js": "text", ".wgsl": "text", ".comp": "text", ".frag": "text" },
   plugins: [cssAsText],
   external: ["node:*"],
   logLevel: "warning",
