@@ -8,13 +8,18 @@ use crate::shader::{Shader, wgsl};
 const THREAD_BITS: u32 = 8;
 const COST_AN_ITEM_A_WINDOW: u64 = 60;
 
-/// A tile fills the default 16 KiB of workgroup memory, and a key with its index is twice the size of a key.
-fn window(payload: Payload) -> u32 {
-    if payload == Payload::None { 4 } else { 3 }
+/// A tile fills the default 16 KiB of workgroup memory, and a key with its index is twice the size of a key. A short
+/// array would leave most threads of such a tile idle, so it is spread thinner.
+fn window(sort: &Sort) -> u32 {
+    match sort.payload {
+        _ if sort.length <= 1 << (THREAD_BITS + 2) => 2,
+        Payload::None => 4,
+        Payload::Values | Payload::Indices => 3,
+    }
 }
 
-pub(super) fn tile(payload: Payload) -> u32 {
-    1 << (THREAD_BITS + window(payload))
+pub(super) fn tile(sort: &Sort) -> u32 {
+    1 << (THREAD_BITS + window(sort))
 }
 
 /// The buffers that every kernel of one sort binds.
@@ -48,10 +53,9 @@ impl<'a> Network<'a> {
 
     /// The window of steps that ends just below bit `top`.
     fn merge_across(&self, top: u32, opens_stage: bool) -> Dispatch {
-        let Sort { length, payload, .. } = *self.sort;
-        let groups = length.next_multiple_of(1 << top) / tile(payload);
+        let groups = self.sort.length.next_multiple_of(1 << top) / tile(self.sort);
         let shader = self.shader("bitonic merge across", &[wgsl!("sort/bitonic/merge_across")]);
-        self.dispatch(shader, groups, 1, [top - window(payload), opens_stage.into()], Ending::MoreSteps)
+        self.dispatch(shader, groups, 1, [top - window(self.sort), opens_stage.into()], Ending::MoreSteps)
     }
 
     fn finish_tiles(&self, ending: Ending) -> Dispatch {
@@ -60,14 +64,14 @@ impl<'a> Network<'a> {
     }
 
     fn tiles(&self) -> u32 {
-        self.sort.length.div_ceil(tile(self.sort.payload))
+        self.sort.length.div_ceil(tile(self.sort))
     }
 
     fn shader(&self, name: &'static str, own_files: &[&'static str]) -> Shader {
         let payload = self.sort.payload;
         let item = if payload == Payload::None { wgsl!("sort/bitonic/keys") } else { wgsl!("sort/bitonic/pairs") };
         let files = [own_files, &[wgsl!("sort/bitonic/network"), item, wgsl!("sort/key_order")]].concat();
-        let (window, held) = (window(payload), 1 << window(payload));
+        let (window, held) = (window(self.sort), 1 << window(self.sort));
         let numbers = [("TILE_BITS", THREAD_BITS + window), ("WINDOW", window), ("HELD", held), ("HALF", held / 2)];
         Shader::new(name, &files).numbers(&numbers)
     }
@@ -80,7 +84,7 @@ impl<'a> Network<'a> {
             params: [&[length][..], &window, &order.words(), &flags.map(u32::from)].concat(),
             bindings: self.bindings.clone(),
             groups,
-            cost_a_group: windows * COST_AN_ITEM_A_WINDOW * u64::from(tile(payload)),
+            cost_a_group: windows * COST_AN_ITEM_A_WINDOW * u64::from(tile(self.sort)),
         }
     }
 }
@@ -93,12 +97,12 @@ pub(super) fn record(sort: &Sort) -> Recording {
     let values = if sort.payload == Payload::Values { input(sort.values_in()) } else { keys };
     let network = Network::new(sort, [keys, sort.keys_out(&mut recording), values, VALUES_OUT]);
 
-    let tile_bits = tile(sort.payload).ilog2();
+    let tile_bits = tile(sort).ilog2();
     let stages = sort.length.next_power_of_two().ilog2();
     let ending = |stage| if stage >= stages { Ending::Sorted } else { Ending::MoreSteps };
     recording.dispatch(network.sort_tiles(ending(tile_bits)));
     for stage in tile_bits + 1..=stages {
-        for top in (tile_bits + 1..=stage).rev().step_by(window(sort.payload) as usize) {
+        for top in (tile_bits + 1..=stage).rev().step_by(window(sort) as usize) {
             recording.dispatch(network.merge_across(top, top == stage));
         }
         recording.dispatch(network.finish_tiles(ending(stage)));

@@ -30,7 +30,7 @@ pub(super) fn record(sort: &Sort) -> Recording {
         bindings.extend([Read(run_values), Write(VALUES_OUT)]);
     }
     let values = if has_values { wgsl!("sort/merge/values") } else { wgsl!("sort/merge/no_values") };
-    let run = bitonic::tile(payload);
+    let run = bitonic::tile(sort);
     let runs = length.div_ceil(run);
     recording.dispatch(Dispatch {
         shader: Shader::new("merge runs", &[wgsl!("sort/merge/merge_runs"), values, wgsl!("sort/key_order")])

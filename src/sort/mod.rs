@@ -47,7 +47,7 @@ impl Operation for Sort {
         match self.algorithm {
             SortAlgorithm::Radix => radix::record(self),
             SortAlgorithm::Bitonic => bitonic::record(self),
-            SortAlgorithm::Auto if self.length <= bitonic::tile(self.payload) => bitonic::record(self),
+            SortAlgorithm::Auto if self.length <= bitonic::tile(self) => bitonic::record(self),
             SortAlgorithm::Auto if merge::suits(self) => merge::record(self),
             SortAlgorithm::Auto => radix::record(self),
         }

@@ -62,7 +62,7 @@ fn check_random(device: &Device, random: &mut Seeded, length: usize, algorithm: 
 fn lengths_around_every_tile_and_threshold() {
     let mut random = Seeded(1);
     for device in every_backend() {
-        for edge in [1, 8, 16, 32, 256, 2048, 3584, 4096, 7168, 8192, 16_384, 32_768] {
+        for edge in [1, 8, 16, 32, 256, 1024, 2048, 3584, 4096, 7168, 8192, 16_384, 32_768] {
             for algorithm in [SortAlgorithm::Auto, SortAlgorithm::Radix, SortAlgorithm::Bitonic] {
                 (edge - 1..=edge + 1).for_each(|length| check_random(&device, &mut random, length, algorithm));
             }

@@ -2,7 +2,7 @@
 import { seeded } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 
-export const SORT_EDGES = [1, 8, 16, 32, 256, 2048, 3584, 4096, 5376, 7168, 8192, 16384];
+export const SORT_EDGES = [1, 8, 16, 32, 256, 1024, 2048, 3584, 4096, 5376, 7168, 8192, 16384];
 export const SIDE_EDGES = [1, 1, 4, 8, 32, 64, 128, 256];
 export const DEPTH_EDGES = [1, 4, 8, 16, 32, 256, 1024];
 

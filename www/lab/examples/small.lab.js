@@ -1,5 +1,5 @@
 export default async function ({ device, TaskGraph, log }) {
-  const [n, rounds] = [32, 50];
+  const [n, rounds] = [32, 150];
   const square = (cell) => ({
     rows: n,
     cols: n,
