@@ -39,18 +39,16 @@ const STAGES = {
   native() {
     run("cargo", "test", "--workspace");
   },
-  browser() {
-    const files = readdirSync(join(root, "tests/browser")).filter((file) => file.endsWith(".test.js"));
-    // One file at a time: software adapters take every core.
-    run(
-      "node",
-      "--test",
-      "--test-concurrency=1",
-      "--test-reporter=spec",
-      ...files.map((file) => `tests/browser/${file}`),
-    );
-  },
+  browser: () => runNodeTests("tests/browser"),
+  packages: () => runNodeTests("tests/packages"),
 };
+
+/** @param {string} folder */
+function runNodeTests(folder) {
+  const files = readdirSync(join(root, folder)).filter((file) => file.endsWith(".test.js"));
+  // One file at a time: software adapters take every core.
+  run("node", "--test", "--test-concurrency=1", "--test-reporter=spec", ...files.map((file) => `${folder}/${file}`));
+}
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
 const unknown = chosen.find((name) => !Object.hasOwn(STAGES, name));
