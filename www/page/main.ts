@@ -34,7 +34,7 @@ const status = h("div", { role: "status" });
 const copier = (name: "copyLink" | "copyScript" | "copyFrame", content: () => string): HTMLElement =>
   button(text(name), () => copy(content(), status, language.words));
 
-part(".masthead").append(switcher);
+part(".masthead").append(h("a", { href: "lab.html" }, text("lab")), switcher);
 fill(part("h1"), text("title"));
 fill(part(".intro"), text("intro"));
 fill(part("footer"), text("footer"));

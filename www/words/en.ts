@@ -5,6 +5,7 @@ type Sentence = (mode: string, gpu: string, from: string, to: string) => string;
 
 export const en = {
   page: {
+    lab: "Lab",
     title: "From what size does your GPU beat your CPU?",
     intro:
       "A GPU is fast once it has the data, but compiling, uploading and reading back all take time. This page races the two on your own device, checks every result, and finds the size at which the GPU pulls ahead.",

@@ -2,6 +2,7 @@ import type { Words } from "./en.ts";
 
 export const ja: Words = {
   page: {
+    lab: "ラボ",
     title: "GPUがCPUに勝つのは、どの大きさから？",
     intro:
       "GPUはデータさえ届けば高速ですが、コンパイル、転送、読み戻しには時間がかかります。このページはお使いの端末で両者を競わせ、すべての結果を検証し、GPUが逆転する大きさを探します。",

@@ -69,7 +69,9 @@ function notStarted(detail: unknown): CrossoverError {
 
 function spawn(): Worker {
   try {
-    const script = new URL("./worker.js", import.meta.url);
+    // In a variable, or a bundler would inline the script as an asset, without the chunks that it imports.
+    const here = import.meta.url;
+    const script = new URL("./worker.js", here);
     if (script.origin === self.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     // A worker's script must share the page's origin, which a blob does. It is a classic script, because a sandboxed
     // frame cannot start a module from a blob. Rethrowing makes a failed import reach `onerror`.
