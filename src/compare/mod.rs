@@ -27,7 +27,7 @@ pub(crate) mod share;
 #[cfg(test)]
 mod tests;
 mod verdict;
-mod workload;
+pub(crate) mod workload;
 
 pub use contender::{Contender, Mode};
 pub use crossover::{Crossover, Outcome};

@@ -13,6 +13,10 @@ use crate::{Backend, DeviceInfo, DeviceOptions, Error, Result};
 /// Hears what has been measured so far, who runs next, and how much of the whole is done.
 pub(crate) type Listener<'a, T> = &'a dyn Fn(&T, Contender, f64);
 
+/// Where opening and compiling take longer than this, a sweep runs cold at every other size only.
+const SLOW_START_MS: f64 = 400.0;
+
+const COLD: Contender = Contender::Gpu(Mode::Cold);
 const ROUND_TRIP: Contender = Contender::Gpu(Mode::RoundTrip);
 const RESIDENT: Contender = Contender::Gpu(Mode::Resident);
 
@@ -23,6 +27,8 @@ pub(crate) struct Race<'a> {
     effort: Effort,
     wait_floor_ms: Option<f64>,
     forecasts: Vec<(Contender, Forecast)>,
+    /// The cold time at the size before, if it was slow to start.
+    slow_cold_ms: Option<f64>,
 }
 
 /// What the contenders at one size have in common.
@@ -39,7 +45,8 @@ impl<'a> Race<'a> {
     pub(crate) async fn start(host: &'a dyn Host, options: DeviceOptions, effort: Effort) -> Result<Self> {
         let device = OwnedDevice(gpu::open(options.clone()).await?);
         let effort = effort.for_this_clock();
-        let mut race = Self { host, device, options, effort, wait_floor_ms: None, forecasts: Vec::new() };
+        let mut race =
+            Self { host, device, options, effort, wait_floor_ms: None, forecasts: Vec::new(), slow_cold_ms: None };
         if race.has_gpu() {
             race.wait_floor_ms = Some(race.time_step(Step::ReadBack, &Problem::generate(Workload::sort(1))?).await?);
         }
@@ -95,6 +102,7 @@ impl<'a> Race<'a> {
             let field = Contender::field(workload.job, self.effort.explain, self.host.has_javascript());
             for (done, &contender) in field.iter().enumerate() {
                 listener(&heat.report, contender, done as f64 / field.len() as f64);
+                self.host.pause().await?;
                 let skip = match self.take_turn(contender, &mut heat).await {
                     Err(Error::TooLarge { .. }) if contender.mode().is_some() => Some(Skip::TooLarge),
                     Err(Error::Unsupported { .. }) if contender == Contender::CpuAllCores => Some(Skip::NoWorkers),
@@ -120,8 +128,12 @@ impl<'a> Race<'a> {
             return Ok(Some(Skip::Slow(ms)));
         }
 
+        if let Some(ms) = self.slow_cold_ms.take_if(|_| contender == COLD) {
+            return Ok(Some(Skip::Slow(ms)));
+        }
+
         let mut runner = self.enter(contender, problem).await?;
-        let samples = if mode == Some(Mode::Cold) {
+        let samples = if contender == COLD {
             sample_cold(self.host, &mut *runner, &self.effort).await?
         } else {
             let mut effort = self.effort;
@@ -148,6 +160,10 @@ impl<'a> Race<'a> {
         }
         if correct && contender == Contender::Cpu {
             heat.reference = Some(output);
+        }
+        if contender == ROUND_TRIP {
+            self.slow_cold_ms =
+                heat.report.timing(COLD).map(|cold| cold.min_ms).filter(|cold| cold - min_ms > SLOW_START_MS);
         }
         if contender == pacer && !self.effort.explain {
             self.forecast(pacer).record(problem.workload.work(), min_ms);

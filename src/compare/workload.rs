@@ -1,10 +1,16 @@
+use std::ops::RangeInclusive;
+
 pub use crate::element::ElementType as KeyType;
 use crate::{Error, Matrix, Result, recommended_stride};
 
 /// A comparison holds several copies of each array, and wasm has 4 GiB at best.
-const MAX_ELEMENTS: u64 = 1 << 26;
+pub(crate) const MAX_ELEMENTS: u64 = 1 << 26;
 /// Keeps the product that checks a contender exact in f32.
 pub(super) const MAX_K: usize = 1 << 22;
+
+/// What alpha and beta may be, so that no product of random inputs overflows.
+pub(crate) const FACTORS: RangeInclusive<f64> = -1e6..=1e6;
+pub(crate) const FACTORS_IN_WORDS: &str = "a number from -1000000 to 1000000";
 
 /// What is raced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,9 +128,9 @@ impl Workload {
             Error::check_limit(format_args!("the length of {name}"), shape.span(), MAX_ELEMENTS)?;
         }
         for (name, factor) in [("alpha", self.alpha), ("beta", self.beta)] {
-            if !(-1e6..=1e6).contains(&factor) {
+            if !FACTORS.contains(&factor.into()) {
                 let found = if factor.is_nan() { "NaN" } else { "out of range" };
-                return Err(Error::invalid(name, found, "a number from -1000000 to 1000000"));
+                return Err(Error::invalid(name, found, FACTORS_IN_WORDS));
             }
         }
         Ok(())

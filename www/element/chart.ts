@@ -54,9 +54,15 @@ export class Chart {
           series: [series.length, series.length + 1],
           fill: stroke.replace(/^rgb\((.*)\)$/, "rgba($1, 0.16)"),
         });
-        const edge = { stroke: "transparent", points: { show: false } };
+        const edge = { spanGaps: true, stroke: "transparent", points: { show: false } };
         const dash = DASHES[device].map((length) => length * devicePixelRatio);
-        series.push(edge, edge, { stroke, width: 2, dash, points: { show: device === 0, size: 5, fill: stroke } });
+        series.push(edge, edge, {
+          spanGaps: true,
+          stroke,
+          width: 2,
+          dash,
+          points: { show: device === 0, size: 5, fill: stroke },
+        });
       }
     }
 

@@ -93,21 +93,27 @@ export class CrossoverElement extends HTMLElement {
   }
 
   /** What the "Find the crossover" button does. */
-  sweep(): Promise<Sweep> {
+  async sweep(): Promise<Sweep> {
     const { size, m, n, k, ...options } = this.settings;
     this.#settle(false);
-    return this.#tasks.run(async (worker) => {
-      const view = await this.#loadSweepView();
-      const onProgress = (progress: Progress<Sweep>): void => {
-        this.#tasks.progress(options.job, progress);
-        if (progress.partial.reports.length > 0) view.showOwn(progress.partial, false);
-      };
-      const sweep = await this.#tuning.with((profile) =>
-        worker.call("sweep", [{ ...options, profile }], { onProgress }),
-      );
-      view.showOwn(sweep, true);
-      return sweep;
-    });
+    let view: SweepView | undefined;
+    let latest: Sweep | undefined;
+    const onProgress = (progress: Progress<Sweep>): void => {
+      this.#tasks.progress(options.job, progress);
+      if (progress.partial.reports.length === 0) return;
+      latest = progress.partial;
+      view?.showOwn(latest, false);
+    };
+    try {
+      latest = await this.#tasks.run(async (worker) => {
+        view = await this.#loadSweepView();
+        return this.#tuning.with((profile) => worker.call("sweep", [{ ...options, profile }], { onProgress }));
+      });
+      return latest;
+    } finally {
+      // A sweep that was cut short still answers for the sizes that it reached.
+      if (latest) view?.showOwn(latest, true);
+    }
   }
 
   /** Makes a pending `run()` or `sweep()` reject with an AbortError. */

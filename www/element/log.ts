@@ -3,9 +3,9 @@ import type { Report } from "../compare/types.ts";
 import { describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, h, notice } from "./dom.ts";
-import { whyNoGpu } from "./support.ts";
+import { browser, whyNoGpu } from "./support.ts";
 
-/** From here, the wait for the GPU is the browser's polling, and not the hardware. */
+/** A shorter wait is what any GPU costs, and needs no remark. */
 const NOTABLE_FLOOR_MS = 1;
 
 export interface Shown {
@@ -27,8 +27,9 @@ export function renderLog({ report, whole, file }: Shown, language: Language): C
     report.results.some((result) => !result.correct) && notice("error", words.someWrong),
     whole && sentenceList(verdicts(report, language)),
     table(report, language),
-    !noGpu && h("p", { class: "hint" }, `${words.adapter}: ${device.adapter}`),
-    floorNotice(waitFloorMs, language),
+    h("p", { class: "hint" }, !noGpu && `${words.adapter}: ${device.adapter} · `, words.logBars),
+    device.portableReason !== undefined && notice("warning", words.portable(device.portableReason)),
+    floorNotice(waitFloorMs, file === undefined, language),
   ];
 }
 
@@ -37,8 +38,11 @@ export function sentenceList(sentences: [id: string, sentence: string][]): Child
   return items.length > 0 && h("ul", { class: "verdicts" }, ...items);
 }
 
-export function floorNotice(floorMs: number, { words, format }: Language): Child {
-  return floorMs >= NOTABLE_FLOOR_MS && notice("info", words.waitFloor(format.time(floorMs, 2)));
+/** `here` says that the floor was measured in this browser. */
+export function floorNotice(floorMs: number, here: boolean, { words, format }: Language): Child {
+  const polls = here && floorMs > 0 && browser() === "firefox";
+  if (!polls && floorMs < NOTABLE_FLOOR_MS) return undefined;
+  return notice("info", words.waitFloor(format.time(floorMs, 2)), polls && ` ${words.firefoxPolls}`);
 }
 
 function table(report: Report, language: Language): HTMLElement {

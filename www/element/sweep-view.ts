@@ -1,6 +1,6 @@
 // The answer: a sentence for each mode, the chart, and the chart as a table. Loaded with the first sweep.
 import chartCss from "uplot/dist/uPlot.min.css";
-import type { Sweep } from "../compare/types.ts";
+import type { Job, Sweep } from "../compare/types.ts";
 import { MAX_SWEEPS } from "../results/saved.ts";
 import { answers, CHARTED, sweepTable, sweepTitle } from "../results/sweeps.ts";
 import type { Language } from "../words/language.ts";
@@ -23,9 +23,11 @@ export class SweepView {
   readonly #tables = h("div");
   readonly #chart: Chart;
   readonly #box: HTMLElement;
-  /** This device's sweep comes first. All are of one job. */
+  /** Of either job, this device's first and then the newest. */
+  #kept: Entry[] = [];
+  /** Those on the chart, which are of one job. */
   #entries: Entry[] = [];
-  #whole = true;
+  #ended = true;
 
   constructor(box: HTMLElement, language: Language, onChange: (sweeps: Sweep[]) => void) {
     this.#language = language;
@@ -53,34 +55,27 @@ export class SweepView {
     language.watch(() => this.#render());
   }
 
-  /** Until the sweep is `whole`, its sentences are held back. */
-  showOwn(sweep: Sweep, whole: boolean): void {
-    const own = this.#entries.find((entry) => entry.file === undefined);
-    if (!whole && !this.#whole && own?.sweep.reports.length === sweep.reports.length) return;
-    this.#whole = whole;
-    this.#keep(
-      sweep,
-      [{ sweep }],
-      this.#entries.filter((entry) => entry !== own),
-    );
+  /** Until the sweep has `ended`, its sentences are held back. */
+  showOwn(sweep: Sweep, ended: boolean): void {
+    const own = this.#kept.find((entry) => entry.file === undefined && entry.sweep.job === sweep.job);
+    if (!ended && !this.#ended && own?.sweep.reports.length === sweep.reports.length) return;
+    this.#ended = ended;
+    this.#keep(sweep.job, [{ sweep }, ...this.#kept.filter((entry) => entry !== own)]);
   }
 
   showOpened(sweeps: Sweep[], file: string): void {
     // A file may hold a sweep that is already on the chart.
     const identity = ({ reports }: Sweep): string =>
       reports.flatMap(({ results }) => results.map((result) => result.medianMs)).join();
-    const known = new Set(this.#entries.map(({ sweep }) => identity(sweep)));
+    const known = new Set(this.#kept.map(({ sweep }) => identity(sweep)));
     const added = sweeps.filter((sweep) => !known.has(identity(sweep))).map((sweep) => ({ sweep, file }));
-    const own = this.#entries.filter((entry) => entry.file === undefined);
-    this.#keep(
-      sweeps[0],
-      [...own, ...added],
-      this.#entries.filter((entry) => entry.file !== undefined),
-    );
+    const own = this.#kept.filter((entry) => entry.file === undefined);
+    this.#keep(sweeps[0].job, [...own, ...added, ...this.#kept.filter((entry) => !own.includes(entry))]);
   }
 
-  #keep({ job }: Sweep, first: Entry[], older: Entry[]): void {
-    this.#entries = [...first, ...older].filter(({ sweep }) => sweep.job === job).slice(0, MAX_SWEEPS);
+  #keep(job: Job, entries: Entry[]): void {
+    this.#kept = entries;
+    this.#entries = entries.filter(({ sweep }) => sweep.job === job).slice(0, MAX_SWEEPS);
     this.#onChange(this.#entries.map(({ sweep }) => sweep));
     this.#render();
   }
@@ -91,7 +86,7 @@ export class SweepView {
     const sweeps = this.#entries.map(({ sweep }) => sweep);
     this.#box.hidden = sweeps.length === 0;
     if (sweeps.length === 0) return;
-    this.#answers.ariaBusy = String(!this.#whole);
+    this.#answers.ariaBusy = String(!this.#ended);
     fill(this.#answers, ...this.#entries.map((entry, index) => this.#answer(entry, index)));
     fill(this.#legend, ...CHARTED.map((id) => h("li", { "data-id": id }, format.contender(id, sweeps[0].job), h("b"))));
     fill(this.#tables, ...sweeps.map((sweep) => scroller(words.chartAsTable, table(sweep, language))));
@@ -103,7 +98,7 @@ export class SweepView {
     const { words } = language;
     const own = file === undefined;
     const line = this.#entries.length > 1 && `${words.lineStyles[index]}: `;
-    const sentences = own && !this.#whole ? [] : answers(sweep, own, language);
+    const sentences = own && !this.#ended ? [] : answers(sweep, own, language);
     const wrong = sweep.reports.some(({ results }) => results.some((result) => !result.correct));
     const floor = Math.max(0, ...sweep.reports.map((report) => report.waitFloorMs ?? 0));
     return h(
@@ -114,7 +109,7 @@ export class SweepView {
       sweep.device.software && notice("warning", words.software),
       wrong && notice("error", words.someWrong),
       sentenceList(sentences),
-      floorNotice(floor, language),
+      floorNotice(floor, own, language),
     );
   }
 }

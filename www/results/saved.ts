@@ -58,7 +58,7 @@ const record =
     return Object.fromEntries(entries.filter(([, field]) => field !== undefined));
   };
 
-const text = where((value) => typeof value === "string" && value.length <= 1000);
+const text = where((value) => typeof value === "string");
 const flag = oneOf(true, false);
 const amount = between(0, 1e20);
 const factor = between(-1e39, 1e39);
@@ -72,6 +72,7 @@ const device = record({
   software: flag,
   maxElements: amount,
   reason: optional(text),
+  portableReason: optional(text),
 });
 
 const result = record({

@@ -33,8 +33,9 @@ export function sweepTable({ job, reports }: Sweep, language: Language): string[
     ...CHARTED.map((id) => {
       const measured = rows(report, [id], language)[0]?.measured;
       if (!measured) return words.notRun;
-      const { minMs, maxMs, correct } = measured.result;
-      return correct ? `${measured.median} (${format.timeRange(minMs, maxMs)})` : words.wrong;
+      const { minMs, maxMs, runs, correct } = measured.result;
+      if (!correct) return words.wrong;
+      return runs > 1 ? `${measured.median} (${format.timeRange(minMs, maxMs)})` : measured.median;
     }),
   ]);
   return [[words.size, ...CHARTED.map((id) => format.contender(id, job))], ...lines];

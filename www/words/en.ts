@@ -25,6 +25,7 @@ export const en = {
   size: "Size",
   keys: (text: string, count: number): string => `${text} ${count === 1 ? "key" : "keys"}`,
   keysASecond: " keys/s",
+  times: "×",
   run: "Run",
   cancel: "Cancel",
   findCrossover: "Find the crossover",
@@ -94,7 +95,7 @@ export const en = {
     },
   },
 
-  columns: ["Contender", "Median time", "Rate", "Speed-up over best CPU", "Check"],
+  columns: ["Contender", "Median time", "Rate", "vs best CPU", "Check"],
   groups: { cpu: "CPU", gpu: "GPU", ladder: "GPU by algorithm, resident" },
   contenders: {
     cpu: "CPU, one core",
@@ -109,11 +110,11 @@ export const en = {
   } as Names,
   plainJavaScript: { sort: "JavaScript sort()", matmul: "JavaScript loop" },
   contenderNotes: {
-    cpu: "Rust, as WebAssembly with SIMD",
+    cpu: "Rust, wasm and SIMD",
     javascript: "As anyone would write it",
-    "gpu-cold": "With a new device and compiling",
+    "gpu-cold": "With set-up and compiling",
     "gpu-round-trip": "With upload and read-back",
-    "gpu-resident": "The data stays on the GPU",
+    "gpu-resident": "Data stays on the GPU",
   } as Names,
   workers: (count: number) => `The same on ${count} workers`,
   spread: (range: string, runs: number): string => (runs === 1 ? "1 sample" : `${range}, ${runs} samples`),
@@ -133,7 +134,11 @@ export const en = {
   software: "This is a software adapter: the CPU is imitating a GPU, so these times say nothing about a real one.",
   someWrong: "A result was wrong. Its time counts for nothing.",
   waitFloor: (time: string) =>
-    `Reading back even one number takes ${time} here. Cold and round-trip times include that wait, which is the browser's and the driver's, and not the GPU's work. Firefox adds to it by polling.`,
+    `Reading back even one number takes ${time} here. Cold and round-trip times include that wait, which is the browser's and the driver's, and not the GPU's work.`,
+  firefoxPolls: "Firefox looks for results only at intervals. This page prompts it to look sooner, but a part remains.",
+  portable: (reason: string) =>
+    `The plainest kernels are in use, because faster ones failed a check on this GPU (${reason}).`,
+  logBars: "Bars are logarithmic.",
 
   modes: {
     cold: "From a cold start",

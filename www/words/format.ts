@@ -51,7 +51,8 @@ export class Format {
   }
 
   ratio(value: number): string {
-    return `${this.#digits(value, value < 1 ? 2 : 3)}×`;
+    const text = value > 0 && value < 0.01 ? `1/${this.#digits(1 / value, 2)}` : this.#digits(value, value < 1 ? 2 : 3);
+    return text + this.#words.times;
   }
 
   time(ms: number, digits = 3): string {

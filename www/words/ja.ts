@@ -21,6 +21,7 @@ export const ja: Words = {
   size: "大きさ",
   keys: (text) => `${text}個`,
   keysASecond: "個/秒",
+  times: "倍",
   run: "実行",
   cancel: "中止",
   findCrossover: "逆転点を探す",
@@ -128,7 +129,11 @@ export const ja: Words = {
   software: "これはソフトウェアアダプターです。CPUがGPUを模倣しているため、この時間は実際のGPUの参考になりません。",
   someWrong: "誤った結果がありました。その時間は比較に使いません。",
   waitFloor: (time) =>
-    `この環境では、数を1つ読み戻すだけで${time}かかります。初回と往復の時間はこの待ちを含みますが、これはブラウザとドライバーによるもので、GPUの処理ではありません。Firefoxではポーリングの分だけ長くなります。`,
+    `この環境では、数を1つ読み戻すだけで${time}かかります。初回と往復の時間はこの待ちを含みますが、これはブラウザとドライバーによるもので、GPUの処理ではありません。`,
+  firefoxPolls: "Firefoxは結果を一定の間隔でしか確認しません。このページは確認を早めていますが、待ちの一部は残ります。",
+  portable: (reason) =>
+    `高速なカーネルがこのGPUでの検査に通らなかったため、最も基本的なカーネルを使っています（${reason}）。`,
+  logBars: "棒は対数目盛です。",
 
   modes: { cold: "初回の準備を含めると", "round-trip": "転送と読み戻しを含めると", resident: "データがGPU上にあれば" },
   gpuWon: (mode, ratio) => `${mode}、GPUの速さは最速のCPUの${ratio}です。`,

@@ -73,9 +73,10 @@ function spawn(): Worker {
     const here = import.meta.url;
     const script = new URL("./worker.js", here);
     if (script.origin === self.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-    // A worker's script must share the page's origin, which a blob does. It is a classic script, because a sandboxed
-    // frame cannot start a module from a blob. Rethrowing makes a failed import reach `onerror`.
+    // A worker's script cannot come from another origin, but it can import one. Rethrowing reaches `onerror`.
     const source = `import(${JSON.stringify(script)}).catch((error) => setTimeout(() => { throw error }))`;
+    // In a sandboxed frame, Chromium counts a blob's worker as insecure, and gives it no WebGPU.
+    if (self.origin === "null") return new Worker(`data:text/javascript,${encodeURIComponent(source)}`);
     blobScript ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     return new Worker(blobScript);
   } catch (problem) {

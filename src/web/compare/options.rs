@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::compare::workload::{FACTORS, FACTORS_IN_WORDS, MAX_ELEMENTS};
 use crate::compare::{Distribution, Job, KeyType, Workload};
 use crate::web::info::read_profile;
 use crate::web::value::{Argument, object};
@@ -15,10 +16,15 @@ const DISTRIBUTIONS: [(&str, Distribution); 4] = [
     ("reversed", Distribution::Reversed),
     ("few", Distribution::Few),
 ];
-const MAX_SIZE: usize = 1 << 26;
 
 pub(super) fn name_of<T: PartialEq>(choices: &[(&str, T)], value: &T) -> JsValue {
     choices.iter().find(|(_, choice)| choice == value).map(|(name, _)| *name).into()
+}
+
+/// Checked here too, where JavaScript can print the value and the wasm need not know how.
+fn factor(argument: &Argument, default: f64) -> Result<f32> {
+    let number = argument.number_or(default)?;
+    if FACTORS.contains(&number) { Ok(number as f32) } else { Err(argument.invalid(FACTORS_IN_WORDS)) }
 }
 
 /// For a sweep, the workload is its largest.
@@ -47,14 +53,14 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
     let size = match (size.given(), job) {
         (None, Job::Sort) if sweep => 1 << 24,
         (None, Job::Matmul) if sweep => 4096,
-        _ => size.count(MAX_SIZE)?,
+        _ => size.count(MAX_ELEMENTS as usize)?,
     };
     let mut sides = None;
     for (index, side) in [m, n, k].iter().enumerate().filter(|(_, side)| side.given().is_some()) {
         if sweep {
             return Err(Error::invalid(&side.name, "given", "none, because a sweep's matrices are square"));
         }
-        sides.get_or_insert([size; 3])[index] = side.count(MAX_SIZE)?;
+        sides.get_or_insert([size; 3])[index] = side.count(MAX_ELEMENTS as usize)?;
     }
     let workload = Workload {
         job,
@@ -63,8 +69,8 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
         keys: keys.choice(KEY_TYPES)?,
         distribution: distribution.choice(DISTRIBUTIONS)?,
         sides,
-        alpha: alpha.number_or(1.0)? as f32,
-        beta: beta.number_or(0.0)? as f32,
+        alpha: factor(&alpha, 1.0)?,
+        beta: factor(&beta, 0.0)?,
         transpose_a: transpose_a.flag()?,
         transpose_b: transpose_b.flag()?,
         padded: padded.flag()?,

@@ -1,0 +1,111 @@
+// Permalinks and results files: their fixtures, and random input. These run on the source, with no browser.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { build } from "esbuild";
+import fc from "fast-check";
+import { root } from "../../scripts/shell.js";
+import { fixture } from "./support/element.js";
+
+const MODULES = ["element/settings", "page/links", "results/markdown", "results/saved", "words/language"];
+const contents = MODULES.map((name) => `export * from "./www/${name}.ts";`).join("\n");
+const { outputFiles } = await build({
+  stdin: { contents, resolveDir: root },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const source = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+const { BadResults, defaults, FIELDS, Language, readLink, readSaved, readSettings, toMarkdown, writeLink, writeSaved } =
+  source;
+
+const RUNS = { seed: 1, numRuns: Number(process.env.FUZZ_CASES ?? 2000) };
+const RESULTS = await fixture("results-v1.json");
+
+function follow(query) {
+  const attributes = new Map(readLink(query).attributes);
+  return readSettings((name) => attributes.get(name) ?? null);
+}
+const query = (settings) => new URL(writeLink("http://localhost/", settings)).search;
+
+test("links of version 1 keep their meaning", () => {
+  for (const [link, settings] of [
+    [
+      "?v=1&job=sort&size=1000&seed=7&keys=i32&distribution=few",
+      { ...defaults("sort"), size: 1000, seed: 7, keys: "i32", distribution: "few" },
+    ],
+    [
+      "?v=1&job=matmul&size=64&seed=0&m=3&k=5&alpha=-0.5&beta=2&transpose-a=true&padded=true",
+      { ...defaults("matmul"), size: 64, seed: 0, m: 3, k: 5, alpha: -0.5, beta: 2, transposeA: true, padded: true },
+    ],
+  ]) {
+    assert.deepEqual(follow(link), { settings, mistakes: [] });
+    assert.equal(query(settings), link);
+  }
+});
+
+test("any link gives settings within their limits, which link back to themselves", () => {
+  const name = fc.constantFrom(
+    ...Object.values(FIELDS).map((field) => field.name),
+    "v",
+    "autorun",
+    "onclick",
+    "__proto__",
+  );
+  const words = fc.constantFrom("sort", "matmul", "true", "false", "", "few", "u32", "1", "-0", "0x10", "Infinity");
+  const value = fc.oneof(
+    words,
+    fc.string({ unit: "binary" }),
+    fc.integer({ min: -5, max: 5000 }).map(String),
+    fc.double().map(String),
+  );
+  const property = fc.property(fc.array(fc.tuple(name, value)), (pairs) => {
+    const link = `?${new URLSearchParams(pairs)}`;
+    assert.ok(readLink(link).attributes.every(([key]) => !["autorun", "onclick", "__proto__"].includes(key)));
+    const { settings } = follow(link);
+    assert.ok(
+      Number.isInteger(settings.size) &&
+        settings.size >= 1 &&
+        settings.size <= (settings.job === "sort" ? 2 ** 24 : 4096),
+    );
+    assert.ok(Number.isInteger(settings.seed) && settings.seed >= 0 && Math.abs(settings.alpha) <= 1e6);
+    const again = follow(query(settings));
+    assert.deepEqual([again.mistakes, query(again.settings)], [[], query(settings)]);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("a results file of version 1 opens, and is written back the same", () => {
+  const saved = readSaved(RESULTS);
+  assert.equal(saved.sweeps[0].crossovers[1].from, 40960.5);
+  assert.deepEqual(JSON.parse(writeSaved(saved)), JSON.parse(RESULTS));
+});
+
+test("a damaged results file is refused by field, or opens and stays text", () => {
+  const places = (value, path = []) =>
+    typeof value === "object"
+      ? Object.keys(value).flatMap((key) => [[...path, key], ...places(value[key], [...path, key])])
+      : [];
+  const damage = fc.oneof(
+    fc.jsonValue(),
+    fc.constantFrom(undefined, 0, 1e-300, 1e20, "constructor", "<script>\n| [a](b) `"),
+  );
+  const property = fc.property(
+    fc.constantFrom(...places(JSON.parse(RESULTS))),
+    damage,
+    fc.constantFrom("en", "ja"),
+    (path, value, code) => {
+      const file = JSON.parse(RESULTS);
+      path.slice(0, -1).reduce((part, key) => part[key], file)[path.at(-1)] = value;
+      let saved;
+      try {
+        saved = readSaved(JSON.stringify(file));
+      } catch (problem) {
+        assert.ok(problem instanceof BadResults && problem.path.startsWith(path[0]), problem);
+        return;
+      }
+      assert.doesNotMatch(toMarkdown(saved, new Language(code)).replaceAll(/\\./g, ""), /[<>[\]`]|undefined|NaN/);
+    },
+  );
+  fc.assert(property, RUNS);
+  for (const text of ["", "null", "[]", RESULTS.slice(0, 500)]) assert.throws(() => readSaved(text), BadResults);
+});
