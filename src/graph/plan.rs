@@ -118,6 +118,9 @@ impl<R: GraphRuntime> Planned<R> {
                 runtime.write(array, &entry.host)?;
                 *is_sent = true;
                 queued.profile.bytes_in += 4 * array.len() as u64;
+            } else if is_retry && entry.to_device.is_none() {
+                // A task may write only part of an array, so it stays spoilt until it is overwritten whole.
+                runtime.write(array, &R::Host::from_words(array.element(), vec![0; array.len()]))?;
             }
         }
         if queued.profile.bytes_in > 0 {

@@ -124,6 +124,66 @@ test("a pipeline that the driver refuses rejects, as does its output, and the ke
   assert.deepEqual(seen.output, [6]);
 });
 
+test("a failure rejects a kernel and a plan with its code, writes nothing, and passes", async (t) => {
+  const seen = await inPage(session, t, async ({ device, lib, shaders, failure, invalidDispatches, withoutMemory }) => {
+    const bundle = { wgsl: shaders.wgsl, output: { name: "after", length: 1 } };
+    const seen = [];
+    for (const inject of [invalidDispatches, withoutMemory]) {
+      const [before, after] = [Float32Array.of(3), Float32Array.of(-1)];
+      const bindings = { factor: 2, before };
+      const kernel = (await device.kernel(bundle)).setDispatch([1]).setBinding(bindings);
+      const graph = new lib.TaskGraph("scale")
+        .transferToDevice("first", before)
+        .task("scale", { op: "kernel", bundle, dispatch: [1], bindings: { ...bindings, after } })
+        .transferToHost("every", after);
+      const plan = await device.plan(graph.snapshot());
+      const failures = [
+        await inject(() => failure(() => kernel.execute())),
+        await failure(() => kernel.getOutput()),
+        await inject(() => failure(() => plan.execute())),
+      ];
+      const untouched = after[0];
+      await plan.execute();
+      const mended = [(await (await kernel.execute()).getOutput())[0], after[0]];
+      seen.push([...failures.map((message) => message.split(":")[0]), untouched, ...mended]);
+    }
+    return seen;
+  });
+  assert.deepEqual(
+    seen,
+    ["internal", "out-of-memory"].map((code) => [code, code, code, -1, 6, 6]),
+  );
+});
+
+test("a thousand runs of changing size leave no buffer behind", async (t) => {
+  const { buffers, freed } = await inPage(session, t, async ({ device, lib, shaders, costs }) => {
+    const kernel = await device.kernel({ wgsl: shaders.wgsl, output: { name: "after" }, feedback: "before" });
+    async function run(round) {
+      const before = new Float32Array(1 + (round % 20));
+      const plan = await device.plan(new lib.TaskGraph("").transferToDevice("every", before).snapshot());
+      await Promise.all([kernel.setDispatch([1]).setBinding({ factor: round, before }).execute(2), plan.execute()]);
+      plan.destroy();
+    }
+    await run(0);
+    return costs(async () => {
+      for (let round = 1; round <= 1000; round++) await run(round);
+    });
+  });
+  assert.ok(buffers >= 4000);
+  assert.equal(freed, buffers);
+});
+
+test("a plan on a device with no timestamps has no kernel times", async (t) => {
+  const { kernelMs, tasks, copyOutMs } = await inPage(session, t, async ({ lib }) => {
+    const keys = new Float32Array(9);
+    const graph = new lib.TaskGraph("").transferToDevice("every", keys).task("sort", { op: "sort", keys, out: keys });
+    const plan = await (await lib.openDevice({ portable: true })).plan(graph.transferToHost("every", keys).snapshot());
+    await plan.execute();
+    return plan.execute();
+  });
+  assert.deepEqual([kernelMs, tasks, copyOutMs > 0], [null, [{ name: "sort", kernelMs: null }], true]);
+});
+
 test("a lost device rejects a kernel's calls", async (t) => {
   const messages = await inPage(session, t, async ({ device, shaders: { wgsl }, failure }) => {
     const kernel = await device.kernel({ wgsl, output: { name: "after", length: 1 } });

@@ -18,11 +18,11 @@ const editingShaders = (edit, body) =>
     body,
   );
 
-const invalidDispatches = (body) =>
+export const invalidDispatches = (body) =>
   intercept(GPUComputePassEncoder.prototype, "dispatchWorkgroups", (dispatch) => dispatch(70_000), body);
 
 /** Buffers come back invalid, as they do when memory runs out, and the scope reports that it did. */
-function withoutMemory(body) {
+export function withoutMemory(body) {
   const filters = [];
   let hasFailed = false;
   function create(original, descriptor) {

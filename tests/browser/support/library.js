@@ -1,6 +1,7 @@
 // Runs in the page: the library, and ways to watch what it does.
 import { intercept, library } from "../library/harness.js";
 
+export { invalidDispatches, withoutMemory } from "../library/faults.js";
 export { intercept, library as lib };
 
 /** "code: message" of what `call` throws or rejects with. */
