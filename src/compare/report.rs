@@ -22,7 +22,8 @@ pub struct Report {
     pub breakdown: Option<Breakdown>,
     /// How long reading back a single number takes. No cold or round-trip time can be less.
     pub wait_floor_ms: Option<f64>,
-    pub(crate) own_data: bool,
+    /// The inputs were the caller's own, and not made from the seed.
+    pub own_data: bool,
     pub(crate) shaders: Vec<(Contender, Vec<Shader>)>,
 }
 

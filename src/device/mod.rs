@@ -22,7 +22,9 @@ pub use info::{Backend, DeviceInfo};
 #[cfg(feature = "kernels")]
 pub use kernel::{Binding, Kernel};
 pub use options::DeviceOptions;
-pub(crate) use sort::{Carry, HostSort, check_same_length};
+#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+pub(crate) use sort::check_same_length;
+pub(crate) use sort::{Carry, HostSort};
 
 use crate::engine::{self, Ending, Engine, PendingObservation};
 use crate::host::{HostSink, HostSource};
