@@ -166,9 +166,10 @@ impl<R: GraphRuntime> Planned<R> {
         let (mut copies, mut padded) = (Vec::new(), Vec::new());
         for index in wanted {
             let Entry { host, rows, .. } = &self.schedule.entries[*index];
-            let landing = rows.map(|rows| (rows, R::Host::from_words(host.element(), vec![0; host.len()])));
-            copies.push((self.arrays[*index].clone(), landing.as_ref().map_or(host, |(_, landing)| landing).clone()));
-            padded.extend(landing.map(|(rows, landing)| (rows, landing, host.clone())));
+            let landing =
+                if rows.is_empty() { host.clone() } else { R::Host::from_words(host.element(), vec![0; host.len()]) };
+            padded.extend(rows.iter().map(|rows| (*rows, landing.clone(), host.clone())));
+            copies.push((self.arrays[*index].clone(), landing));
         }
         let pending = self.runtime.end(is_timed, written, &copies);
         async move {

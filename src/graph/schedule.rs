@@ -18,8 +18,8 @@ pub(super) struct Entry<H> {
     pub is_written: bool,
     /// A task reads what was transferred.
     pub is_needed: bool,
-    /// The padded rows that are all that the device has of it. The host keeps its padding.
-    pub rows: Option<Matrix<()>>,
+    /// The padded matrices that are all that the device has of it, if it has not all. The host keeps their padding.
+    pub rows: Vec<Matrix<()>>,
 }
 
 /// A graph whose tasks name arrays by their place in `entries`.
@@ -64,7 +64,7 @@ impl<R: GraphRuntime> Schedule<R> {
 
     fn entry(&mut self, host: &R::Host, name: String) -> usize {
         self.entries.iter().position(|entry| entry.host.is(host)).unwrap_or_else(|| {
-            let (host, rows) = (host.clone(), None);
+            let (host, rows) = (host.clone(), Vec::new());
             self.entries.push(Entry {
                 host,
                 name,
@@ -88,7 +88,7 @@ impl<R: GraphRuntime> Schedule<R> {
             entry.read(name)?;
         }
         if usage.writes {
-            (entry.is_written, entry.rows) = (true, None);
+            (entry.is_written, entry.rows) = (true, Vec::new());
         }
         Ok(index)
     }
@@ -122,10 +122,10 @@ impl<R: GraphRuntime> Schedule<R> {
                     }
                 }
                 let known = self.entries.iter().find(|entry| entry.host.is(&out.data));
-                let shape = out.with_data(());
-                let is_all_there_is =
-                    known.is_none_or(|it| it.to_device.is_none() && (!it.is_written || it.rows == Some(shape)));
-                let is_padded = product.m * product.n < out.data.len();
+                let is_whole = product.m * product.n == out.data.len()
+                    || known.is_some_and(|it| it.has_contents() && it.rows.is_empty());
+                let mut rows = known.map(|it| it.rows.clone()).unwrap_or_default();
+                rows.push(out.with_data(()));
 
                 let mut touch = |name, matrix: &Matrix<R::Host>, usage| {
                     self.touch(task, name, &matrix.data, usage).map(|index| matrix.with_data(index))
@@ -134,7 +134,7 @@ impl<R: GraphRuntime> Schedule<R> {
                 let (a, b) = (touch("a", &a, operand)?, touch("b", &b, operand)?);
                 let options = options.with_c(c.map(|c| touch("c", c, READ)).transpose()?);
                 let out = touch("out", &out, WRITE)?;
-                self.entries[out.data].rows = (is_all_there_is && is_padded).then_some(shape);
+                self.entries[out.data].rows = if is_whole { Vec::new() } else { rows };
                 Ok(Work::Matmul { a, b, out, options })
             }
             Work::Kernel { mut kernel, arrays, workgroups } => {

@@ -175,6 +175,15 @@ impl<R: KernelRuntime> Default for Held<R> {
 }
 
 impl<R: KernelRuntime> Held<R> {
+    pub(super) fn contains(&self, array: &R::Array) -> bool {
+        self.0.iter().any(|(.., held)| held.is(array))
+    }
+
+    /// Gives the buffer `name` a new array next time, unless it already has the contents of `current`.
+    pub(super) fn renew(&mut self, name: &str, current: Option<&Source<R>>) {
+        self.0.retain(|(known, old, _)| known != name || current.is_some_and(|source| old.has_same_contents(source)));
+    }
+
     pub(super) fn place(
         &mut self,
         runtime: &R,

@@ -39,10 +39,12 @@ impl Define<'_> {
                 return Err(Error::invalid(self.name, number, format_args!("a u32, like {written}")));
             }
             format!("{}u", number as u32)
-        } else if (written.contains("0x") || !written.contains(['.', 'e', 'E']))
-            && whole(f64::from(i32::MIN)..=f64::from(i32::MAX))
-        {
-            (number as i32).to_string()
+        } else if (written.contains("0x") || !written.contains(['.', 'e', 'E'])) && number.fract() == 0.0 {
+            // As a float, a large whole number would lose its low bits.
+            if !whole(f64::from(i32::MIN)..=f64::from(u32::MAX)) {
+                return Err(Error::invalid(self.name, number, format_args!("a 32-bit integer, like {written}")));
+            }
+            format!("{}{}", number as i64, if number > f64::from(i32::MAX) { "u" } else { "" })
         } else if (number as f32).is_finite() {
             format!("{:?}", number as f32)
         } else {
@@ -74,6 +76,8 @@ mod tests {
         let expected = "#define A 7\r\n # define B\t7.0 // two\n#define C 7u\n#define D 7\n#define E(x) 5\n#define F G";
         assert_eq!(substitute(source, |_| Some(7.0)).unwrap(), expected);
         assert_eq!(substitute("#define A 1", |_| Some(-0.5)).unwrap(), "#define A (-0.5)");
+        assert_eq!(substitute("#define A 0x1", |_| Some(2_654_435_769.0)).unwrap(), "#define A 2654435769u");
+        assert!(substitute("#define A 1", |_| Some(1e10)).is_err());
         assert!(substitute("#define C 3u", |_| Some(-1.0)).is_err());
         assert!(substitute("#define B 2.0", |_| Some(f64::NAN)).is_err());
     }

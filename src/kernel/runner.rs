@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::arrays::{Held, Resolved, resolve};
+use super::arrays::{Held, Resolved, Source, resolve};
 use super::bindings::Value;
 use super::interface::Target;
 use super::output::Output;
@@ -129,6 +129,16 @@ impl<R: KernelRuntime> Runner<R> {
         let program = self.checked_program()?;
         let resolved =
             resolve(&self.runtime, &self.setup.bundle, &program.interface, &self.setup.found(&program.interface))?;
+        for (index, (buffer, source)) in program.interface.buffers.iter().zip(&resolved.sources).enumerate() {
+            let is_fed = resolved.feedback.is_some_and(|(input, _)| input == index);
+            if !is_fed && matches!(source, Source::Resident(array) if self.held.contains(array)) {
+                return Err(Error::invalid(
+                    &buffer.named,
+                    "this kernel's own output",
+                    "to be named as bundle.feedback",
+                ));
+            }
+        }
         let constants = self.setup.constants(&program.interface)?;
         // A fragment shader runs once for each number of its output.
         let groups = if self.runtime.is_gpu() { self.groups } else { Some([1; 3]) };
@@ -185,6 +195,14 @@ impl<R: KernelRuntime> Runner<R> {
                 unset.insert((Arc::clone(&program), constants, pipeline))
             }
         };
+        if let Some((_, stamp)) = feedback {
+            let (buffer, goes_on) = (&interface.buffers[output], self.consumed == Some(stamp));
+            if let Some(last) = self.output.lock().array.as_ref().filter(|_| goes_on) {
+                runtime.check("the last output", last)?;
+            }
+            // A rebound output must not overwrite the last one, nor may a run that starts over read it.
+            self.held.renew(&buffer.named.name, Some(&sources[output]).filter(|_| goes_on || !buffer.usage.reads));
+        }
         let mut arrays = self.held.place(runtime, interface, sources)?;
         let out = arrays[output].clone();
         let is_writable = |index: &usize| interface.buffers[*index].slot.kind == BufferKind::Writable;

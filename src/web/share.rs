@@ -32,7 +32,7 @@ pub(super) fn read_features(names: &Argument) -> Result<wgpu::Features> {
     for name in names.given().map_or(Ok(Vec::new()), Argument::items)? {
         let known = name.text()?.parse::<wgpu::Features>().ok();
         let on_the_web = known.filter(|feature| wgpu::Features::all_webgpu_mask().contains(*feature));
-        features |= on_the_web.ok_or_else(|| name.invalid("the name of a WebGPU feature"))?;
+        features |= on_the_web.ok_or_else(|| name.invalid("one of the WebGPU features that wgpu can request"))?;
     }
     Ok(features)
 }

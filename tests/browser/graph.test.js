@@ -8,6 +8,34 @@ for (const kind of ["chromium", "chromium-without-webgpu", "firefox"]) {
     const session = useBrowser(kind);
     const isGpu = kind !== "chromium-without-webgpu";
 
+    test("products of several shapes leave the padding of their array, and a snapshot copies instances", async (t) => {
+      const out = await inPage(session, t, async ({ device, lib }) => {
+        class Column {
+          cols = 1;
+          data = Float32Array.of(1, 2);
+          get rows() {
+            return 2;
+          }
+        }
+        const [a, row, data] = [new Column(), Float32Array.of(3, 4), new Float32Array(8).fill(-1)];
+        const graph = new lib.TaskGraph("shapes").transferToDevice("first", a.data, row).transferToHost("every", data);
+        for (const cols of [2, 1]) {
+          graph.task(`${cols}`, {
+            op: "matmul",
+            a,
+            b: { rows: 1, cols, data: row },
+            alpha: cols,
+            out: { rows: 2, cols, stride: 4, data },
+          });
+        }
+        const snapshot = graph.snapshot();
+        a.cols = 9;
+        await (await device.plan(snapshot)).execute();
+        return [...data];
+      });
+      assert.deepEqual(out, [3, 8, -1, -1, 6, 16, -1, -1]);
+    });
+
     test("a plan copies what its modes say, and no more", async (t) => {
       const seen = await inPage(session, t, async ({ device, lib, failure }) => {
         const [a, b, c, out] = [2, 3, 100, 0].map((value) => ({ rows: 1, cols: 1, data: new Float32Array([value]) }));

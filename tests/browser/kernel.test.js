@@ -238,3 +238,44 @@ test("a renderer gets its features and limits, and draws from an array's buffer"
   assert.match(seen[3], /^invalid-argument: requiredFeatures\[0\] is "teleport"/);
   assert.match(seen[4], /^unsupported: .*maxBindGroups/s);
 });
+
+test("a feedback run starts over, survives a new output, and never goes on from nothing", async (t) => {
+  const seen = await inPage(session, t, async ({ device, shaders, failure }) => {
+    const open = async (wgsl, feedback) =>
+      (await device.kernel({ wgsl, output: { name: "after", length: 2 }, feedback }))
+        .setDispatch([1])
+        .setBinding("factor", 2);
+    const run = async (kernel, bindings) => [...(await (await kernel.setBinding(bindings).execute()).getOutput())];
+    const adding = await open(shaders.wgsl.replace("after[id.x] =", "after[id.x] +="), "before");
+    const doubling = await open(shaders.wgsl, "before");
+    const plain = await open(shaders.wgsl);
+    const [first, second] = [0, 0].map(() => device.upload(new Float32Array(2)));
+    const values = [
+      await run(adding, { before: [1, 2] }),
+      await run(adding, { before: [1, 2] }),
+      await run(doubling, { before: [1, 2], after: new Float32Array(2) }),
+      await run(doubling, { after: new Float32Array(2) }),
+      await run(doubling, { after: first }),
+      await run(plain, { before: [1, 2] }),
+    ];
+    first.destroy();
+    const failures = [
+      await failure(() => run(doubling, { after: second })),
+      await failure(() => run(doubling, {})),
+      await failure(() => run(plain, { before: plain })),
+    ];
+    return { values: values.map(String), failures };
+  });
+  assert.deepEqual(seen.values, ["2,4", "2,4", "2,4", "4,8", "8,16", "2,4"]);
+  assert.deepEqual(seen.failures.slice(0, 2), Array(2).fill("destroyed: the last output was destroyed"));
+  assert.match(seen.failures[2], /^invalid-argument: before.* is this kernel's own output/);
+});
+
+test("a fragment shader may start with blank lines", async (t) => {
+  const output = await inPage(session, t, async ({ lib, shaders }) => {
+    const cpu = await lib.openDevice({ backend: "cpu" });
+    const kernel = await cpu.kernel({ webgl: `\n  ${shaders.es300}`, output: { name: "after", length: 1 } });
+    return [...(await (await kernel.setBinding({ factor: 2, before: [3] }).execute()).getOutput())];
+  });
+  assert.deepEqual(output, [6]);
+});

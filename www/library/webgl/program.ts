@@ -139,7 +139,8 @@ function link(gl: WebGL2RenderingContext, source: string): WebGLProgram {
   const head = /^\s*#\s*version\s+300/m.test(source) ? "#version 300 es\nin" : "attribute";
   const stages = [
     [gl.VERTEX_SHADER, `${head} vec2 corner_; void main() { gl_Position = vec4(corner_, 0.0, 1.0); }`],
-    [gl.FRAGMENT_SHADER, source],
+    // The version must come first. Blank lines move behind it, so that the others keep their numbers.
+    [gl.FRAGMENT_SHADER, source.replace(/^(\s+)(#\s*version.*)/, "$2$1")],
   ] as const;
   const program = gl.createProgram();
   let log = "";
