@@ -165,8 +165,10 @@ impl<'a> Race<'a> {
             self.slow_cold_ms =
                 heat.report.timing(COLD).map(|cold| cold.min_ms).filter(|cold| cold - min_ms > SLOW_START_MS);
         }
-        if contender == pacer && !self.effort.explain {
-            self.forecast(pacer).record(problem.workload.work(), min_ms);
+        // The pacer's time counts for the next size, and not for the modes that follow it at this one.
+        let is_last_of_kind = contender != COLD && contender != ROUND_TRIP;
+        if let Some(timing) = heat.report.timing(pacer).filter(|_| is_last_of_kind && !self.effort.explain) {
+            self.forecast(pacer).record(problem.workload.work(), timing.min_ms);
         }
         if contender == RESIDENT && self.effort.explain {
             heat.report.breakdown = self.break_down(problem, &heat.report).await?;

@@ -55,6 +55,7 @@ for (const kind of ["chromium", "firefox"]) {
         await assertRuns(page);
         await page.$eval("gpu-crossover", (element) => void element.sweep().catch(() => {}));
         await appears(page, ".chart canvas");
+        await page.$eval("gpu-crossover", (element) => element.cancel());
         assert.deepEqual(await page.evaluate(() => window.violations), []);
         assert.equal(await page.$eval(inside(".card"), (card) => getComputedStyle(card).fontSize), "15px");
       });

@@ -5,13 +5,15 @@ import { describe, GROUPS, rows } from "./rows.ts";
 
 export const CHARTED = [...GROUPS.cpu, ...GROUPS.gpu];
 
+const roundSize = (size: number): number => Math.round(Number(size.toPrecision(2)));
+
 /** One sentence a mode. `own` says "your GPU", and not "the GPU". */
 export function answers({ job, crossovers }: Sweep, own: boolean, { words, format }: Language): [string, string][] {
   return crossovers.map(({ mode, outcome, from, to, until }) => {
     // A size that was measured is given exactly, and one that lies between two is rounded.
     const [start, end] = [outcome === "from" || outcome === "range", outcome === "range"];
     const size = (value: number, rounded: boolean): string =>
-      format.size(job, rounded ? Number(value.toPrecision(2)) : value);
+      format.size(job, rounded ? roundSize(value) : value).replace(" × ", "\u00a0×\u00a0");
     const gpu = own ? words.yourGpu : words.theGpu;
     const sentence = words.crossover[outcome](words.modes[mode], gpu, size(from, start), size(to, end));
     return [`gpu-${mode}`, until ? `${sentence} ${words.losesAgain(format.size(job, until))}` : sentence];
