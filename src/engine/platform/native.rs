@@ -1,5 +1,6 @@
 use std::pin::Pin;
 use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
 
 use crate::Result;
 use crate::host::HostSource;
@@ -51,26 +52,59 @@ pub fn mapped_words(view: &wgpu::BufferView) -> HostSource<'_> {
 }
 
 /// wgpu calls back only while somebody polls. A thread does that, so that no future blocks its executor.
-pub struct Waiter(mpsc::Sender<()>);
+pub struct Waiter(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl Waiter {
     pub fn new(device: &wgpu::Device, _: &wgpu::Queue) -> Self {
         let (wake, wakings) = mpsc::channel();
         let device = device.clone();
-        std::thread::spawn(move || {
+        let poller = thread::spawn(move || {
             while wakings.recv().is_ok() {
                 wakings.try_iter().for_each(drop);
                 _ = device.poll(wgpu::PollType::wait_indefinitely());
             }
         });
-        Self(wake)
+        Self(Some((wake, poller)))
     }
 
     /// Sees that the callbacks registered so far get called. Keep the result until they have been.
     pub fn watch(&self) -> Watch {
-        _ = self.0.send(());
+        _ = self.0.as_ref().map(|(wake, _)| wake.send(()));
         Watch
     }
 }
 
+/// The thread may hold the last handle on the device. Left to close it while the process exits, it would race the
+/// driver's own shutdown.
+impl Drop for Waiter {
+    fn drop(&mut self) {
+        let Some((wake, poller)) = self.0.take() else { return };
+        drop(wake);
+        if poller.thread().id() != thread::current().id() {
+            _ = poller.join();
+        }
+    }
+}
+
 pub struct Watch;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::DeviceOptions;
+
+    #[test]
+    fn the_thread_has_ended_once_the_waiter_is_dropped() {
+        let (engine, _) = pollster::block_on(crate::engine::open(&DeviceOptions::default())).unwrap();
+        let waiter = Waiter::new(&engine.device, &engine.queue);
+        let (report, reports) = mpsc::channel();
+        engine.queue.submit([]);
+        engine.queue.on_submitted_work_done(move || {
+            thread::sleep(std::time::Duration::from_millis(50));
+            report.send(()).unwrap();
+        });
+        waiter.watch();
+        drop(waiter);
+        assert_eq!(reports.try_recv(), Ok(()));
+    }
+}
