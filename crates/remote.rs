@@ -5,15 +5,13 @@ use std::ops::Range;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use js_sys::{
-    Array, ArrayBuffer, Float32Array, Float64Array, Function, Int32Array, Promise, Reflect, Symbol, Uint32Array,
-};
+use js_sys::{Array, ArrayBuffer, Float32Array, Float64Array, Function, Int32Array, Promise, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::element::ElementType;
 use crate::runtime::{HostWords, Outcome, Runtime, Words};
-use crate::value::{Argument, get};
+use crate::value::{Argument, class_tag, get};
 use crate::{Error, Result};
 
 thread_local! {
@@ -55,8 +53,9 @@ pub(crate) struct TypedArray {
 impl TypedArray {
     pub(crate) fn read(argument: &Argument) -> Result<Self> {
         let value = &argument.value;
-        let tag = Reflect::get(value, &Symbol::to_string_tag()).ok().filter(|_| ArrayBuffer::is_view(value));
-        let class = ["Float32Array", "Uint32Array", "Int32Array"].iter().position(|class| tag == Some((*class).into()));
+        let tag = class_tag(value).filter(|_| ArrayBuffer::is_view(value));
+        let class =
+            ["Float32Array", "Uint32Array", "Int32Array"].iter().position(|class| tag.as_deref() == Some(*class));
         let class = class.ok_or_else(|| argument.invalid("a Float32Array, Uint32Array or Int32Array"))?;
         if call(value, "at", &[&0.into()]).is_err() {
             return Err(Error::invalid(&argument.name, "detached", "an array whose buffer has not been transferred"));

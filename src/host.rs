@@ -37,6 +37,16 @@ impl<'a> HostSource<'a> {
         }
     }
 
+    /// Lends the words to JavaScript with no copy. `use_words` must not allocate.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn with_js_words(&self, use_words: impl FnOnce(&Uint32Array)) {
+        match self {
+            // SAFETY: the callers do not allocate, so wasm memory cannot move while the view is in use.
+            Self::Slice(words) => use_words(&unsafe { Uint32Array::view(words) }),
+            Self::Js(words) => use_words(words),
+        }
+    }
+
     pub(crate) fn to_vec(&self) -> Result<Vec<u32>> {
         match self {
             Self::Slice(words) => cpu::collect(words.iter().copied()),
@@ -79,11 +89,7 @@ impl<'a> HostSink<'a> {
                 if words.length() < *length {
                     return Err(crate::Error::invalid("out", "detached", "an array left alone until the call settles"));
                 }
-                match source {
-                    // SAFETY: nothing allocates, and so wasm memory cannot move, while the view is in use.
-                    HostSource::Slice(source) => store_rows(words, *rows, at, &unsafe { Uint32Array::view(source) }),
-                    HostSource::Js(source) => store_rows(words, *rows, at, source),
-                }
+                source.with_js_words(|source| store_rows(words, *rows, at, source));
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! An array argument: one of JavaScript's typed arrays, or a `DeviceArray`.
 
-use js_sys::{ArrayBuffer, Reflect, Symbol, Uint32Array};
+use js_sys::{ArrayBuffer, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::hooks;
-use super::value::{Argument, get};
+use super::value::{Argument, class_tag, get};
 use crate::element::ElementType;
 use crate::host::{HostSink, HostSource};
 use crate::raw_array::{Lifetime, RawArray};
@@ -45,8 +45,7 @@ impl Data {
             let array = hooks::unwrap_array(value).ok_or_else(|| unknown_type(&argument))?;
             return Ok(Self { argument, element: array.element(), place: Place::Device(array) });
         }
-        // The tag, unlike `instanceof`, also knows the arrays of other frames.
-        let tag = Reflect::get(value, &Symbol::to_string_tag()).ok().and_then(|tag| tag.as_string());
+        let tag = class_tag(value);
         let known = CLASSES.iter().find(|(class, _)| Some(*class) == tag.as_deref());
         let (_, element) = *known.ok_or_else(|| unknown_type(&argument))?;
         let words =

@@ -39,6 +39,11 @@ fn js_key(key: &'static str) -> JsValue {
     })
 }
 
+/// Such as "Float32Array". Unlike `instanceof`, it also knows the objects of other frames.
+pub(super) fn class_tag(value: &JsValue) -> Option<String> {
+    Reflect::get(value, &js_sys::Symbol::to_string_tag()).ok()?.as_string()
+}
+
 /// A property, or undefined if there is none or reading it throws.
 pub(super) fn get(owner: &JsValue, key: &'static str) -> JsValue {
     Reflect::get(owner, &js_key(key)).unwrap_or_default()
@@ -61,7 +66,7 @@ impl Argument {
         let value = &self.value;
         let found = if value.is_object() || value.is_function() {
             let class = get(value, "constructor");
-            let tag = Reflect::get(value, &js_sys::Symbol::to_string_tag()).ok().and_then(|tag| tag.as_string());
+            let tag = class_tag(value);
             format!("of type {}", tag.or_else(|| get(&class, "name").as_string()).unwrap_or_else(|| "Object".into()))
         } else {
             let text = to_text(value).map(|text| String::from(text.slice(0, LONGEST_QUOTE))).unwrap_or_default();

@@ -75,24 +75,16 @@ impl OpenScope {
     }
 }
 
-fn with_js_words<R>(source: &HostSource<'_>, use_words: impl FnOnce(&Uint32Array) -> R) -> R {
-    match source {
-        // SAFETY: the callers do not allocate, so wasm memory cannot move while the view is in use.
-        HostSource::Slice(words) => use_words(&unsafe { Uint32Array::view(words) }),
-        HostSource::Js(words) => use_words(words),
-    }
-}
-
 pub fn write_buffer(queue: &wgpu::Queue, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
     if let (Some(queue), Some(buffer)) = (queue.as_webgpu(), buffer.as_webgpu()) {
-        with_js_words(source, |words| queue.unchecked_ref::<RawQueue>().write_buffer(buffer, at as f64, words));
+        source.with_js_words(|words| queue.unchecked_ref::<RawQueue>().write_buffer(buffer, at as f64, words));
     }
 }
 
 pub fn write_mapped(buffer: &wgpu::Buffer, source: &HostSource<'_>) -> Option<()> {
     let range = buffer.as_webgpu()?.unchecked_ref::<RawBuffer>().get_mapped_range().ok()?;
     let target = Uint32Array::new(&range);
-    with_js_words(source, |words| target.set(words, 0));
+    source.with_js_words(|words| target.set(words, 0));
     Some(())
 }
 
