@@ -1,6 +1,16 @@
 // The targets, and from them everything that a run measures.
 
-import { CONTENDERS, type ContenderId, type Entry, entryId, product, sort, type Work } from "./work.ts";
+import {
+  CONTENDERS,
+  type ContenderId,
+  type Entry,
+  entryId,
+  product,
+  RELEASE,
+  sort,
+  type Work,
+  workId,
+} from "./work.ts";
 
 export interface Target {
   subject: Entry;
@@ -17,12 +27,15 @@ const ODD = product(2047, 2049, 2051);
 const THIN = product(1, 4096, 4096);
 const DEEP = product(128, 128, 65536);
 export const SHAPES = [product(512), product(1024), product(2048), product(4096), ODD, THIN, DEEP];
+const PATTERNS = ["sorted", "reversed", "equal", "16-distinct"] as const;
 export const SCALING_OPS = ["sort", "pairs", "argsort"] as const;
 export const SCALING_SIZES = [20, 21, 22, 23, 24];
 
 const ours = (work: Work): Entry => ({ contender: "crossover", work });
 const batched = (work: Work): Entry => ({ contender: "crossover-batched", work });
 const portable = (work: Work): Entry => ({ contender: "crossover-portable", work });
+const cpu = (work: Work): Entry => ({ contender: "cpu-crossover", work });
+const unrelaxed = (work: Work): Entry => ({ contender: "cpu-unrelaxed", work });
 
 type Rivals = Pick<Target, "against" | "rivals" | "unit">;
 const rivals = (against: string, unit: Target["unit"], ids: ContenderId[]) => (work: Work) => ({
@@ -39,6 +52,8 @@ const textbook = rivals("textbook bitonic", "speed", ["textbook"]);
 const bare = rivals("bare upload and read-back", "time", ["bare"]);
 const plainForm = rivals("the plain form", "share", ["crossover"])(product(2048));
 const randomKeys = rivals("random keys", "share", ["crossover"])(sort("sort", 24));
+const release = rivals(`release ${RELEASE}`, "speed", ["cpu-released"]);
+const wasmPeers = rivals("best wasm peer", "speed", ["cpu-tfjs", "cpu-onnx", "cpu-jax"]);
 
 function target(subject: Entry, versus: Rivals | ((work: Work) => Rivals), must: number, aim: number): Target {
   return { subject, ...(typeof versus === "function" ? versus(subject.work) : versus), must, aim };
@@ -59,11 +74,27 @@ export const TARGETS: Target[] = [
   target(ours(sort("pairs", 16)), playCanvas, 1.1, 2),
   target(ours(sort("pairs", 20)), playCanvas, 1.1, 2),
   target(portable(sort("pairs", 24)), playCanvasPortable, 3, 4.5),
-  ...(["sorted", "reversed", "equal", "16-distinct"] as const).map((keys) =>
-    target(ours(sort("sort", 24, keys)), randomKeys, 0.7, 1),
-  ),
+  ...PATTERNS.map((keys) => target(ours(sort("sort", 24, keys)), randomKeys, 0.7, 1)),
   target(ours(sort("bitonic", 23)), textbook, 2, 4),
   ...[20, 23].map((log2) => target(ours(sort("round-trip", log2, "f32")), bare(sort("copy", log2, "f32")), 1.15, 0.7)),
+];
+
+const CPU_SHAPES = [product(512), product(1024)];
+const CPU_SORTS = [20, 22, 24].flatMap((log2) => [sort("sort", log2, "u32"), sort("sort", log2, "f32")]);
+/** Work that tuning for large random inputs could slow down. */
+const NO_SLOWER = [
+  ...[product(16), product(64), product(256), product(1, 1024, 1024)],
+  ...[8, 12, 16, 18].map((log2) => sort("sort", log2, "f32")),
+  ...[16, 22].flatMap((log2) => PATTERNS.map((keys) => sort("sort", log2, keys))),
+  ...[16, 22].map((log2) => sort("pairs", log2)),
+];
+
+export const CPU_TARGETS: Target[] = [
+  ...CPU_SHAPES.map((shape) => target(cpu(shape), release, 1.6, 2.2)),
+  ...CPU_SHAPES.map((shape) => target(cpu(shape), wasmPeers, 1, 1.4)),
+  ...CPU_SHAPES.map((shape) => target(unrelaxed(shape), release, 1.15, 1.4)),
+  ...CPU_SORTS.map((work) => target(cpu(work), release, 1.5, 2.2)),
+  ...NO_SLOWER.map((work) => target(cpu(work), release, 1, 1.5)),
 ];
 
 /** Keep in step with cuda/main.cu. */
@@ -75,7 +106,7 @@ const CUDA_ENTRIES: Entry[] = [
 ];
 
 const wanted = [
-  ...TARGETS.flatMap(({ subject, rivals }) => [subject, ...rivals]),
+  ...[...TARGETS, ...CPU_TARGETS].flatMap(({ subject, rivals }) => [subject, ...rivals]),
   ...SCALING_OPS.flatMap((op) => SCALING_SIZES.map((log2) => ours(sort(op, log2)))),
   ...CUDA_ENTRIES,
 ];
@@ -84,6 +115,12 @@ const wanted = [
 export const ENTRIES: Entry[] = Object.keys(CONTENDERS).flatMap((contender) => [
   ...new Map(wanted.filter((entry) => entry.contender === contender).map((entry) => [entryId(entry), entry])).values(),
 ]);
+
+/** The entries of each piece of work, in the order of their first mention. */
+export function byWork(entries: Entry[]): Entry[][] {
+  const ids = new Set(entries.map(({ work }) => workId(work)));
+  return [...ids].map((id) => entries.filter(({ work }) => workId(work) === id));
+}
 
 export function browserEntries(only: RegExp | string = ""): Entry[] {
   // In a string, the caret of "2^24" is meant as text: it could not anchor there.

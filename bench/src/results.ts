@@ -1,5 +1,7 @@
 // The stored format. The page and the CUDA program each give a Run; results.json is a list of them.
 
+import { onCpu } from "./work.ts";
+
 export const FORMAT_VERSION = 1;
 
 /** Milliseconds a call, over the samples. */
@@ -22,14 +24,20 @@ export interface Usage {
 
 export type Timed = Timing & { usage?: Usage };
 
-/** Only a result that passed its checks has a time. "skipped" is for a contender that does not support this GPU. */
-export type Outcome = Timed | { error: string } | { skipped: string };
+/** "skipped" is for a contender that does not support this GPU, or of which there is no build. */
+export type Untimed = { error: string } | { skipped: string };
+
+/** Only a result that passed its checks has a time. */
+export type Outcome = Timed | Untimed;
 
 export interface Run {
   version: typeof FORMAT_VERSION;
   source: "browser" | "cuda";
+  /** "no GPU" in a run of CPU rows alone. */
   card: string;
-  /** Shrunken sizes or an emulated adapter: the figures say nothing about a GPU. */
+  /** The CPU's model, which a page cannot learn by itself. */
+  processor?: string;
+  /** Shrunken sizes, or GPU rows on an emulated adapter: the figures mean nothing. */
   rehearsal: boolean;
   versions: Record<string, string>;
   /** What was passed to openDevice, beyond the defaults. */
@@ -39,6 +47,11 @@ export interface Run {
 
 export function isTimed(outcome: Outcome | undefined): outcome is Timed {
   return outcome !== undefined && "median" in outcome;
+}
+
+export function isCpuOnly({ outcomes }: Run): boolean {
+  const ids = Object.keys(outcomes);
+  return ids.length > 0 && ids.every(onCpu);
 }
 
 /** Reads results.json, a single run, or a log whose last line of JSON is a run. */

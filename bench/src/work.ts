@@ -1,5 +1,8 @@
 // What is measured. A measurement's id is its contender and its work, such as "tfjs matmul 512x512x512".
 
+/** The commit whose CPU backend the CPU rows are measured against. */
+export const RELEASE = "7091f14";
+
 export const CONTENDERS = {
   crossover: "gpu-crossover",
   "crossover-batched": "gpu-crossover, batched",
@@ -13,9 +16,20 @@ export const CONTENDERS = {
   "playcanvas-onesweep": "PlayCanvas, OneSweep",
   cublas: "cuBLAS",
   cub: "CUB",
+  "cpu-crossover": "gpu-crossover",
+  "cpu-unrelaxed": "gpu-crossover, without relaxed SIMD",
+  "cpu-released": `Release ${RELEASE}`,
+  "cpu-tfjs": "TensorFlow.js",
+  "cpu-onnx": "ONNX Runtime Web",
+  "cpu-jax": "jax-js",
 } as const;
 
 export type ContenderId = keyof typeof CONTENDERS;
+
+/** Takes the id of a contender or of a measurement. */
+export function onCpu(id: string): boolean {
+  return id.startsWith("cpu-");
+}
 
 export interface Product {
   op: "matmul";
@@ -72,16 +86,21 @@ export function workTitle(work: Work): string {
   return `${work.op === "sort" ? "Sort" : names[work.op]}, ${size} keys, ${work.keys.replace("-", " ")}`;
 }
 
-/** TFLOP/s for a product, and G keys/s for the rest. */
-export function formatRate(work: Work, ms: number): string {
-  return work.op === "matmul"
-    ? `${((2 * work.m * work.n * work.k) / ms / 1e9).toPrecision(3)} TFLOP/s`
-    : `${(2 ** work.log2 / ms / 1e6).toPrecision(3)} G keys/s`;
+/** TFLOP/s or G keys/s on a GPU, and GFLOP/s or M keys/s on the CPU. */
+export function formatRate({ contender, work }: Entry, ms: number): string {
+  const [count, gpuUnit, cpuUnit] =
+    work.op === "matmul"
+      ? [(2 * work.m * work.n * work.k) / 1e9, "TFLOP/s", "GFLOP/s"]
+      : [2 ** work.log2 / 1e6, "G keys/s", "M keys/s"];
+  const [rate, unit] = onCpu(contender) ? [(1000 * count) / ms, cpuUnit] : [count / ms, gpuUnit];
+  const digits = rate.toPrecision(3);
+  // From 1000 up, toPrecision writes an exponent.
+  return `${rate < 100 ? digits : Number(digits)} ${unit}`;
 }
 
 /** A miniature for rehearsals, in which odd sides stay odd. */
 export function shrink(work: Work): Work {
   if (work.op !== "matmul") return { ...work, log2: work.log2 - Math.min(10, work.log2 - 9) };
-  const side = (full: number) => Math.round(full / 64) + (full % 2);
+  const side = (full: number) => Math.max(1, Math.round(full / 64) + (full % 2));
   return { ...work, m: side(work.m), n: side(work.n), k: side(work.k) };
 }

@@ -83,7 +83,7 @@ test("a contender that hangs is stopped, and the next one runs", async () => {
   };
   const supervisor = new Supervisor(startWorker, 0.001);
   const outcomes = [];
-  for (const contender of ["jax", "jax", "jax", "tfjs", "tfjs"]) outcomes.push(await supervisor.measure({ contender }));
+  for (const contender of ["jax", "jax", "jax", "tfjs", "tfjs"]) outcomes.push(await supervisor.ask({ contender }));
   const late = { error: "no answer in 0.001 s" };
   assert.deepEqual(outcomes, [late, late, { error: "not run, after 2 time-outs" }, { median: 1 }, { median: 1 }]);
   assert.deepEqual(

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { browserEntries, TARGETS } from "../src/plan.ts";
+import { browserEntries, CPU_TARGETS, TARGETS } from "../src/plan.ts";
 import { chart } from "../src/report/chart.ts";
 import { markdown } from "../src/report/markdown.ts";
 import { formatRatio, judge } from "../src/report/ratios.ts";
 import { parseRuns } from "../src/results.ts";
-import { entryId } from "../src/work.ts";
+import { entryId, shrink } from "../src/work.ts";
 
 const runs = parseRuns(readFileSync(new URL("invented-v1.json", import.meta.url), "utf8"));
 
@@ -89,4 +89,53 @@ test("the filter picks by id", () => {
   assert.deepEqual(browserEntries("^crossover pairs 2^16").map(entryId), ["crossover pairs 2^16 u32"]);
   assert.equal(browserEntries(/^jax/g).length, 7);
   assert.throws(() => browserEntries("nothing"), /matches no id/);
+});
+
+const timed = (median) => ({ median, min: median, max: median, batch: 1 });
+const cpuRun = {
+  ...runs[0],
+  card: "no GPU",
+  processor: "a core",
+  outcomes: {
+    "cpu-crossover matmul 512x512x512": timed(4),
+    "cpu-unrelaxed matmul 512x512x512": timed(8),
+    "cpu-released matmul 512x512x512": timed(9),
+    "cpu-tfjs matmul 512x512x512": timed(7),
+    "cpu-onnx matmul 512x512x512": timed(8),
+    "cpu-jax matmul 512x512x512": timed(5),
+    "cpu-crossover sort 2^22 equal": timed(2),
+    "cpu-released sort 2^22 equal": { skipped: "no history" },
+  },
+};
+
+test("CPU rows are judged in a table of their own, and have rates in their own units", () => {
+  const lines = markdown([cpuRun]).split("\n");
+  for (const line of [
+    "- WebAssembly on one core of a core: browser Chrome/1",
+    "| Product, 512³ | release 7091f14 | 2.25× | 1.6× | 2.2× | aim |",
+    "| Product, 512³ | best wasm peer (jax-js) | 1.25× | 1× | 1.4× | must |",
+    "| Product, 512³, without relaxed SIMD | release 7091f14 | 1.12× | 1.15× | 1.4× | no |",
+    "| Sort, 2^22 keys, equal | release 7091f14 |  | 1× | 1.5× | not measured |",
+    "| Product, 512³ | gpu-crossover | 4 | 4 to 4 | 1 | 67.1 GFLOP/s |",
+    "| Sort, 2^22 keys, equal | gpu-crossover | 2 | 2 to 2 | 1 | 2100 M keys/s |",
+    "| Sort, 2^22 keys, equal | Release 7091f14 | skipped: no history |  |  |  |",
+  ]) {
+    assert.ok(lines.includes(line), line);
+  }
+  assert.ok(!lines.includes("## Ratios"));
+});
+
+test("a CPU run leaves the GPU's tables and chart as they were", () => {
+  const gpuTables = markdown(runs).slice(markdown(runs).indexOf("## Ratios"));
+  assert.doesNotMatch(gpuTables, /CPU/);
+  assert.ok(markdown([...runs, cpuRun]).includes(gpuTables));
+  assert.doesNotMatch(markdown([...runs, cpuRun]), /several runs/);
+  assert.match(markdown([cpuRun, cpuRun]), /several runs/);
+  assert.equal(chart([cpuRun, runs[0]]), chart([runs[0]]));
+});
+
+test("^cpu picks exactly the CPU rows, and none shrinks to nothing", () => {
+  const wanted = CPU_TARGETS.flatMap(({ subject, rivals }) => [subject, ...rivals]);
+  assert.deepEqual(new Set(browserEntries("^cpu").map(entryId)), new Set(wanted.map(entryId)));
+  for (const { work } of wanted) assert.ok(!Object.values(shrink(work)).includes(0));
 });

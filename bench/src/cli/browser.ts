@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { cpus } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
@@ -32,7 +33,8 @@ export async function runInBrowser(options: Options): Promise<Run> {
     const page = await browser.newPage();
     page.on("console", (message) => console.error(message.text()));
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-    return await page.evaluate((given) => benchmark(given), options);
+    const run = await page.evaluate((given) => benchmark(given), options);
+    return { ...run, processor: cpus()[0]?.model };
   } finally {
     await browser.close();
     server.close();

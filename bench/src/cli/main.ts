@@ -4,12 +4,12 @@ import { parseArgs } from "node:util";
 import { browserEntries } from "../plan.ts";
 import { chart } from "../report/chart.ts";
 import { markdown } from "../report/markdown.ts";
-import { mergeOutcomes, parseRuns, type Run } from "../results.ts";
+import { isCpuOnly, mergeOutcomes, parseRuns, type Run } from "../results.ts";
 import { fromCaller, OUT } from "./paths.ts";
 
 const USAGE = `usage:
-  npm run bench -- [--only PATTERN] [--quick] [--limit SECONDS] [--dist DIR] [--out DIR]
-  npm run build -- [--dist DIR]
+  npm run bench -- [--only PATTERN] [--quick] [--limit SECONDS] [--dist DIR] [--released DIR] [--out DIR]
+  npm run build -- [--only PATTERN] [--dist DIR] [--released DIR]
   npm run report -- [--out DIR] FILE...`;
 
 function report(runs: Run[], folder: string): void {
@@ -34,24 +34,24 @@ function readRuns(file: string): Run[] {
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
-    options: { only: text, quick: { type: "boolean" }, limit: text, dist: text, out: text },
+    options: { only: text, quick: { type: "boolean" }, limit: text, dist: text, released: text, out: text },
     allowPositionals: true,
   });
   const [command, ...files] = positionals;
-  const { only, quick, limit, dist } = values;
+  const { only, quick, limit, dist, released } = values;
   const folder = values.out ? fromCaller(values.out) : OUT;
   if (command === "report" && files.length > 0) return report(files.flatMap(readRuns), folder);
   if ((command !== "build" && command !== "bench") || files.length > 0) throw new Error(USAGE);
 
   // Bad options are refused before the slow build.
-  browserEntries(only);
+  const entries = browserEntries(only);
   const limitSeconds = limit === undefined ? undefined : Number(limit);
   if (limitSeconds !== undefined && !(limitSeconds > 0)) throw new Error(`--limit is ${limit}; expected seconds`);
 
-  await (await import("./site.ts")).buildSite(dist);
+  await (await import("./site.ts")).buildSite(entries, dist, released);
   if (command === "build") return;
   const run = await (await import("./browser.ts")).runInBrowser({ only, quick, limitSeconds });
-  report([run, ...(run.rehearsal ? [] : (await import("./cuda.ts")).runCuda())], folder);
+  report([run, ...(run.rehearsal || isCpuOnly(run) ? [] : (await import("./cuda.ts")).runCuda())], folder);
 }
 
 main().catch((error: Error) => {

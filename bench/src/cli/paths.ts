@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 export const BENCH = fileURLToPath(new URL("../..", import.meta.url));
 export const REPOSITORY = join(BENCH, "..");
 export const BUILD = join(BENCH, "build");
+export const RELEASED = join(BENCH, "released");
 export const OUT = join(BENCH, "out");
 
 /** npm runs scripts in the package's folder, but a path on the command line is meant from where npm was called. */

@@ -1,14 +1,23 @@
-// Makes build/: a static folder with the page, the bundled peers and a copy of the library.
+// Makes build/: a static folder with the page, the bundled peers and copies of the library and of its release.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { BENCH, BUILD, fromCaller, REPOSITORY } from "./paths.ts";
+import { ONNX_WASM, PACKED } from "../contenders/onnx-binary.ts";
+import { type Entry, RELEASE } from "../work.ts";
+import { BENCH, BUILD, fromCaller, RELEASED, REPOSITORY } from "./paths.ts";
+import { buildRelease, type Release } from "./release.ts";
 
-const PEERS = ["@tensorflow/tfjs-backend-webgpu", "onnxruntime-web", "@jax-js/jax", "playcanvas"];
-/** The only one of ONNX Runtime's four wasm files that its WebGPU entry loads. */
-const ONNX_WASM = "ort-wasm-simd-threaded.asyncify.wasm";
+const PEERS = [
+  "@tensorflow/tfjs-backend-webgpu",
+  "@tensorflow/tfjs-backend-wasm",
+  "onnxruntime-web",
+  "@jax-js/jax",
+  "playcanvas",
+];
+const TFJS_WASM = "tfjs-backend-wasm-simd.wasm";
 
 function revision(): string {
   try {
@@ -18,11 +27,23 @@ function revision(): string {
   }
 }
 
-/** Builds the library too, unless `dist` names a build of it. */
-export async function buildSite(dist?: string): Promise<void> {
+function givenBuild(option: string, path: string): string {
+  const folder = fromCaller(path);
+  if (!existsSync(join(folder, "crossover.js"))) throw new Error(`${option}: ${folder} holds no crossover.js`);
+  return folder;
+}
+
+function findRelease(entries: Entry[], released?: string): Release {
+  if (released) return { dist: givenBuild("--released", released) };
+  if (entries.some(({ contender }) => contender === "cpu-released")) return buildRelease(REPOSITORY, RELEASE, RELEASED);
+  return { missing: "the build was made with an --only that leaves out the release" };
+}
+
+/** Builds the library too, and its release if `entries` need it, unless `dist` and `released` name builds of them. */
+export async function buildSite(entries: Entry[], dist?: string, released?: string): Promise<void> {
+  const library = dist ? givenBuild("--dist", dist) : join(REPOSITORY, "dist");
+  const release = findRelease(entries, released);
   if (!dist) execFileSync(process.execPath, ["scripts/build.js"], { cwd: REPOSITORY, stdio: ["ignore", 2, 2] });
-  const library = dist ? fromCaller(dist) : join(REPOSITORY, "dist");
-  if (!existsSync(join(library, "crossover.js"))) throw new Error(`--dist: ${library} holds no crossover.js`);
 
   const versions: Record<string, string> = { "gpu-crossover": revision() };
   for (const peer of PEERS) {
@@ -32,16 +53,24 @@ export async function buildSite(dist?: string): Promise<void> {
   rmSync(BUILD, { recursive: true, force: true });
   await build({
     absWorkingDir: BENCH,
-    entryPoints: ["src/page/main.ts", "src/page/worker.ts", "src/page/index.html"],
+    entryPoints: ["src/page/main.ts", "src/page/worker.ts", "src/page/cpu-worker.ts", "src/page/index.html"],
     outdir: BUILD,
     bundle: true,
     splitting: true,
     format: "esm",
     loader: { ".wgsl": "text", ".html": "copy" },
     external: ["node:*"],
-    define: { VERSIONS: JSON.stringify(versions) },
+    define: {
+      VERSIONS: JSON.stringify(versions),
+      NO_RELEASE: JSON.stringify("missing" in release ? release.missing : ""),
+    },
     logLevel: "error",
   });
-  cpSync(join(BENCH, "node_modules/onnxruntime-web/dist", ONNX_WASM), join(BUILD, ONNX_WASM));
+  for (const file of Object.values(ONNX_WASM)) {
+    const binary = readFileSync(join(BENCH, "node_modules/onnxruntime-web/dist", file));
+    writeFileSync(join(BUILD, file + PACKED), gzipSync(binary));
+  }
+  cpSync(join(BENCH, "node_modules/@tensorflow/tfjs-backend-wasm/dist", TFJS_WASM), join(BUILD, TFJS_WASM));
   cpSync(library, join(BUILD, "dist"), { recursive: true });
+  if ("dist" in release) cpSync(release.dist, join(BUILD, "released"), { recursive: true });
 }

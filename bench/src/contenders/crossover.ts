@@ -1,9 +1,9 @@
-// This project, through its public API, as built into dist/. Each measurement gets a new device, so an empty pool.
+// This project, through its public API, as built into dist/ or released/. Each measurement gets a new device, so an empty pool.
 
 import type { Contender, Job, ProductJob, SortJob } from "../page/contender.ts";
 import type { Keys } from "../page/inputs.ts";
 import type { Product, Sort } from "../work.ts";
-import type { Device, DeviceArray, Library } from "./crossover-api.ts";
+import type { Device, DeviceArray, DeviceOptions, Library } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
 
 interface Session {
@@ -14,15 +14,27 @@ interface Session {
 }
 
 /** `callsABatch` of 15 is as many as TensorFlow.js puts in one submission. */
-export async function open(options: object, callsABatch = 1): Promise<Contender> {
-  const meter = new Meter();
-  const library: Library = await import(new URL("dist/crossover.js", import.meta.url).href);
+export function open(options: object, callsABatch = 1): Promise<Contender> {
+  return openBuild("dist", { ...options, backend: "webgpu" }, callsABatch, new Meter());
+}
+
+export function openCpu(folder: "dist" | "released"): Promise<Contender> {
+  return openBuild(folder, { backend: "cpu" }, 1);
+}
+
+async function openBuild(
+  folder: string,
+  options: DeviceOptions,
+  callsABatch: number,
+  meter?: Meter,
+): Promise<Contender> {
+  const library: Library = await import(new URL(`${folder}/crossover.js`, import.meta.url).href);
 
   async function start(): Promise<Session> {
-    meter.reset();
-    const device = await library.openDevice({ ...options, backend: "webgpu" });
-    const idle = meter.live;
-    meter.peak = idle;
+    meter?.reset();
+    const device = await library.openDevice(options);
+    const idle = meter?.live ?? 0;
+    if (meter) meter.peak = idle;
     let uploaded = 0;
     return {
       device,
@@ -40,14 +52,15 @@ export async function open(options: object, callsABatch = 1): Promise<Contender>
           }
           await Promise.all([...queued, device.finish()]);
         };
+        const job = { run, dispose: () => device.destroy() };
+        if (!meter) return job;
         return {
-          run,
+          ...job,
           async usage() {
             meter.created = [0, 0, 0];
             await run(1);
             return { idle, scratch: meter.peak - idle - uploaded, created: meter.created };
           },
-          dispose: () => device.destroy(),
         };
       },
     };

@@ -8,14 +8,15 @@ import type { Floats } from "../page/inputs.ts";
 const IN_FLIGHT = 64;
 const IN_FLIGHT_BYTES = 2 ** 29;
 
-export async function open(): Promise<Contender> {
-  if (!(await init("webgpu")).includes("webgpu")) throw new Error("jax-js could not start its WebGPU backend");
-  defaultDevice("webgpu");
+export async function open(backend: "webgpu" | "wasm"): Promise<Contender> {
+  if (!(await init(backend)).includes(backend)) throw new Error(`jax-js could not start its ${backend} backend`);
+  defaultDevice(backend);
   const multiply = jit((a: np.Array, b: np.Array) => np.matmul(a, b));
 
   return {
     async product({ m, n, k }) {
-      const group = Math.min(IN_FLIGHT, Math.ceil(IN_FLIGHT_BYTES / (4 * m * n)));
+      // The CPU has no wait to share, and one reused result stays in its cache.
+      const group = backend === "wasm" ? 1 : Math.min(IN_FLIGHT, Math.ceil(IN_FLIGHT_BYTES / (4 * m * n)));
       let operands: np.Array[] = [];
       let results: np.Array[] = [];
       return {

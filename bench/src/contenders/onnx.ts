@@ -2,11 +2,13 @@
 
 import * as ort from "onnxruntime-web/webgpu";
 import type { Contender } from "../page/contender.ts";
+import { fetchBinary } from "./onnx-binary.ts";
 import { matMulModel } from "./onnx-model.ts";
 import { destroyAll, read, storageBuffer } from "./webgpu.ts";
 
 export async function open(): Promise<Contender> {
   ort.env.wasm.numThreads = 1;
+  ort.env.wasm.wasmBinary = await fetchBinary("webgpu");
   ort.env.webgpu.powerPreference = "high-performance";
 
   return {

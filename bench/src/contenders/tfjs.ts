@@ -1,15 +1,33 @@
-// TensorFlow.js. Tensors stay on the GPU, and a disposed result's buffer goes back to its pool.
+// TensorFlow.js. Tensors stay on the backend, and a disposed result's buffer goes back to its pool.
 
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
-import "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Contender } from "../page/contender.ts";
 import type { Floats } from "../page/inputs.ts";
 
-export async function open(): Promise<Contender> {
+export async function openWebGpu(): Promise<Contender> {
+  await import("@tensorflow/tfjs-backend-webgpu");
+  return open("webgpu", async () => {
+    const backend = tf.backend() as WebGPUBackend;
+    // Submits what the backend has deferred. `data()` would too, but would charge it for a read-back.
+    backend.ensureCommandEncoderReady();
+    backend.endComputePassEncoder();
+    backend.submitQueue();
+    await backend.queue.onSubmittedWorkDone();
+  });
+}
+
+export async function openWasm(): Promise<Contender> {
+  const { setWasmPaths } = await import("@tensorflow/tfjs-backend-wasm");
+  setWasmPaths(new URL(".", import.meta.url).href);
+  tf.env().set("WASM_HAS_SIMD_SUPPORT", true);
+  tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
+  return open("wasm");
+}
+
+async function open(backend: string, finish?: () => Promise<void>): Promise<Contender> {
   tf.enableProdMode();
-  if (!(await tf.setBackend("webgpu"))) throw new Error("TensorFlow.js could not start its WebGPU backend");
-  const backend = tf.backend() as WebGPUBackend;
+  if (!(await tf.setBackend(backend))) throw new Error(`TensorFlow.js could not start its ${backend} backend`);
 
   return {
     async product({ m, n, k }) {
@@ -25,11 +43,7 @@ export async function open(): Promise<Contender> {
             result?.dispose();
             result = tf.matMul(operands[0], operands[1]);
           }
-          // Submits what the backend has deferred. `data()` would too, but would charge it for a read-back.
-          backend.ensureCommandEncoderReady();
-          backend.endComputePassEncoder();
-          backend.submitQueue();
-          await backend.queue.onSubmittedWorkDone();
+          await finish?.();
         },
         read: async () => (await result?.data()) as Floats,
         dispose: () => tf.dispose([operands, result]),

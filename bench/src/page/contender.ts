@@ -1,16 +1,16 @@
-import type { Usage } from "../results.ts";
+import type { Untimed, Usage } from "../results.ts";
 import type { Product, Sort } from "../work.ts";
 import type { Floats, Keys } from "./inputs.ts";
 
 export interface Job {
-  /** Makes that many calls, at least one, and resolves when the GPU has finished them. */
+  /** Makes that many calls, at least one, and resolves when they have finished. */
   run(calls: number): Promise<void>;
   usage?(): Promise<Usage>;
   dispose(): void | Promise<void>;
 }
 
 export interface ProductJob extends Job {
-  /** Puts new operands on the GPU. */
+  /** Puts new operands on the device. */
   load(a: Floats, b: Floats): void;
   read(): Promise<Floats>;
 }
@@ -29,5 +29,10 @@ export interface Contender {
   sort?(work: Sort, keys: Keys, values: Uint32Array<ArrayBuffer>): Promise<SortJob>;
 }
 
-/** The contender does not offer this on this GPU, which is no failure. */
+/** The contender does not offer this here, which is no failure. */
 export class Unsupported extends Error {}
+
+export function untimed(thrown: unknown): Untimed {
+  const message = (thrown instanceof Error ? thrown.message : String(thrown)).slice(0, 400);
+  return thrown instanceof Unsupported ? { skipped: message } : { error: message };
+}

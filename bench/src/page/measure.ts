@@ -7,28 +7,46 @@ import type { Contender, Job, ProductJob, SortJob } from "./contender.ts";
 import { type Keys, makeKeys, makeValues, reals, wholeNumbers } from "./inputs.ts";
 import { type Method, time } from "./timing.ts";
 
-export async function measure(contender: Contender, work: Work, method: Method): Promise<Timed> {
-  if (work.op === "matmul" && contender.product) {
-    const job = await contender.product(work);
-    return finish(job, measureProduct(job, work, method));
-  }
-  if (work.op !== "matmul" && contender.sort) {
-    const keys = makeKeys(work.keys, 2 ** work.log2);
-    const job = await contender.sort(work, keys, makeValues(work.op === "pairs" ? keys.length : 0));
-    return finish(job, measureSort(job, work, keys, method));
-  }
-  throw new Error(`this contender has no ${work.op}`);
+/** A job that has passed its first check and is ready to be timed. */
+export interface Trial {
+  job: Job;
+  checkAgain(): Promise<void>;
 }
 
-async function finish(job: Job, timing: Promise<Timed>): Promise<Timed> {
+export async function measure(contender: Contender, work: Work, method: Method): Promise<Timed> {
+  const { job, checkAgain } = await prepare(contender, work);
   try {
-    return { ...(await timing), usage: await job.usage?.() };
+    const timing = await time(job.run, method);
+    await checkAgain();
+    return { ...timing, usage: await job.usage?.() };
   } finally {
     await job.dispose();
   }
 }
 
-async function measureProduct(job: ProductJob, work: Product, method: Method): Promise<Timed> {
+export async function prepare(contender: Contender, work: Work): Promise<Trial> {
+  if (work.op === "matmul" && contender.product) {
+    const job = await contender.product(work);
+    return admit(job, vetProduct(job, work));
+  }
+  if (work.op !== "matmul" && contender.sort) {
+    const keys = makeKeys(work.keys, 2 ** work.log2);
+    const job = await contender.sort(work, keys, makeValues(work.op === "pairs" ? keys.length : 0));
+    return admit(job, vetSort(job, work, keys));
+  }
+  throw new Error(`this contender has no ${work.op}`);
+}
+
+async function admit(job: Job, vetting: Promise<Trial["checkAgain"]>): Promise<Trial> {
+  try {
+    return { job, checkAgain: await vetting };
+  } catch (error) {
+    await job.dispose();
+    throw error;
+  }
+}
+
+async function vetProduct(job: ProductJob, work: Product): Promise<Trial["checkAgain"]> {
   const { m, n, k } = work;
   const [a, b] = [reals(m * k, 1), reals(k * n, 2)];
   // These calls poison the output, and make the checked call a replay wherever the timed ones will be.
@@ -42,12 +60,10 @@ async function measureProduct(job: ProductJob, work: Product, method: Method): P
 
   job.load(a, b);
   await job.run(1);
-  const timing = await time(job.run, method);
-  checkPrecision(work, a, b, await job.read());
-  return timing;
+  return async () => checkPrecision(work, a, b, await job.read());
 }
 
-async function measureSort(job: SortJob, { op }: Sort, input: Keys, method: Method): Promise<Timed> {
+async function vetSort(job: SortJob, { op }: Sort, input: Keys): Promise<Trial["checkAgain"]> {
   const read = async () => ({
     keys: op === "argsort" ? new Uint32Array() : await job.readKeys(),
     values: (await job.readValues?.()) ?? new Uint32Array(),
@@ -59,9 +75,9 @@ async function measureSort(job: SortJob, { op }: Sort, input: Keys, method: Meth
   else if (op === "copy") checkCopy(input, keys);
   else checkSorted(input, keys);
 
-  const timing = await time(job.run, method);
-  const last = await read();
-  checkCopy(keys, last.keys);
-  checkCopy(values, last.values);
-  return timing;
+  return async () => {
+    const last = await read();
+    checkCopy(keys, last.keys);
+    checkCopy(values, last.values);
+  };
 }

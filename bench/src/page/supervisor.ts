@@ -1,12 +1,11 @@
-import type { Outcome } from "../results.ts";
+import type { Untimed } from "../results.ts";
 import type { ContenderId } from "../work.ts";
-import type { Request } from "./worker.ts";
 
 /** After this many time-outs a contender's other measurements are given up, to bound the length of a run. */
 const MAX_HANGS = 2;
 
 /** Gives each contender a worker, and a new one after any failure, so that no failure reaches a later measurement. */
-export class Supervisor {
+export class Supervisor<Request extends { contender: ContenderId }, Answer extends object> {
   private current?: { contender: ContenderId; worker: Worker };
   private readonly hangs = new Map<ContenderId, number>();
 
@@ -15,7 +14,7 @@ export class Supervisor {
     private readonly limitSeconds: number,
   ) {}
 
-  async measure(request: Request): Promise<Outcome> {
+  async ask(request: Request): Promise<Answer | Untimed> {
     const { contender } = request;
     const hangs = this.hangs.get(contender) ?? 0;
     if (hangs >= MAX_HANGS) return { error: `not run, after ${hangs} time-outs` };
@@ -24,7 +23,7 @@ export class Supervisor {
     const { worker } = this.current;
 
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const outcome = await new Promise<Outcome>((resolve) => {
+    const outcome = await new Promise<Answer | Untimed>((resolve) => {
       timer = setTimeout(() => {
         this.hangs.set(contender, hangs + 1);
         resolve({ error: `no answer in ${this.limitSeconds} s` });

@@ -9,33 +9,45 @@ export interface Method {
 
 export const FULL: Method = { batchMs: 60, samples: 7 };
 export const QUICK: Method = { batchMs: 4, samples: 3 };
+/** Shorter turns and more of them, so that rivals meet the same spells of a busy host. */
+export const INTERLEAVED: Method = { batchMs: 40, samples: 11 };
 
 /** Bounds the search for a batch size, should calls take no time at all. */
 const MAX_BATCH = 1 << 16;
 
-/** Times `run`, which makes that many calls and resolves when the GPU has finished them. */
-export async function time(
-  run: (calls: number) => Promise<void>,
-  { batchMs, samples, wake }: Method,
-  now: () => number = () => performance.now(),
-): Promise<Timing> {
-  const elapsed = async (calls: number) => {
-    const start = now();
-    await run(calls);
-    return now() - start;
-  };
+/** Makes that many calls and resolves when they have finished. */
+type Calls = (calls: number) => Promise<void>;
+type Clock = () => number;
 
-  await wake?.();
-  // The search is also the warm-up. It ends on two long batches in a row, so that one stall cannot end it early.
+const wallClock: Clock = () => performance.now();
+
+/** Milliseconds a call, over one batch. */
+export async function sample(run: Calls, batch: number, now = wallClock): Promise<number> {
+  const start = now();
+  await run(batch);
+  return (now() - start) / batch;
+}
+
+/** The search is also the warm-up. It ends on two long batches in a row, so that one stall cannot end it early. */
+export async function findBatch(run: Calls, batchMs: number, now = wallClock): Promise<number> {
   let batch = 1;
   for (let long = 0; long < 2; ) {
-    const ms = await elapsed(batch);
+    const ms = batch * (await sample(run, batch, now));
     long = ms >= batchMs / 2 || batch === MAX_BATCH ? long + 1 : 0;
     batch = Math.min(Math.max(1, Math.round((batch * batchMs) / Math.max(ms, batchMs / 16))), MAX_BATCH);
   }
+  return batch;
+}
 
+export function summarise(samples: number[], batch: number): Timing {
+  const times = samples.map((ms) => Number(ms.toPrecision(4))).sort((x, y) => x - y);
+  return { median: times[times.length >> 1], min: times[0], max: times[times.length - 1], batch };
+}
+
+export async function time(run: Calls, { batchMs, samples, wake }: Method, now = wallClock): Promise<Timing> {
+  await wake?.();
+  const batch = await findBatch(run, batchMs, now);
   const times: number[] = [];
-  while (times.length < samples) times.push(Number(((await elapsed(batch)) / batch).toPrecision(4)));
-  times.sort((x, y) => x - y);
-  return { median: times[samples >> 1], min: times[0], max: times[samples - 1], batch };
+  while (times.length < samples) times.push(await sample(run, batch, now));
+  return summarise(times, batch);
 }

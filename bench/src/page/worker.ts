@@ -1,8 +1,8 @@
-// Runs one contender. A worker of its own can be stopped when it hangs, and frees its device when it ends.
+// Runs one GPU contender. A worker of its own can be stopped when it hangs, and frees its device when it ends.
 
 import type { Outcome } from "../results.ts";
 import type { ContenderId, Entry } from "../work.ts";
-import { type Contender, Unsupported } from "./contender.ts";
+import { type Contender, untimed } from "./contender.ts";
 import { measure } from "./measure.ts";
 import { openThrottle } from "./throttle.ts";
 import { FULL, type Method } from "./timing.ts";
@@ -25,11 +25,11 @@ async function open(id: ContenderId, deviceOptions?: object): Promise<Contender>
     case "textbook":
       return (await import("../contenders/textbook.ts")).open();
     case "tfjs":
-      return (await import("../contenders/tfjs.ts")).open();
+      return (await import("../contenders/tfjs.ts")).openWebGpu();
     case "onnx":
       return (await import("../contenders/onnx.ts")).open();
     case "jax":
-      return (await import("../contenders/jax.ts")).open();
+      return (await import("../contenders/jax.ts")).open("webgpu");
     case "playcanvas-portable":
       return (await import("../contenders/playcanvas.ts")).open("portable");
     case "playcanvas-onesweep":
@@ -50,8 +50,7 @@ async function answer(request: Request): Promise<Outcome> {
     contender ??= open(request.contender, request.deviceOptions);
     return await measure(await contender, request.work, { ...request.method, wake });
   } catch (error) {
-    const message = (error instanceof Error ? error.message : String(error)).slice(0, 400);
-    return error instanceof Unsupported ? { skipped: message } : { error: message };
+    return untimed(error);
   }
 }
 

@@ -1,9 +1,20 @@
 // Bars of speed, a group for each piece of work. Groups differ a hundredfold, so each is scaled to its own fastest.
 
 import { ENTRIES, SHAPES } from "../plan.ts";
-import { isTimed, mergeOutcomes, type Run } from "../results.ts";
-import { CONTENDERS, type ContenderId, entryId, formatRate, sort, type Work, workId, workTitle } from "../work.ts";
+import { isCpuOnly, isTimed, mergeOutcomes, type Run } from "../results.ts";
+import {
+  CONTENDERS,
+  type ContenderId,
+  entryId,
+  formatRate,
+  onCpu,
+  sort,
+  type Work,
+  workId,
+  workTitle,
+} from "../work.ts";
 
+const GPU_ENTRIES = ENTRIES.filter(({ contender }) => !onCpu(contender));
 const SORTS = [
   sort("sort", 24, "u32"),
   sort("sort", 24, "f32"),
@@ -55,7 +66,7 @@ function column(works: Work[], x: number, outcomes: Run["outcomes"]): { marks: s
   let y = TOP;
   for (const work of works) {
     const ids = [workId(work), work.op === "round-trip" && workId({ ...work, op: "copy" })];
-    const bars = ENTRIES.flatMap((entry) => {
+    const bars = GPU_ENTRIES.flatMap((entry) => {
       const outcome = outcomes[entryId(entry)];
       return ids.includes(workId(entry.work)) && isTimed(outcome) ? [{ ...entry, ms: outcome.median }] : [];
     }).sort((a, b) => a.ms - b.ms);
@@ -67,7 +78,7 @@ function column(works: Work[], x: number, outcomes: Run["outcomes"]): { marks: s
       marks.push(
         text(x + LABEL - 8, y, CONTENDERS[contender], ' text-anchor="end"'),
         `<rect class="${family(contender)}" x="${x + LABEL}" y="${y - 10}" width="${width}" height="12" rx="2"/>`,
-        text(x + LABEL + width + 6, y, formatRate(work, ms)),
+        text(x + LABEL + width + 6, y, formatRate({ contender, work }, ms)),
       );
     }
     y += ROW + 10;
@@ -79,7 +90,8 @@ export function chart(runs: Run[]): string {
   const outcomes = mergeOutcomes(runs);
   const columns = [SHAPES, SORTS].map((works, i) => column(works, MARGIN + i * COLUMN, outcomes));
   const [width, height] = [2 * (MARGIN + COLUMN), Math.max(...columns.map(({ bottom }) => bottom))];
-  const { card, rehearsal } = runs.find((run) => run.source === "cuda") ?? runs[0];
+  const { card, rehearsal } =
+    runs.find((run) => run.source === "cuda") ?? runs.find((run) => !isCpuOnly(run)) ?? runs[0];
   const title = rehearsal ? "A rehearsal: these figures mean nothing" : `Matrix products and sorts on ${card}`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,

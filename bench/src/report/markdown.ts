@@ -1,6 +1,6 @@
-import { ENTRIES, SCALING_OPS, SCALING_SIZES, TARGETS } from "../plan.ts";
-import { isTimed, mergeOutcomes, type Run, type Usage } from "../results.ts";
-import { CONTENDERS, entryId, formatRate, sort, type Work, workId, workTitle } from "../work.ts";
+import { byWork, CPU_TARGETS, ENTRIES, SCALING_OPS, SCALING_SIZES, TARGETS, type Target } from "../plan.ts";
+import { isCpuOnly, isTimed, mergeOutcomes, type Run, type Usage } from "../results.ts";
+import { CONTENDERS, type Entry, entryId, formatRate, onCpu, sort, type Work, workTitle } from "../work.ts";
 import { formatRatio, judge } from "./ratios.ts";
 
 type Outcomes = Run["outcomes"];
@@ -17,8 +17,8 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.map(plain).join(" | ")} |`).join("\n");
 }
 
-function ratioTable(outcomes: Outcomes, rehearsal: boolean): string {
-  const rows = TARGETS.map((target) => {
+function ratioTable(targets: Target[], outcomes: Outcomes, rehearsal: boolean): string {
+  const rows = targets.map((target) => {
     const { subject, against, rivals, unit } = target;
     const { ratio, rival, met } = judge(target, outcomes);
     return [
@@ -33,9 +33,8 @@ function ratioTable(outcomes: Outcomes, rehearsal: boolean): string {
   return table(["Work, resident unless said", "Against", "Ratio", "Must", "Aim", "Met"], rows);
 }
 
-function timeTable(outcomes: Outcomes, rehearsal: boolean): string {
-  const works = [...new Set(ENTRIES.map(({ work }) => workId(work)))];
-  const grouped = works.flatMap((id) => ENTRIES.filter(({ work }) => workId(work) === id));
+function timeTable(entries: Entry[], outcomes: Outcomes, rehearsal: boolean): string {
+  const grouped = byWork(entries).flat();
   const rows = grouped.flatMap((entry) => {
     const outcome = outcomes[entryId(entry)];
     if (!outcome) return [];
@@ -43,7 +42,7 @@ function timeTable(outcomes: Outcomes, rehearsal: boolean): string {
     if ("error" in outcome) return [[...names, `failed: ${outcome.error}`, "", "", ""]];
     if ("skipped" in outcome) return [[...names, `skipped: ${outcome.skipped}`, "", "", ""]];
     const { median, min, max, batch } = outcome;
-    return [[...names, `${median}`, `${min} to ${max}`, `${batch}`, rehearsal ? "" : formatRate(entry.work, median)]];
+    return [[...names, `${median}`, `${min} to ${max}`, `${batch}`, rehearsal ? "" : formatRate(entry, median)]];
   });
   return table(["Work", "Contender", "Median, ms", "Range, ms", "Calls a sample", "Rate"], rows);
 }
@@ -93,27 +92,53 @@ function repeatedCalls(outcomes: Outcomes): string {
   return `${summary}\n\n${table(["Measurement", "Buffers", "Bind groups", "Pipelines"], rows)}`;
 }
 
-function describeRun({ source, card, versions, deviceOptions }: Run): string {
+function describeRun(run: Run): string {
+  const { source, card, processor = "the CPU", versions, deviceOptions, outcomes } = run;
   const software = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
   if (deviceOptions) software.push(`openDevice options ${JSON.stringify(deviceOptions)}`);
-  return `- ${source === "cuda" ? "CUDA" : "WebGPU"} on ${plain(`${card}: ${software.join(", ")}`)}`;
+  const hardware = [
+    !isCpuOnly(run) && `${source === "cuda" ? "CUDA" : "WebGPU"} on ${card}`,
+    Object.keys(outcomes).some(onCpu) && `WebAssembly on one core of ${processor}`,
+  ];
+  return `- ${plain(`${hardware.filter(Boolean).join(", and ")}: ${software.join(", ")}`)}`;
+}
+
+function gpuSections(outcomes: Outcomes, rehearsal: boolean): string[] {
+  const entries = ENTRIES.filter(({ contender }) => !onCpu(contender));
+  return [
+    "## Ratios",
+    ratioTable(TARGETS, outcomes, rehearsal),
+    "## Times",
+    timeTable(entries, outcomes, rehearsal),
+    ...(rehearsal ? [] : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes)]),
+    "## Repeated calls",
+    repeatedCalls(outcomes),
+  ];
+}
+
+function cpuSections(outcomes: Outcomes, rehearsal: boolean): string[] {
+  const entries = ENTRIES.filter(({ contender }) => onCpu(contender));
+  return [
+    "## Ratios on one CPU core",
+    ratioTable(CPU_TARGETS, outcomes, rehearsal),
+    "## Times on one CPU core",
+    timeTable(entries, outcomes, rehearsal),
+  ];
 }
 
 export function markdown(runs: Run[]): string {
   const outcomes = mergeOutcomes(runs);
   const rehearsal = runs.some((run) => run.rehearsal);
-  const spliced = new Set(runs.map((run) => run.source)).size < runs.length;
+  const gpuRuns = runs.filter((run) => !isCpuOnly(run));
+  const cpuRuns = runs.filter((run) => Object.keys(run.outcomes).some(onCpu));
+  // No ratio joins a CPU row with a GPU row, so one run of each is not a splice.
+  const spliced = new Set(gpuRuns.map((run) => run.source)).size < gpuRuns.length || cpuRuns.length > 1;
   const sections = [
-    rehearsal && "**A rehearsal, at shrunken sizes or on an emulated adapter: these figures say nothing about a GPU.**",
+    rehearsal && "**A rehearsal, at shrunken sizes or on an emulated adapter: these figures mean nothing.**",
     spliced && "**These figures come from several runs. Only ratios within one run are to be trusted.**",
     runs.map(describeRun).join("\n"),
-    "## Ratios",
-    ratioTable(outcomes, rehearsal),
-    "## Times",
-    timeTable(outcomes, rehearsal),
-    ...(rehearsal ? [] : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes)]),
-    "## Repeated calls",
-    repeatedCalls(outcomes),
+    ...(gpuRuns.length > 0 ? gpuSections(outcomes, rehearsal) : []),
+    ...(cpuRuns.length > 0 ? cpuSections(outcomes, rehearsal) : []),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
