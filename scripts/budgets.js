@@ -6,18 +6,18 @@ import { fail } from "./shell.js";
 
 /** `modules` are the entry points and lazy imports that get loaded; the chunks that they import statically count too. */
 const BUDGETS = [
-  { name: "an embed before Run", kilobytes: 25, modules: ["www/embed.ts"], wasm: [] },
+  { name: "an embed before Run", kilobytes: 30, modules: ["www/embed.ts"], wasm: [] },
   {
     name: "an embed's first sort or product",
-    kilobytes: 200,
+    kilobytes: 250,
     modules: ["www/embed.ts", "www/worker/main.ts", "target/glue/compare.js"],
-    wasm: ["gpu-crossover-compare_bg.wasm"],
+    wasm: ["gpu-crossover-compare-relaxed_bg.wasm"],
   },
   {
     name: "the library's first sort or product",
-    kilobytes: 200,
+    kilobytes: 250,
     modules: ["www/crossover.ts", "target/glue/core.js"],
-    wasm: ["gpu-crossover_bg.wasm"],
+    wasm: ["gpu-crossover-relaxed_bg.wasm"],
   },
 ];
 

@@ -19,6 +19,9 @@ const ENTRIES = {
 const WASM_SUFFIX = "_bg.wasm";
 // LLVM has already optimised for speed. This pass only shrinks, and inlining no more gzips best.
 const WASM_OPT = ["-Oz", "--one-caller-inline-max-function-size=30", "--strip-debug", "--strip-producers"];
+// Safari refuses a file that holds relaxed SIMD, so these come with and without it. Each pair shares its glue.
+const WITH_A_CPU_SIDE = ["gpu-crossover", "gpu-crossover-compare"];
+const WITHOUT_RELAXED_SIMD = ["--remove-relaxed-simd", "--dce", "--vacuum", "--strip-target-features"];
 const staging = process.env.TRUNK_STAGING_DIR ?? fail("This script is a hook of `trunk build`.");
 const glue = join(root, "target/glue");
 const optimised = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm-opt");
@@ -44,20 +47,25 @@ function move(from, to) {
 /**
  * Runs npm's wasm-opt, so that Trunk need not download one. It is slow, so its results are kept.
  * @param {string} file
+ * @param {string[]} passes
  */
-function optimise(file) {
-  const hash = createHash("sha256").update(WASM_OPT.join()).update(readFileSync(file)).digest("hex");
+function rewrite(file, passes) {
+  const hash = createHash("sha256").update(passes.join()).update(readFileSync(file)).digest("hex");
   const kept = join(optimised, `${hash.slice(0, 16)}.wasm`);
-  if (!existsSync(kept)) run("wasm-opt", file, ...WASM_OPT, "-o", kept);
+  if (!existsSync(kept)) run("wasm-opt", file, ...passes, "-o", kept);
   copyFileSync(kept, file);
 }
 
 mkdirSync(optimised, { recursive: true });
 for (const file of readdirSync(staging).filter((name) => name.endsWith(WASM_SUFFIX))) {
   takeGlue(file.slice(0, -WASM_SUFFIX.length));
-  optimise(join(staging, file));
+  rewrite(join(staging, file), WASM_OPT);
 }
 renameSync(join(staging, "gpu-crossover-core_bg.wasm"), join(staging, "gpu-crossover_bg.wasm"));
+for (const name of WITH_A_CPU_SIDE) {
+  copyFileSync(join(staging, name + WASM_SUFFIX), join(staging, `${name}-relaxed${WASM_SUFFIX}`));
+  rewrite(join(staging, name + WASM_SUFFIX), WITHOUT_RELAXED_SIMD);
+}
 if (existsSync(join(staging, "snippets"))) move("snippets", "snippets");
 
 /** @type {import("esbuild").Plugin} */

@@ -47,8 +47,8 @@ impl Problem {
         keys.fill_with(&mut key);
         match workload.distribution {
             Distribution::Random => {}
-            Distribution::Sorted => cpu::sort(&mut keys, KeyOrder::new(workload.keys, false))?,
-            Distribution::Reversed => cpu::sort(&mut keys, KeyOrder::new(workload.keys, true))?,
+            Distribution::Sorted => cpu::sort(None, &mut keys, KeyOrder::new(workload.keys, false))?,
+            Distribution::Reversed => cpu::sort(None, &mut keys, KeyOrder::new(workload.keys, true))?,
             Distribution::Few => {
                 let few: [u32; 16] = std::array::from_fn(|_| key());
                 keys.iter_mut().for_each(|key| *key = few[mix((*key).into()) as usize % few.len()]);
@@ -102,14 +102,12 @@ impl Problem {
 
     pub(super) fn solve(&self, out: &mut [u32]) -> Result<()> {
         if self.workload.job == Job::Sort {
-            out.copy_from_slice(&self.inputs[0]);
-            return cpu::sort(out, self.order());
+            return cpu::sort(Some(&self.inputs[0]), out, self.order());
         }
         let (operands, options) = self.arguments(|which| self.inputs[which].len());
         let product = Product::new(operands, None, &options, usize::MAX)?;
         let c = options.c.map(|_| self.floats(2));
-        cpu::gemm(&product, self.floats(0), self.floats(1), c, bytemuck::cast_slice_mut(out));
-        Ok(())
+        cpu::gemm(&product, self.floats(0), self.floats(1), c, bytemuck::cast_slice_mut(out))
     }
 
     pub(crate) fn poisoned_output(&self) -> Result<Vec<u32>> {

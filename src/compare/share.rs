@@ -63,7 +63,7 @@ impl Share {
         let (keys, order) = (&self.problem.inputs[0], self.problem.order());
         let samples = (SAMPLES_A_WORKER * self.count).min(keys.len());
         let mut sample = cpu::collect((0..samples).map(|draw| keys[(mix(draw as u64) % keys.len() as u64) as usize]))?;
-        cpu::sort(&mut sample, order)?;
+        cpu::sort(None, &mut sample, order)?;
         let edge = |index: usize| match sample.get(index * samples / self.count) {
             _ if index == 0 => 0,
             Some(&key) => u64::from(order.encode(key)),
@@ -73,16 +73,7 @@ impl Share {
 
         self.piece.clear();
         let Some(width) = (high - low).checked_sub(1) else { return Ok(()) };
-        let mut kept = [0; 256];
-        for block in keys.chunks(kept.len()) {
-            // With no branch: on random keys one would be mispredicted all the time.
-            let mut length = 0;
-            for &key in block {
-                kept[length % kept.len()] = key;
-                length += usize::from(order.encode(key).wrapping_sub(low as u32) <= width as u32);
-            }
-            self.piece.extend_from_slice(&kept[..length]);
-        }
-        cpu::sort(&mut self.piece, order)
+        cpu::keep_within(keys, order, low as u32, width as u32, &mut self.piece)?;
+        cpu::sort(None, &mut self.piece, order)
     }
 }

@@ -1,9 +1,13 @@
 //! The CPU's best single-thread shot, which is also the "cpu" backend.
 
 mod gemm;
+mod quad;
 mod sort;
 
 pub(crate) use gemm::gemm;
+#[cfg(target_feature = "simd128")]
+pub(crate) use gemm::wasm::USES_RELAXED_SIMD;
+pub(crate) use quad::keep_within;
 pub(crate) use sort::{sort, sort_pairs};
 
 use crate::{Error, Result};
@@ -11,8 +15,7 @@ use crate::{Error, Result};
 /// An empty vector with room for `length` items. A failed allocation would otherwise abort.
 pub(crate) fn reserve<T>(length: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    let bytes = length as u64 * size_of::<T>() as u64;
-    items.try_reserve_exact(length).map_err(|_| Error::OutOfMemory { bytes })?;
+    items.try_reserve_exact(length).map_err(|_| out_of_memory::<T>(length))?;
     Ok(items)
 }
 
@@ -23,5 +26,9 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
 }
 
 pub(crate) fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    collect((0..length).map(|_| T::zeroed()))
+    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| out_of_memory::<T>(length))
+}
+
+fn out_of_memory<T>(length: usize) -> Error {
+    Error::OutOfMemory { bytes: length as u64 * size_of::<T>() as u64 }
 }

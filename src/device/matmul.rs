@@ -109,8 +109,7 @@ impl Device {
                     bytemuck::cast_slice(&b),
                     c,
                     bytemuck::cast_slice_mut(out),
-                );
-                Ok(())
+                )
             });
         };
         let (tile, units) = (self.tuning.tile, self.tuning.units);

@@ -26,7 +26,7 @@ pub use options::DeviceOptions;
 pub(crate) use sort::check_same_length;
 pub(crate) use sort::{Carry, HostSort};
 
-use crate::engine::{self, Ending, Engine, PendingObservation};
+use crate::engine::{self, Ending, Engine, PendingObservation, within_deadline};
 use crate::host::{HostSink, HostSource};
 use crate::limits::{Family, MAX_CPU_ELEMENTS};
 use crate::raw_array::{Lifetime, RawArray};
@@ -52,7 +52,8 @@ impl Device {
     /// Opens the high-performance adapter. Kernels other than the portable ones are first tried on a known input.
     ///
     /// # Errors
-    /// [`Error::Unsupported`] if [`Backend::WebGpu`] is asked for and there is no adapter.
+    /// [`Error::Unsupported`] if [`Backend::WebGpu`] is asked for and no adapter gives a device that will do, or
+    /// [`Error::DeviceLost`] if two in a row are lost from birth.
     pub async fn open(options: DeviceOptions) -> Result<Self> {
         match options.backend {
             Some(Backend::Cpu) => Ok(Self::on_cpu(None)),
@@ -62,8 +63,27 @@ impl Device {
     }
 
     async fn open_gpu(options: &DeviceOptions) -> Result<Self> {
+        // An adapter that has gone stale, as after a driver's reset, gives a device that is lost from birth.
+        let mut is_second_try = false;
+        loop {
+            match within_deadline("the GPU", Self::open_live_gpu(options)).await {
+                Err(Error::DeviceLost { .. }) if !is_second_try => is_second_try = true,
+                Err(Error::DeviceLost { message }) => {
+                    return Err(Error::DeviceLost { message: format!("twice, as soon as it was opened ({message})") });
+                }
+                opened => return opened,
+            }
+        }
+    }
+
+    async fn open_live_gpu(options: &DeviceOptions) -> Result<Self> {
         let (engine, adapter) = engine::open(options).await?;
-        Self::on_engine(engine, adapter, options).await
+        let device = Self::on_engine(engine, adapter, options).await?;
+        // Only a round trip shows that it lives.
+        match device.finish().await {
+            Err(lost @ Error::DeviceLost { .. }) => Err(lost),
+            _ => Ok(device),
+        }
     }
 
     async fn on_engine(engine: Arc<Engine>, adapter: engine::Adapter, options: &DeviceOptions) -> Result<Self> {
@@ -97,7 +117,7 @@ impl Device {
         }
     }
 
-    fn on_cpu(reason: Option<String>) -> Self {
+    pub(crate) fn on_cpu(reason: Option<String>) -> Self {
         let info = DeviceInfo {
             backend: Backend::Cpu,
             adapter: "CPU".into(),

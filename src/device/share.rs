@@ -1,6 +1,6 @@
 //! Sharing a GPU with a renderer, or with any other user of wgpu.
 
-use crate::engine::{Adapter, Engine};
+use crate::engine::{Adapter, Engine, check_limits};
 use crate::raw_array::{RawArray, Storage};
 use crate::{Device, DeviceArray, DeviceOptions, Element, Error, Result};
 
@@ -11,21 +11,8 @@ impl Device {
     /// # Errors
     /// [`Error::Unsupported`] if the device's compute limits are below WebGPU's defaults.
     pub async fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue, options: DeviceOptions) -> Result<Self> {
-        let needs = |limits: &wgpu::Limits| {
-            [
-                ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup),
-                ("max_compute_workgroup_size_x", limits.max_compute_workgroup_size_x),
-                ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size),
-                ("max_compute_workgroups_per_dimension", limits.max_compute_workgroups_per_dimension),
-                ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage),
-            ]
-        };
-        for ((name, has), (_, least)) in needs(&device.limits()).into_iter().zip(needs(&wgpu::Limits::default())) {
-            if has < least {
-                return Err(Error::unsupported(format_args!("the device's {name} is {has}; the kernels need {least}")));
-            }
-        }
-        let adapter = Adapter::of(&device.adapter_info(), &device);
+        check_limits("device", &device.limits())?;
+        let adapter = Adapter::of(&device);
         let engine = Engine::borrowing(device, queue, &adapter);
         engine.work().share_device();
         Self::on_engine(engine, adapter, &options).await

@@ -133,20 +133,20 @@ impl Device {
     }
 
     fn sort_on_cpu(&self, keys: &RawArray, carry: Carry<'_>, order: KeyOrder) -> Result<()> {
-        let keys = keys.on_cpu(self, "keys")?;
+        let words = || keys.on_cpu(self, "keys");
         match carry {
             Carry::Keys { out } => {
-                out.replace(keys);
-                out.edit(|keys| cpu::sort(keys, order))?;
+                let other = (!keys.is(out)).then(words).transpose()?;
+                out.edit(|out| cpu::sort(other.as_ref().map(|keys| &keys[..]), out, order))?;
             }
             Carry::Pairs { values, keys_out, values_out } => {
                 let values = values.on_cpu(self, "values")?;
-                let [keys, values] = cpu::sort_pairs(&keys, &|index| values[index], order)?;
+                let [keys, values] = cpu::sort_pairs(&words()?, Some(&values), order)?;
                 keys_out.replace(Arc::new(keys));
                 values_out.replace(Arc::new(values));
             }
             Carry::Indices { out } => {
-                let [_, indices] = cpu::sort_pairs(&keys, &|index| index as u32, order)?;
+                let [_, indices] = cpu::sort_pairs(&words()?, None, order)?;
                 out.replace(Arc::new(indices));
             }
         }

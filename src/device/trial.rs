@@ -34,7 +34,7 @@ impl Device {
     fn known_sort(&self) -> Result<(Vec<u32>, [Vec<u32>; 2])> {
         let length = 2 * self.tuning.radix.tile() as usize + 77;
         let keys = cpu::collect((0..length).map(|index| scrambled(index % 3001)))?;
-        cpu::sort_pairs(&keys, &|index| index as u32, KeyOrder::default()).map(|expected| (keys, expected))
+        cpu::sort_pairs(&keys, None, KeyOrder::default()).map(|expected| (keys, expected))
     }
 
     pub(super) async fn sorts_correctly(&self) -> Result<bool> {

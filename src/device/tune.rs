@@ -3,6 +3,7 @@
 use web_time::Instant;
 
 use super::trial::{RADIX, scrambled};
+use crate::engine::within_deadline;
 use crate::gemm::MatmulAlgorithm;
 use crate::gemm::policy::TILE_POLICIES;
 use crate::sort::policy::RADIX_POLICIES;
@@ -41,7 +42,7 @@ impl Device {
 
         let mut sorts = Vec::new();
         for tuning in RADIX_POLICIES.map(|radix| Tuning { radix, ..best }).into_iter().filter(fits) {
-            sorts.extend(self.passed(self.with_tuning(tuning).sorts_correctly().await)?.then_some(tuning));
+            sorts.extend(self.passed(self.with_tuning(tuning).sorts_correctly()).await?.then_some(tuning));
         }
         let lengths = [MAX_KEYS >> 9, MAX_KEYS >> 6, MAX_KEYS >> 3, MAX_KEYS];
         let mut arrays = Vec::new();
@@ -53,7 +54,7 @@ impl Device {
 
         let mut products = Vec::new();
         for tuning in TILE_POLICIES.map(|tile| Tuning { tile, ..best }).into_iter().filter(fits) {
-            products.extend(self.passed(self.with_tuning(tuning).multiplies_correctly().await)?.then_some(tuning));
+            products.extend(self.passed(self.with_tuning(tuning).multiplies_correctly()).await?.then_some(tuning));
         }
         let (input, out) = &arrays[lengths.len() - 1];
         let sides = [MAX_SIDE / 16, MAX_SIDE / 8, MAX_SIDE / 4, MAX_SIDE / 2, MAX_SIDE];
@@ -71,7 +72,8 @@ impl Device {
     }
 
     /// A candidate that does not compile is only out of the race, but the end of the device ends the race.
-    fn passed(&self, is_right: Result<bool>) -> Result<bool> {
+    async fn passed(&self, trial: impl Future<Output = Result<bool>>) -> Result<bool> {
+        let is_right = within_deadline("the GPU", async { Ok(trial.await) }).await?;
         self.check_open().map(|()| is_right == Ok(true))
     }
 
@@ -114,7 +116,7 @@ impl Device {
     async fn time(&self, job: Job<'_>, scale: usize, repeats: u32) -> Result<f64> {
         let start = Instant::now();
         self.batch(|| (0..repeats).try_for_each(|_| job(self, scale)))?;
-        self.finish().await?;
+        within_deadline("the GPU", self.finish()).await?;
         Ok(start.elapsed().as_secs_f64() * 1e3)
     }
 }

@@ -24,9 +24,10 @@ pub(crate) use download::Download;
 pub(crate) use faults::Blame;
 pub(crate) use gather::Verdict;
 pub(crate) use observer::{Observation, PendingObservation};
-pub(crate) use open::{Adapter, open};
+pub(crate) use open::{Adapter, check_limits, open};
 #[cfg(feature = "kernels")]
 pub(crate) use platform::Boxed;
+pub(crate) use platform::within_deadline;
 
 use crate::Error;
 use crate::limits::Capabilities;

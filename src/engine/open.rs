@@ -12,13 +12,14 @@ pub(crate) struct Adapter {
 }
 
 impl Adapter {
-    pub(crate) fn of(info: &wgpu::AdapterInfo, device: &wgpu::Device) -> Self {
-        let name = platform::adapter_name(info, device);
+    pub(crate) fn of(device: &wgpu::Device) -> Self {
+        Self::named(platform::describe(device))
+    }
+
+    fn named((name, is_fallback): (String, bool)) -> Self {
         let lowercase = name.to_ascii_lowercase();
         let emulators = ["swiftshader", "llvmpipe", "lavapipe", "basic render", "warp"];
-        let software =
-            info.device_type == wgpu::DeviceType::Cpu || emulators.iter().any(|word| lowercase.contains(word));
-        Self { name, software }
+        Self { software: is_fallback || emulators.iter().any(|word| lowercase.contains(word)), name }
     }
 
     pub(super) fn capabilities(&self, device: &wgpu::Device) -> Capabilities {
@@ -34,33 +35,47 @@ impl Adapter {
     }
 }
 
-pub(crate) async fn open(wishes: &DeviceOptions) -> Result<(Arc<Engine>, Adapter)> {
-    platform::check_api()?;
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let options =
-        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
-    // A browser that has just started may have no adapter for the first request.
-    let adapter = match instance.request_adapter(&options).await {
-        Ok(adapter) => adapter,
-        Err(_) => {
-            (instance.request_adapter(&options).await).map_err(|_| Error::unsupported("WebGPU found no adapter"))?
-        }
+/// Fails unless `limits`, which are those of the `owner`, let the kernels run.
+pub(crate) fn check_limits(owner: &str, limits: &wgpu::Limits) -> Result<()> {
+    let needs = |limits: &wgpu::Limits| {
+        [
+            ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup),
+            ("max_compute_workgroup_size_x", limits.max_compute_workgroup_size_x),
+            ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size),
+            ("max_compute_workgroups_per_dimension", limits.max_compute_workgroups_per_dimension),
+            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage),
+        ]
     };
+    for ((name, has), (_, least)) in needs(limits).into_iter().zip(needs(&wgpu::Limits::default())) {
+        if has < least {
+            return Err(Error::unsupported(format_args!("the {owner}'s {name} is {has}; the kernels need {least}")));
+        }
+    }
+    Ok(())
+}
 
-    let (required_features, required_limits) = (wishes.required_features, wishes.required_limits.clone());
-    let mut wanted = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+pub(crate) async fn open(wishes: &DeviceOptions) -> Result<(Arc<Engine>, Adapter)> {
+    let offer = platform::find_adapter().await?.ok_or_else(|| Error::unsupported("WebGPU found no adapter"))?;
+    let best = offer.adapter.limits();
+    check_limits("adapter", &best)?;
+
+    // In compatibility mode an adapter falls short of the defaults, in limits that no kernel needs.
+    let mut limits = wgpu::Limits::default().or_worse_values_from(&best);
+    if wishes.required_limits != wgpu::Limits::default() {
+        limits = limits.or_better_values_from(&wishes.required_limits);
+    }
+    let mut required_features = wishes.required_features;
     if !wishes.portable {
-        let best = adapter.limits();
-        wanted.required_features |= adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
-        let limits = &mut wanted.required_limits;
+        required_features |= offer.adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         limits.max_buffer_size = limits.max_buffer_size.max(best.max_buffer_size);
         limits.max_storage_buffer_binding_size =
             limits.max_storage_buffer_binding_size.max(best.max_storage_buffer_binding_size);
         limits.max_compute_workgroup_storage_size =
             limits.max_compute_workgroup_storage_size.max(best.max_compute_workgroup_storage_size);
     }
-    let refused = |error| Error::unsupported(format_args!("the WebGPU adapter gave no device: {error}"));
-    let (device, queue) = adapter.request_device(&wanted).await.map_err(refused)?;
-    let adapter = Adapter::of(&adapter.get_info(), &device);
+    let wanted = wgpu::DeviceDescriptor { required_features, required_limits: limits, ..Default::default() };
+    let refused = |reason| Error::unsupported(format_args!("the WebGPU adapter gave no device: {reason}"));
+    let (device, queue) = offer.request_device(&wanted).await.map_err(refused)?;
+    let adapter = Adapter::named(offer.describe());
     Ok((Engine::new(device, queue, &adapter), adapter))
 }

@@ -23,10 +23,16 @@ impl KeyOrder {
         }
     }
 
+    pub(crate) fn reversed(self) -> Self {
+        Self { reverse: !self.reverse, ..self }
+    }
+
+    #[inline(always)]
     pub(crate) fn encode(self, bits: u32) -> u32 {
         (bits ^ self.sign_mask(bits) ^ self.flip).wrapping_sub(self.rotate) ^ self.reverse
     }
 
+    #[inline(always)]
     pub(crate) fn decode(self, key: u32) -> u32 {
         let bits = (key ^ self.reverse).wrapping_add(self.rotate) ^ self.flip;
         bits ^ self.sign_mask(bits)
@@ -40,6 +46,7 @@ impl KeyOrder {
         [self.flip_if_negative, self.flip, self.rotate, self.reverse]
     }
 
+    #[inline(always)]
     fn sign_mask(self, bits: u32) -> u32 {
         (bits.cast_signed() >> 31).cast_unsigned() & self.flip_if_negative
     }

@@ -31,28 +31,28 @@ fn plain_tuning() -> Tuning {
 }
 
 /// A repeatable stream of numbers.
-struct Seeded(u64);
+pub(crate) struct Seeded(pub u64);
 
 impl Seeded {
-    fn word(&mut self) -> u32 {
+    pub fn word(&mut self) -> u32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 32) as u32
     }
 
-    fn below(&mut self, limit: usize) -> usize {
+    pub fn below(&mut self, limit: usize) -> usize {
         self.word() as usize % limit
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 
-    fn coin(&mut self) -> bool {
+    pub fn coin(&mut self) -> bool {
         self.pick(&[false, true])
     }
 
     /// One of `edges`, or next to it.
-    fn near(&mut self, edges: &[usize]) -> usize {
+    pub fn near(&mut self, edges: &[usize]) -> usize {
         (self.pick(edges) + self.below(3)).saturating_sub(1)
     }
 }

@@ -27,8 +27,10 @@ thread_local! {
     static HOOKS: OnceCell<Hooks> = const { OnceCell::new() };
 }
 
+/// `relaxed_simd` says that this copy of the wasm file still has those instructions.
 #[wasm_bindgen]
-pub fn connect(hooks: Hooks) {
+pub fn connect(hooks: Hooks, relaxed_simd: bool) {
+    crate::cpu::USES_RELAXED_SIMD.store(relaxed_simd, std::sync::atomic::Ordering::Relaxed);
     HOOKS.with(|cell| _ = cell.set(hooks));
 }
 

@@ -42,13 +42,16 @@ pub(super) fn read_limits(wanted: &Argument) -> Result<wgpu::Limits> {
     let Some(wanted) = wanted.given() else { return Ok(limits) };
     macro_rules! read {
         ($($name:ident: $field:ident),* $(,)?) => {
-            let fields = [$(&mut limits.$field),*];
+            let mut fields = [$(&mut limits.$field),*];
             let names = [$(stringify!($name)),*, "maxUniformBufferBindingSize", "maxStorageBufferBindingSize", "maxBufferSize"];
-            let sizes = [
+            let mut sizes = [
                 &mut limits.max_uniform_buffer_binding_size,
                 &mut limits.max_storage_buffer_binding_size,
                 &mut limits.max_buffer_size,
             ];
+            // What is not named is not needed, and an adapter in compatibility mode may lack it.
+            fields.iter_mut().zip(names).filter(|(_, name)| name.starts_with("max")).for_each(|(field, _)| **field = 0);
+            sizes.iter_mut().for_each(|size| **size = 0);
             for key in wanted.keys()? {
                 let index = position("a limit's name", &key, &names)?;
                 let limit = wanted.entry(&key);

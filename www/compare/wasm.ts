@@ -2,8 +2,10 @@ import { CrossoverError, type ErrorCode } from "../library/error.ts";
 import { lazyWasm } from "../library/fetch-wasm.ts";
 
 /** Fetches the comparison's wasm on first use. */
-export const loadComparison: () => Promise<typeof import("#wasm/compare")> = lazyWasm(
-  () => new URL("./gpu-crossover-compare_bg.wasm", import.meta.url),
-  () => import("#wasm/compare"),
-  (glue) => glue.connect({ error: (code: ErrorCode, message: string) => new CrossoverError(code, message) }),
-);
+export const loadComparison: () => Promise<typeof import("#wasm/compare")> = lazyWasm({
+  url: () => new URL("./gpu-crossover-compare_bg.wasm", import.meta.url),
+  relaxedUrl: () => new URL("./gpu-crossover-compare-relaxed_bg.wasm", import.meta.url),
+  importGlue: () => import("#wasm/compare"),
+  prepare: (glue, relaxed) =>
+    glue.connect({ error: (code: ErrorCode, message: string) => new CrossoverError(code, message) }, relaxed),
+});

@@ -1,4 +1,5 @@
 import type { Job, Progress, Report, Sweep, Table } from "../compare/types.ts";
+import { loadModule } from "../library/load-module.ts";
 import type { TuningProfile } from "../library/types.ts";
 import type { Saved } from "../results/saved.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
@@ -11,7 +12,7 @@ import { FIELDS, KEYS, readSettings, type Settings } from "./settings.ts";
 import css from "./styles/index.css";
 import { lacksApi, whyNoGpu } from "./support.ts";
 import type { SweepView } from "./sweep-view.ts";
-import { loadFailed, shown, Tasks } from "./tasks.ts";
+import { shown, Tasks } from "./tasks.ts";
 import { toolbar } from "./toolbar.ts";
 import { Tuning } from "./tuning.ts";
 
@@ -196,7 +197,7 @@ export class CrossoverElement extends HTMLElement {
   }
 
   #loadSweepView(): Promise<SweepView> {
-    this.#sweepView ??= import("./sweep-view.ts").then(
+    this.#sweepView ??= loadModule("the chart", import("./sweep-view.ts")).then(
       ({ SweepView }) =>
         new SweepView(this.#sweepBox, this.#language, (sweeps) => {
           this.#sweeps = sweeps;
@@ -204,7 +205,7 @@ export class CrossoverElement extends HTMLElement {
         }),
       (problem) => {
         this.#sweepView = undefined;
-        loadFailed(problem);
+        throw problem;
       },
     );
     return this.#sweepView;
@@ -218,7 +219,7 @@ export class CrossoverElement extends HTMLElement {
   #ownDataFold(): HTMLElement {
     const details = fold(this.#language.text((words) => words.own.title));
     const load = async (): Promise<void> => {
-      const { ownData } = await import("./own-data.ts").catch(loadFailed);
+      const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
       if (details.children.length > 1) return;
       const race = (job: Job, tables: Table[]) =>
         this.#race((worker, profile, options) => worker.call("compareOwn", [job, tables, profile], options));

@@ -2,7 +2,6 @@
 
 import { cancellation, isCancellation } from "../compare/cancellation.ts";
 import type { Job, Progress } from "../compare/types.ts";
-import { CrossoverError } from "../library/error.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import { startWorker, type WorkerClient } from "../worker/client.ts";
 import { button, fill, h, notice } from "./dom.ts";
@@ -112,8 +111,3 @@ const waiting: Phrase = (words) => (document.hidden ? words.paused : words.waiti
 
 /** For a task that a control started: `Tasks` has already shown its failure. */
 export const shown = (): void => {};
-
-/** Turns the failure of a lazy `import()` into the library's kind of error. */
-export function loadFailed(problem: unknown): never {
-  throw new CrossoverError("load-failed", problem instanceof Error ? problem.message : String(problem));
-}

@@ -3,9 +3,9 @@ import type { DeviceArray } from "./array.ts";
 import { copyArgument } from "./copy.ts";
 import { guard, guardAsync } from "./error.ts";
 import { expose } from "./expose.ts";
-import { loadModule } from "./fetch-wasm.ts";
 import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
+import { loadModule } from "./load-module.ts";
 import type {
   Data,
   DeviceInfo,
@@ -58,7 +58,7 @@ export interface Device {
   destroy(): void;
 }
 
-/** Asks for the high-performance adapter, and asks again if the first answer is null. */
+/** Asks for the high-performance adapter, and where there is none, for one in compatibility mode. */
 export function openDevice(options?: DeviceOptions): Promise<Device> {
   return guardAsync(async () => {
     // The wasm may take a while to arrive, and arguments are read before the call returns.

@@ -1,39 +1,53 @@
-import { CrossoverError } from "./error.ts";
+import { withDeadline } from "./deadline.ts";
+import { loadFailed } from "./load-module.ts";
 
 /** The module that wasm-bindgen writes beside a wasm file. */
 interface Glue {
   default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 }
 
+export interface WasmFile<G> {
+  url(): URL;
+  /** The same file with relaxed SIMD, whose multiply-add makes the CPU's product much faster. */
+  relaxedUrl?(): URL;
+  importGlue(): Promise<G>;
+  prepare?(glue: G, relaxed: boolean): void;
+}
+
+/** A module with one function, which gives `f32x4.relaxed_madd` of its three arguments. */
+// biome-ignore format: a section a line
+const RELAXED_SIMD_PROBE = Uint8Array.of(
+  0, 97, 115, 109, 1, 0, 0, 0,
+  1, 8, 1, 96, 3, 123, 123, 123, 1, 123,
+  3, 2, 1, 0,
+  10, 13, 1, 11, 0, 32, 0, 32, 1, 32, 2, 253, 133, 2, 11,
+);
+
 /** Gives a function that loads a wasm file once. After a failure the next call tries again. */
-export function lazyWasm<G extends Glue>(
-  url: () => URL,
-  importGlue: () => Promise<G>,
-  prepare: (glue: G) => void = () => {},
-): () => Promise<G> {
+export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare }: WasmFile<G>): () => Promise<G> {
   let loading: Promise<G> | undefined;
+  async function compileBest(): Promise<[module: WebAssembly.Module, relaxed: boolean]> {
+    const fetchFrom = (source: URL) => withDeadline((renew) => compile(source, renew));
+    const isUsable = relaxedUrl && WebAssembly.validate(RELAXED_SIMD_PROBE);
+    // A site may have copied only the plain file. Reports say which one ran.
+    const relaxed = isUsable && (await fetchFrom(relaxedUrl()).catch(() => undefined));
+    return relaxed ? [relaxed, true] : [await fetchFrom(url()), false];
+  }
   async function load(): Promise<G> {
     try {
-      const [glue, module] = await Promise.all([importGlue(), compile(url())]);
+      const [glue, [module, relaxed]] = await Promise.all([withDeadline(importGlue), compileBest()]);
       await glue.default({ module_or_path: module });
-      prepare(glue);
+      prepare?.(glue, relaxed);
       return glue;
     } catch (cause) {
       loading = undefined;
-      throw new CrossoverError("load-failed", `could not load ${url()}: ${cause}`, { cause });
+      throw loadFailed(url(), cause);
     }
   }
   return () => (loading ??= load());
 }
 
-/** Awaits an `import()`, and names what could not be fetched. */
-export function loadModule<M>(what: string, loading: Promise<M>): Promise<M> {
-  return loading.catch((cause) => {
-    throw new CrossoverError("load-failed", `could not load ${what}: ${cause}`, { cause });
-  });
-}
-
-async function compile(url: URL): Promise<WebAssembly.Module> {
+async function compile(url: URL, onBytes: () => void): Promise<WebAssembly.Module> {
   if (url.protocol === "file:" && "process" in globalThis) {
     // Node cannot fetch files. The name is in a variable so that bundlers leave it alone.
     const files = "node:fs/promises";
@@ -42,6 +56,11 @@ async function compile(url: URL): Promise<WebAssembly.Module> {
   }
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  // A slow download is not a stalled one. A failure of this copy is the original's too, and comes from there.
+  response
+    .clone()
+    .body?.pipeTo(new WritableStream({ write: onBytes }))
+    .catch(() => {});
   // Streaming needs the right type, which many servers do not send.
   const streams = response.headers.get("Content-Type") === "application/wasm";
   return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());

@@ -2,16 +2,17 @@
 import type { CoreDevice } from "#wasm/core";
 import type { CoreKernel, CoreOutput } from "#wasm/kernel";
 import { guard, guardAsync } from "./error.ts";
-import { lazyWasm, loadModule } from "./fetch-wasm.ts";
+import { lazyWasm } from "./fetch-wasm.ts";
 import type { Binding, Bundle, Kernel, Translation, Workgroups } from "./kernel-types.ts";
+import { loadModule } from "./load-module.ts";
 import { connect, deviceRuntime, type Runtime } from "./runtime.ts";
 import type { Numbers } from "./types.ts";
 
-const loadCompiler = lazyWasm(
-  () => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url),
-  () => import("#wasm/kernel"),
-  connect,
-);
+const loadCompiler = lazyWasm({
+  url: () => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url),
+  importGlue: () => import("#wasm/kernel"),
+  prepare: connect,
+});
 
 /** A kernel as a graph drives it. */
 export interface TaskKernel extends Pick<CoreKernel, "usage" | "check" | "enqueue" | "noteFailure" | "destroy"> {

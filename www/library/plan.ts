@@ -1,16 +1,17 @@
 // Fetched with the first plan. Only a graph with a custom kernel fetches the compiler.
 import type { CoreDevice } from "#wasm/core";
 import { CrossoverError, guard, guardAsync } from "./error.ts";
-import { lazyWasm, loadModule } from "./fetch-wasm.ts";
+import { lazyWasm } from "./fetch-wasm.ts";
 import { type Plan, type Snapshot, snapshots } from "./graph.ts";
 import type { KernelMaker } from "./kernel.ts";
+import { loadModule } from "./load-module.ts";
 import { connect, deviceRuntime } from "./runtime.ts";
 
-const loadPlanner = lazyWasm(
-  () => new URL("./gpu-crossover-graph_bg.wasm", import.meta.url),
-  () => import("#wasm/graph"),
-  connect,
-);
+const loadPlanner = lazyWasm({
+  url: () => new URL("./gpu-crossover-graph_bg.wasm", import.meta.url),
+  importGlue: () => import("#wasm/graph"),
+  prepare: connect,
+});
 
 export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<Plan> {
   const steps = snapshots.get(snapshot);

@@ -4,13 +4,16 @@ import { CrossoverError, type ErrorCode } from "./error.ts";
 import { lazyWasm } from "./fetch-wasm.ts";
 
 /** Fetches the core wasm on first use. */
-export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm(
-  () => new URL("./gpu-crossover_bg.wasm", import.meta.url),
-  () => import("#wasm/core"),
-  (core) =>
-    core.connect({
+export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
+  url: () => new URL("./gpu-crossover_bg.wasm", import.meta.url),
+  relaxedUrl: () => new URL("./gpu-crossover-relaxed_bg.wasm", import.meta.url),
+  importGlue: () => import("#wasm/core"),
+  prepare(core, relaxed) {
+    const hooks = {
       error: (code: ErrorCode, message: string) => new CrossoverError(code, message),
       wrapArray: (array: CoreArray) => new ResidentArray(array),
       shareArray: (value: unknown) => ResidentArray.core(value)?.share(),
-    }),
-);
+    };
+    core.connect(hooks, relaxed);
+  },
+});

@@ -9,10 +9,10 @@ import { asCrossoverError } from "../library/error.ts";
 import { lazyWasm } from "../library/fetch-wasm.ts";
 import type { Operations, Reply, Request } from "./protocol.ts";
 
-const loadFiles = lazyWasm(
-  () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
-  () => import("#wasm/files"),
-);
+const loadFiles = lazyWasm({
+  url: () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
+  importGlue: () => import("#wasm/files"),
+});
 
 const reply = (message: Reply, transfer: Transferable[] = []): void => postMessage(message, { transfer });
 const onProgress = (value: unknown): void => reply({ kind: "progress", value });

@@ -4,9 +4,10 @@ use js_sys::{ArrayBuffer, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+pub use super::deadline::within_deadline;
 pub use super::nudge::{Waiter, Watch};
+pub use super::request::{describe, find_adapter};
 use crate::host::HostSource;
-use crate::{Error, Result};
 
 pub type Boxed<T> = Pin<Box<dyn Future<Output = T>>>;
 
@@ -26,34 +27,6 @@ extern "C" {
 
 pub(super) fn property(owner: &JsValue, path: &[&str]) -> JsValue {
     path.iter().fold(owner.clone(), |value, name| Reflect::get(&value, &(*name).into()).unwrap_or_default())
-}
-
-pub fn check_api() -> Result<()> {
-    let global = JsValue::from(js_sys::global());
-    let has = |path: &[&str]| property(&global, path).is_truthy();
-    if property(&global, &["isSecureContext"]) == JsValue::FALSE {
-        Err(Error::unsupported("WebGPU needs a secure context: https or localhost"))
-    } else if !has(&["navigator", "gpu"]) {
-        Err(Error::unsupported("there is no WebGPU API here"))
-    } else if !has(&["Window"]) && !has(&["WorkerGlobalScope"]) {
-        // wgpu would panic.
-        Err(Error::unsupported("the WebGPU API can only be used in a window or a worker"))
-    } else {
-        Ok(())
-    }
-}
-
-/// wgpu passes on only the description, which most browsers leave empty.
-pub fn adapter_name(info: &wgpu::AdapterInfo, device: &wgpu::Device) -> String {
-    let raw = device.as_webgpu().map(|raw| property(raw, &["adapterInfo"])).unwrap_or_default();
-    let mut name = info.name.clone();
-    for field in ["architecture", "vendor"] {
-        let word = property(&raw, &[field]).as_string().unwrap_or_default();
-        if !name.to_ascii_lowercase().contains(&word) {
-            name = format!("{word} {name}");
-        }
-    }
-    if name.is_empty() { "unnamed adapter".into() } else { name.trim_ascii_end().into() }
 }
 
 pub fn settle(task: impl Future<Output = ()> + 'static) {

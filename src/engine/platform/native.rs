@@ -10,12 +10,43 @@ pub type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 /// Natively, wgpu's own staging is as fast as any.
 pub const STAGES_UPLOADS: bool = false;
 
-pub fn check_api() -> Result<()> {
-    Ok(())
+/// An adapter that has not been asked for its device yet.
+pub struct Offer {
+    pub adapter: wgpu::Adapter,
 }
 
-pub fn adapter_name(info: &wgpu::AdapterInfo, _: &wgpu::Device) -> String {
-    info.name.clone()
+pub async fn find_adapter() -> Result<Option<Offer>> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let options =
+        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    Ok(instance.request_adapter(&options).await.ok().map(|adapter| Offer { adapter }))
+}
+
+impl Offer {
+    pub async fn request_device(
+        &self,
+        wanted: &wgpu::DeviceDescriptor<'_>,
+    ) -> std::result::Result<(wgpu::Device, wgpu::Queue), String> {
+        self.adapter.request_device(wanted).await.map_err(|error| error.to_string())
+    }
+
+    pub fn describe(&self) -> (String, bool) {
+        name_and_kind(self.adapter.get_info())
+    }
+}
+
+/// The adapter's name, and whether it says that it is software.
+pub fn describe(device: &wgpu::Device) -> (String, bool) {
+    name_and_kind(device.adapter_info())
+}
+
+fn name_and_kind(info: wgpu::AdapterInfo) -> (String, bool) {
+    (info.name, info.device_type == wgpu::DeviceType::Cpu)
+}
+
+/// Natively the system's own watchdog ends a GPU that hangs.
+pub async fn within_deadline<T>(_: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
+    work.await
 }
 
 /// Only error scopes are awaited this way, and natively those are ready at once.

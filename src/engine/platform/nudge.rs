@@ -34,7 +34,7 @@ extern "C" {
     fn post_message(this: &Port, message: u32);
 
     #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: &JsValue, milliseconds: u32);
+    pub(super) fn set_timeout(callback: &JsValue, milliseconds: u32);
     #[wasm_bindgen(js_namespace = performance)]
     fn now() -> f64;
 }

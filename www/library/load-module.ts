@@ -1,0 +1,12 @@
+import { withDeadline } from "./deadline.ts";
+import { CrossoverError } from "./error.ts";
+
+export const loadFailed = (what: string | URL, cause: unknown): CrossoverError =>
+  new CrossoverError("load-failed", `could not load ${what}: ${cause}`, { cause });
+
+/** Awaits an `import()`, and names what could not be fetched. */
+export function loadModule<M>(what: string, loading: Promise<M>): Promise<M> {
+  return withDeadline(() => loading).catch((cause) => {
+    throw loadFailed(what, cause);
+  });
+}
