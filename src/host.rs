@@ -49,7 +49,7 @@ impl<'a> HostSource<'a> {
 
     pub(crate) fn to_vec(&self) -> Result<Vec<u32>> {
         match self {
-            Self::Slice(words) => cpu::collect(words.iter().copied()),
+            Self::Slice(words) => cpu::copy(words),
             #[cfg(target_arch = "wasm32")]
             Self::Js(words) => {
                 let mut copy = cpu::zeros(self.len())?;

@@ -115,7 +115,7 @@ impl RawArray {
     pub(crate) fn edit(&self, change: impl FnOnce(&mut Vec<u32>) -> Result<()>) -> Result<()> {
         let Some(Storage::Cpu(words)) = &mut *lock(&self.0.storage) else { return Err(Error::destroyed("the array")) };
         if Arc::get_mut(words).is_none() {
-            *words = Arc::new(cpu::collect(words.iter().copied())?);
+            *words = Arc::new(cpu::copy(words)?);
         }
         change(Arc::make_mut(words))
     }

@@ -38,6 +38,10 @@ impl Mode {
 }
 
 impl Contender {
+    pub(super) const COLD: Self = Self::Gpu(Mode::Cold);
+    pub(super) const ROUND_TRIP: Self = Self::Gpu(Mode::RoundTrip);
+    pub(super) const RESIDENT: Self = Self::Gpu(Mode::Resident);
+
     /// Stable, and never translated.
     pub fn id(self) -> &'static str {
         match self {
@@ -61,6 +65,11 @@ impl Contender {
             Self::Gpu(mode) => Some(mode),
             Self::Bitonic | Self::Radix | Self::Naive | Self::Tiled => Some(Mode::Resident),
         }
+    }
+
+    /// Whether it uses the device that lasts for the whole race.
+    pub(super) fn shares_the_device(self) -> bool {
+        self.mode().is_some_and(|mode| mode != Mode::Cold)
     }
 
     /// In running order. The CPU is first because it gives the reference, and JavaScript last because it is slowest.

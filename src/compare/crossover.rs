@@ -1,6 +1,6 @@
 //! From what size the GPU wins.
 
-use super::{Contender, Mode, Report, Timing};
+use super::{Contender, Mode, Report, Skip, Timing};
 
 /// From what size the GPU, in one mode, beats the best CPU contender.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,64 +16,99 @@ pub struct Crossover {
     pub to: f64,
     /// The last size at which the GPU won, where the CPU is ahead again at a larger one.
     pub until: Option<f64>,
+    /// Where the answer rests on sizes at which every CPU contender was too slow to run, the first of those. The CPU's
+    /// time there is carried forward from smaller sizes.
+    pub estimated_from: Option<f64>,
 }
 
-/// The kinds of answer. The GPU wins at a size when its slowest sample beats the CPU's fastest.
+/// The kinds of answer. The GPU wins at a size when it is ahead by more than the noise of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
     /// It wins from about `from`.
     From,
-    /// The spreads overlap between `from` and `to`, and then it wins.
+    /// The two are level between `from` and `to`, and then it wins.
     Range,
     /// It wins from `from`, the smallest size measured.
     Always,
-    /// The spreads overlap from `from` to `to`, the largest size measured.
+    /// The two are level from `from` to `to`, the largest size measured.
     Level,
     /// It wins at no size up to `to`.
     Never,
 }
 
-/// The GPU's time over the CPU's at one size, as logarithms: below 0, the GPU is faster.
+/// A time that is carried forward may be off by this much, as a logarithm.
+const ESTIMATE_MARGIN: f64 = 0.35;
+/// A narrower range is told as one size.
+const NARROWEST_RANGE: f64 = 1.3;
+
+/// The GPU against the best CPU contender, at one size.
 #[derive(Clone, Copy)]
-struct Point {
+pub(super) struct Point {
     size: f64,
-    best: f64,
-    median: f64,
-    worst: f64,
+    /// The logarithm of the GPU's time over the CPU's: below 0, the GPU is faster.
+    lag: f64,
+    /// How far off that may be.
+    margin: f64,
+    is_estimate: bool,
 }
 
 impl Point {
-    fn new(size: usize, cpu: &Timing, gpu: &Timing) -> Self {
-        let [best, median, worst] =
-            [gpu.min_ms / cpu.max_ms, gpu.median_ms / cpu.median_ms, gpu.max_ms / cpu.min_ms].map(f64::ln);
-        Self { size: size as f64, best, median, worst }
+    /// None unless the GPU ran and was correct, and so did a CPU contender or all were too slow.
+    pub(super) fn of(report: &Report, mode: Mode) -> Option<Self> {
+        let gpu = report.timing(Contender::Gpu(mode)).filter(|timing| timing.correct)?;
+        let margin = |timing: &Timing| (timing.high_ms / timing.median_ms).ln();
+        let predicted = report.skipped.iter().filter_map(|&(contender, skip)| match skip {
+            Skip::Slow(ms) if contender.mode().is_none() => Some((ms, ESTIMATE_MARGIN)),
+            _ => None,
+        });
+        let measured = report.best_cpu().map(|cpu| (cpu.median_ms, margin(cpu)));
+        let (cpu_ms, cpu_margin) = measured.or_else(|| predicted.min_by(|a, b| a.0.total_cmp(&b.0)))?;
+        Some(Self {
+            size: report.workload.size as f64,
+            lag: (gpu.median_ms / cpu_ms).ln(),
+            margin: (margin(gpu) * margin(gpu) + cpu_margin * cpu_margin).sqrt(),
+            is_estimate: measured.is_none(),
+        })
     }
 
     fn wins(&self) -> bool {
-        self.worst < 0.0
+        self.lag + self.margin < 0.0
     }
 
     fn loses(&self) -> bool {
-        self.best > 0.0
+        self.lag - self.margin > 0.0
     }
 }
 
-/// Only sizes at which both sides ran, and were correct, count.
 pub(super) fn find(reports: &[Report]) -> Vec<Crossover> {
-    let of_mode = |mode| {
-        let point = |report: &Report| {
-            let gpu = report.timing(Contender::Gpu(mode)).filter(|timing| timing.correct)?;
-            Some(Point::new(report.workload.size, report.best_cpu()?, gpu))
-        };
-        judge(mode, &reports.iter().filter_map(point).collect::<Vec<_>>())
-    };
+    let of_mode = |mode| judge(mode, &reports.iter().filter_map(|report| Point::of(report, mode)).collect::<Vec<_>>());
     Mode::ALL.into_iter().filter_map(of_mode).collect()
 }
 
+/// Each point becomes the median of itself and its neighbours, which leaves a trend as it is and drops a stray size.
+fn smoothed(points: &[Point]) -> Vec<Point> {
+    let mut smooth = points.to_vec();
+    for (index, three) in points.windows(3).enumerate() {
+        let median = |of: fn(&Point) -> f64| {
+            let [a, b, c] = [0, 1, 2].map(|at| of(&three[at]));
+            a.max(b).min(a.min(b).max(c))
+        };
+        smooth[index + 1] = Point { lag: median(|point| point.lag), margin: median(|point| point.margin), ..three[1] };
+    }
+    smooth
+}
+
 fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
+    let points = smoothed(points);
     let (smallest, largest) = (points.first()?.size, points.last()?.size);
-    let answer = |outcome, from, to, until| Some(Crossover { mode, outcome, from, to, until });
+    let answer = |outcome, from, to: f64, until: Option<f64>| {
+        // An answer that lies between two sizes rests on both.
+        let reach = if until.is_some() { largest } else { to };
+        let used = points.partition_point(|point| point.size < reach);
+        let estimated_from = points.iter().take(used + 1).find(|point| point.is_estimate).map(|point| point.size);
+        Some(Crossover { mode, outcome, from, to, until, estimated_from })
+    };
     let Some(last_win) = points.iter().rposition(Point::wins) else {
         let level_from = points.iter().rposition(Point::loses).map_or(0, |loss| loss + 1);
         return match points.get(level_from) {
@@ -86,22 +121,21 @@ fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
     let loss = points[..last_win].iter().rposition(Point::loses);
     let after_loss = loss.map_or(0, |loss| loss + 1);
     let win = after_loss + points[after_loss..].iter().position(Point::wins)?;
-    // Where a line drawn between two neighbours on the log-log chart crosses zero.
-    let crossing = |left: usize, height: fn(&Point) -> f64| {
-        let (a, b) = (&points[left], &points[left + 1]);
-        a.size * ((b.size / a.size).ln() * height(a) / (height(a) - height(b))).exp()
-    };
-    match loss {
-        None if win == 0 => answer(Outcome::Always, smallest, smallest, until),
-        Some(loss) if win == loss + 1 => {
-            let size = crossing(loss, |point| point.median);
-            answer(Outcome::From, size, size, until)
-        }
-        _ => {
-            let from = loss.map_or(smallest, |loss| crossing(loss, |point| point.best));
-            answer(Outcome::Range, from, crossing(win - 1, |point| point.worst), until)
-        }
+    if win == 0 {
+        return answer(Outcome::Always, smallest, smallest, until);
     }
+    // Where a line drawn between two neighbours on the log-log chart crosses zero.
+    let crossing = |left: usize, margins: f64| {
+        let (a, b) = (&points[left], &points[left + 1]);
+        let [before, after] = [a, b].map(|point| point.lag + margins * point.margin);
+        a.size * ((b.size / a.size).ln() * before / (before - after)).exp()
+    };
+    let (from, to) = (loss.map_or(smallest, |loss| crossing(loss, -1.0)), crossing(win - 1, 1.0));
+    if to / from < NARROWEST_RANGE {
+        let middle = (from * to).sqrt();
+        return answer(Outcome::From, middle, middle, until);
+    }
+    answer(Outcome::Range, from, to, until)
 }
 
 #[cfg(test)]
@@ -109,14 +143,18 @@ mod tests {
     use super::*;
 
     /// The sizes are 100, 200, 400 and so on. Each ratio is the GPU's median over the CPU's, give or take a quarter.
-    fn judged(ratios: &[f64]) -> (Outcome, f64, f64, Option<f64>) {
+    fn points(ratios: &[f64]) -> Vec<Point> {
         let point = |(index, ratio): (usize, &f64)| Point {
             size: f64::from(100 << index),
-            best: (ratio / 1.25).ln(),
-            median: ratio.ln(),
-            worst: (ratio * 1.25).ln(),
+            lag: ratio.ln(),
+            margin: 1.25_f64.ln(),
+            is_estimate: false,
         };
-        let found = judge(Mode::RoundTrip, &ratios.iter().enumerate().map(point).collect::<Vec<_>>()).unwrap();
+        ratios.iter().enumerate().map(point).collect()
+    }
+
+    fn judged(ratios: &[f64]) -> (Outcome, f64, f64, Option<f64>) {
+        let found = judge(Mode::RoundTrip, &points(ratios)).unwrap();
         (found.outcome, found.from.round(), found.to.round(), found.until)
     }
 
@@ -126,9 +164,9 @@ mod tests {
     }
 
     #[test]
-    fn overlapping_spreads_give_a_range() {
+    fn sizes_that_are_level_give_a_range() {
         assert_eq!(judged(&[2.0, 1.0, 0.5]), (Outcome::Range, 160.0, 250.0, None));
-        assert_eq!(judged(&[1.0, 0.5]), (Outcome::Range, 100.0, 125.0, None));
+        assert_eq!(judged(&[0.9, 1.0, 0.5]), (Outcome::Range, 100.0, 230.0, None));
     }
 
     #[test]
@@ -145,7 +183,21 @@ mod tests {
     }
 
     #[test]
-    fn a_lucky_early_win_is_ignored() {
-        assert_eq!(judged(&[0.5, 2.0, 0.5, 0.5]), (Outcome::From, 283.0, 283.0, None));
+    fn a_stray_size_moves_nothing() {
+        let clean = judged(&[8.0, 4.0, 2.0, 0.5, 0.2, 0.1, 0.05]);
+        assert_eq!(judged(&[8.0, 4.0, 2.0, 0.5, 0.2, 3.0, 0.05]), clean);
+        assert_eq!(judged(&[8.0, 0.1, 2.0, 2.0, 0.5, 0.2, 0.1]).1, 2.0 * clean.1 - 1.0);
+    }
+
+    #[test]
+    fn an_answer_is_marked_only_if_it_rests_on_an_estimate() {
+        let estimated_from = |ratios: &[f64]| {
+            let mut points = points(ratios);
+            points[2].is_estimate = true;
+            judge(Mode::Cold, &points).unwrap().estimated_from
+        };
+        assert_eq!(estimated_from(&[9.0, 3.0, 0.2]), Some(400.0));
+        assert_eq!(estimated_from(&[9.0, 5.0, 3.0]), Some(400.0));
+        assert_eq!(estimated_from(&[4.0, 0.2, 0.1]), None);
     }
 }

@@ -1,6 +1,6 @@
 //! The GPU's contenders, and the two transfers alone.
 
-use super::host::{Host, HostArray, Pending, Runner};
+use super::host::{Host, HostArray, Load, Pending, Runner};
 use super::problem::Problem;
 use super::{Contender, Job, Mode};
 use crate::device::{Carry, HostSort};
@@ -126,9 +126,14 @@ pub(super) fn open(options: DeviceOptions) -> Pending<'static, Device> {
     Box::pin(Device::open(options))
 }
 
-impl Runner for GpuRunner<'_> {
+/// Every wait for the GPU goes through this.
+pub(super) fn watched<'a, T: 'a>(work: impl Future<Output = Result<T>> + 'a) -> Pending<'a, T> {
+    super::host::watched("the GPU", Box::pin(work))
+}
+
+impl Load for GpuRunner<'_> {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
-        Box::pin(async move {
+        watched(async move {
             if let Some(queued) = self.queue(times) {
                 queued?;
                 return self.device.finish().await;
@@ -139,9 +144,11 @@ impl Runner for GpuRunner<'_> {
             Ok(())
         })
     }
+}
 
+impl Runner for GpuRunner<'_> {
     fn observe(&mut self, times: u32) -> Pending<'_, Observation> {
-        Box::pin(async move {
+        watched(async move {
             let (queued, observation) = self.device.observe(|| self.queue(times));
             // With nothing more to queue, this is the wait.
             self.run(if queued.transpose()?.is_some() { 0 } else { times }).await?;
@@ -150,7 +157,7 @@ impl Runner for GpuRunner<'_> {
     }
 
     fn poison(&mut self) -> Pending<'_, ()> {
-        Box::pin(async move {
+        watched(async move {
             let out = self.out();
             match self.on_host.get_mut(out) {
                 Some(array) => array.poison(),
@@ -162,7 +169,7 @@ impl Runner for GpuRunner<'_> {
     }
 
     fn output(&mut self) -> Pending<'_, Vec<u32>> {
-        Box::pin(async move {
+        watched(async move {
             match self.on_host.get(self.out()) {
                 Some(array) => array.source().to_vec(),
                 None => self.on_device[self.out()].read(Blame::Any)?.into_vec().await,

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use super::Contender;
 use super::problem::Problem;
 use crate::Result;
-use crate::engine::Observation;
+use crate::engine::{Observation, within_deadline};
 use crate::host::{HostSink, HostSource};
 
 pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
@@ -18,14 +18,29 @@ pub(crate) trait Host {
 
     fn has_javascript(&self) -> bool;
 
+    /// The most bytes that a sweep may take.
+    fn memory_budget(&self) -> f64 {
+        f64::INFINITY
+    }
+
     /// Resolves between samples, to whether the last one was disturbed. Fails to stop the comparison.
     fn pause(&self) -> Pending<'_, bool>;
+
+    /// Says who is about to run, or with no contender that the GPU is about to be opened. Whoever watches this thread
+    /// can then start over without a step that hangs it, and that step fails here, as `Unsupported`.
+    fn announce(&self, _: Option<Contender>, _size: usize) -> Result<()> {
+        Ok(())
+    }
 
     /// A copy of `words` in the kind of memory that the library's callers use here.
     fn array(&self, words: &[u32]) -> Result<Box<dyn HostArray>>;
 
-    /// Readies [`Contender::JavaScript`] or [`Contender::CpuAllCores`]. `Unsupported` means that workers did not start.
+    /// Readies [`Contender::JavaScript`] or [`Contender::CpuAllCores`]. `Unsupported` means that a worker failed. There is
+    /// one team, so entering it ends the use of its last runner.
     fn enter<'a>(&'a self, contender: Contender, problem: &'a Problem) -> Pending<'a, Box<dyn Runner + 'a>>;
+
+    /// Ends the workers of a team that has failed, one of which may still be taking a core.
+    fn dismiss_team(&self) {}
 }
 
 pub(crate) trait HostArray {
@@ -34,12 +49,15 @@ pub(crate) trait HostArray {
     fn poison(&mut self);
 }
 
-/// A contender that is ready to work on one problem.
-pub(crate) trait Runner {
+/// Something that can be timed.
+pub(crate) trait Load {
     /// Does the job `times` times over, and resolves when all are done.
     fn run(&mut self, times: u32) -> Pending<'_, ()>;
+}
 
-    /// The same, noting which shaders ran and for how long.
+/// A contender that is ready to work on one problem. Its output starts poisoned.
+pub(crate) trait Runner: Load {
+    /// Runs, noting which shaders ran and for how long.
     fn observe(&mut self, times: u32) -> Pending<'_, Observation> {
         let running = self.run(times);
         Box::pin(async { running.await.map(|()| Observation::default()) })
@@ -47,8 +65,13 @@ pub(crate) trait Runner {
 
     fn poison(&mut self) -> Pending<'_, ()>;
 
-    /// What the last run left. It ends the runner's use.
+    /// A copy of what the last run left.
     fn output(&mut self) -> Pending<'_, Vec<u32>>;
+}
+
+/// Fails, as `Unsupported`, if `who` keeps the work waiting too long.
+pub(crate) fn watched<'a, T: 'a>(who: &'static str, work: Pending<'a, T>) -> Pending<'a, T> {
+    Box::pin(within_deadline(who, work))
 }
 
 pub(crate) fn ready<'a, T: 'a>(result: Result<T>) -> Pending<'a, T> {

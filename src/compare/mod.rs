@@ -12,10 +12,12 @@
 //! # Ok::<(), gpu_crossover::Error>(())
 //! ```
 
+mod clock;
 mod contender;
 mod crossover;
 mod forecast;
 mod gpu;
+mod heat;
 pub(crate) mod host;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
@@ -24,9 +26,12 @@ pub(crate) mod race;
 mod report;
 mod sampling;
 pub(crate) mod share;
+mod sweeping;
 #[cfg(test)]
 mod tests;
+mod track;
 mod verdict;
+mod warmer;
 pub(crate) mod workload;
 
 pub use contender::{Contender, Mode};

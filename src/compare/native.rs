@@ -18,10 +18,10 @@ use crate::{DeviceOptions, Result, cpu};
 pub async fn compare(workload: Workload, options: DeviceOptions) -> Result<Report> {
     workload.check()?;
     let mut race = Race::start(&Process, options, Effort::ONE_SIZE).await?;
-    Ok(race.run(&Problem::generate(workload)?, &|_, _, _| {}).await?.0)
+    Ok(race.compare(&Problem::generate(workload)?, &|_, _, _| {}).await?.0)
 }
 
-/// Compares briefly at each power of two up to the size of `largest`, and finds the crossovers.
+/// Compares briefly at each power of two up to the size of `largest`, and then closely around the crossovers.
 ///
 /// # Errors
 /// As for [`compare`].
@@ -46,7 +46,7 @@ impl Host for Process {
     }
 
     fn array(&self, words: &[u32]) -> Result<Box<dyn HostArray>> {
-        Ok(Box::new(cpu::collect(words.iter().copied())?))
+        Ok(Box::new(cpu::copy(words)?))
     }
 
     fn enter<'a>(&'a self, _: Contender, problem: &'a Problem) -> Pending<'a, Box<dyn Runner + 'a>> {
@@ -54,9 +54,9 @@ impl Host for Process {
     }
 }
 
-pub(super) fn team(problem: &Problem, count: usize) -> Result<Box<dyn Runner>> {
+pub(super) fn team(problem: &Problem, count: usize) -> Result<Box<dyn Runner + '_>> {
     let share = |index| Share::new(cut(problem, index, count)?, index, count);
-    let mut shares: Vec<Share> = (0..count).map(share).collect::<Result<_>>()?;
+    let mut shares: Vec<Share<'_>> = (0..count).map(share).collect::<Result<_>>()?;
     let solve = move |out: &mut [u32]| {
         thread::scope(|scope| {
             let threads: Vec<_> = shares.iter_mut().map(|share| scope.spawn(|| share.run())).collect();

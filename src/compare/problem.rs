@@ -1,12 +1,13 @@
 //! A workload's inputs, and the single-threaded CPU's answer to them.
 
-use super::host::{POISON, Pending, Runner, ready};
+use super::host::{Load, POISON, Pending, Runner, ready};
 use super::workload::MAX_K;
 use super::{Distribution, Job, KeyType, Workload};
 use crate::gemm::Product;
 use crate::sort::KeyOrder;
 use crate::{MatmulOptions, Matrix, Result, cpu};
 
+#[derive(Clone)]
 pub(crate) struct Problem {
     pub workload: Workload,
     /// As bits: the keys; or `a`, `b` and, unless beta is 0, `c`.
@@ -115,7 +116,7 @@ impl Problem {
     }
 }
 
-fn poisoned(length: usize) -> Result<Vec<u32>> {
+pub(super) fn poisoned(length: usize) -> Result<Vec<u32>> {
     let mut words = cpu::reserve(length)?;
     words.resize(length, POISON);
     Ok(words)
@@ -127,17 +128,19 @@ pub(super) struct InMemory<Solve> {
     pub out: Vec<u32>,
 }
 
-impl<Solve: FnMut(&mut [u32]) -> Result<()>> Runner for InMemory<Solve> {
+impl<Solve: FnMut(&mut [u32]) -> Result<()>> Load for InMemory<Solve> {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
         ready((0..times).try_for_each(|_| (self.solve)(std::hint::black_box(&mut self.out))))
     }
+}
 
+impl<Solve: FnMut(&mut [u32]) -> Result<()>> Runner for InMemory<Solve> {
     fn poison(&mut self) -> Pending<'_, ()> {
         self.out.fill(POISON);
         ready(Ok(()))
     }
 
     fn output(&mut self) -> Pending<'_, Vec<u32>> {
-        ready(Ok(std::mem::take(&mut self.out)))
+        ready(cpu::copy(&self.out))
     }
 }

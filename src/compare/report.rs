@@ -24,6 +24,8 @@ pub struct Report {
     pub wait_floor_ms: Option<f64>,
     /// The inputs were the caller's own, and not made from the seed.
     pub own_data: bool,
+    /// Why each contender that is skipped as [`Skip::Failed`] is so.
+    pub(crate) failures: Vec<(Contender, String)>,
     pub(crate) shaders: Vec<(Contender, Vec<Shader>)>,
 }
 
@@ -35,6 +37,10 @@ pub struct Timing {
     pub contender: Contender,
     /// The middle sample.
     pub median_ms: f64,
+    /// The true median is likely to be at least this. Stray samples do not move it.
+    pub low_ms: f64,
+    /// And at most this.
+    pub high_ms: f64,
     /// The fastest sample.
     pub min_ms: f64,
     /// The slowest sample.
@@ -55,8 +61,12 @@ pub enum Skip {
     NoGpu,
     /// An array is past the GPU's limit.
     TooLarge,
-    /// There is one core, or workers cannot be started.
+    /// No further core is reported.
     NoWorkers,
+    /// Its worker or its device failed, or gave no answer in time.
+    Failed,
+    /// It is too far from the others to move a crossover, so a sweep spent the time elsewhere.
+    Unneeded,
 }
 
 /// The parts of a cold run, each timed alone.
@@ -83,6 +93,8 @@ pub struct Sweep {
     pub reports: Vec<Report>,
     /// One for each mode that was measured against a CPU.
     pub crossovers: Vec<Crossover>,
+    /// Larger sizes were left out, because the host has little memory.
+    pub(crate) is_short_of_memory: bool,
 }
 
 impl Report {
@@ -92,6 +104,11 @@ impl Report {
     /// A contender's timing, if it ran.
     pub fn timing(&self, contender: Contender) -> Option<&Timing> {
         self.results.iter().find(|timing| timing.contender == contender)
+    }
+
+    /// Why a contender did not run, if it did not.
+    pub fn skip(&self, contender: Contender) -> Option<Skip> {
+        self.skipped.iter().find(|(skipped, _)| *skipped == contender).map(|&(_, skip)| skip)
     }
 
     /// The CPU contender with the least median, of those that were correct.
@@ -115,9 +132,11 @@ impl fmt::Display for Skip {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Slow(ms) => write!(formatter, "one run would take about {} ms", *ms as u64),
-            Self::NoGpu => formatter.write_str("there is no WebGPU adapter"),
+            Self::NoGpu => formatter.write_str("there is no GPU to run on"),
             Self::TooLarge => formatter.write_str("an array is past the device's limit"),
-            Self::NoWorkers => formatter.write_str("there is no further core or worker to run on"),
+            Self::NoWorkers => formatter.write_str("no further core is reported"),
+            Self::Failed => formatter.write_str("it failed, or gave no answer in time"),
+            Self::Unneeded => formatter.write_str("it cannot move a crossover at this size"),
         }
     }
 }

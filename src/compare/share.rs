@@ -1,6 +1,8 @@
 //! Cuts a job into shares for workers that have no memory in common. The shares' pieces, end to end, are the output.
 
-use super::problem::{Problem, mix};
+use std::borrow::Cow;
+
+use super::problem::{Problem, mix, poisoned};
 use super::{Job, Workload};
 use crate::{Result, cpu};
 
@@ -17,35 +19,45 @@ pub(crate) fn team_size(workload: &Workload, cores: usize) -> usize {
 }
 
 /// What worker `index` of `count` is given: all the keys, or a band of the product's rows.
-pub(crate) fn cut(whole: &Problem, index: usize, count: usize) -> Result<Problem> {
+pub(crate) fn cut(whole: &Problem, index: usize, count: usize) -> Result<Cow<'_, Problem>> {
     let workload = whole.workload;
     if workload.job == Job::Sort {
-        return Ok(Problem { workload, inputs: vec![cpu::collect(whole.inputs[0].iter().copied())?], own: whole.own });
+        return Ok(Cow::Borrowed(whole));
     }
     let [m, n, k] = workload.mnk();
     let [top, bottom] = [index, index + 1].map(|edge| (m as u64 * edge as u64 / count as u64) as usize);
-    let shapes = workload.shapes();
-    Problem::matrices(Workload { sides: Some([bottom - top, n, k]), ..workload }, &mut |which, row, col| {
-        let (row, col) = match which {
-            0 if workload.transpose_a => (row, top + col),
-            1 => (row, col),
-            _ => (top + row, col),
-        };
-        whole.inputs[which][row * shapes[which].stride + col]
-    })
+    let band = Workload { sides: Some([bottom - top, n, k]), ..workload };
+    let (shapes, cut_shapes) = (workload.shapes(), band.shapes());
+    let input = |which: usize| {
+        if which == 1 {
+            return cpu::copy(&whole.inputs[1]);
+        }
+        let (stride, shape) = (shapes[which].stride, cut_shapes[which]);
+        let start = if which == 0 && workload.transpose_a { top } else { top * stride };
+        let mut words = poisoned(shape.span() as usize)?;
+        for (row, words) in words.chunks_mut(shape.stride.max(1)).enumerate() {
+            words[..shape.cols].copy_from_slice(&whole.inputs[which][start + row * stride..][..shape.cols]);
+        }
+        Ok(words)
+    };
+    Ok(Cow::Owned(Problem {
+        workload: band,
+        inputs: (0..whole.inputs.len()).map(input).collect::<Result<_>>()?,
+        own: whole.own,
+    }))
 }
 
 /// One worker's part in the job.
-pub(crate) struct Share {
-    problem: Problem,
+pub(crate) struct Share<'a> {
+    problem: Cow<'a, Problem>,
     index: usize,
     count: usize,
     piece: Vec<u32>,
 }
 
-impl Share {
+impl<'a> Share<'a> {
     /// `problem` is what [`cut`] gave for the same `index` and `count`.
-    pub(crate) fn new(problem: Problem, index: usize, count: usize) -> Result<Self> {
+    pub(crate) fn new(problem: Cow<'a, Problem>, index: usize, count: usize) -> Result<Self> {
         let piece = if problem.workload.job == Job::Sort { Vec::new() } else { problem.poisoned_output()? };
         Ok(Self { problem, index, count, piece })
     }

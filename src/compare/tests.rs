@@ -1,4 +1,4 @@
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use pollster::block_on;
 
@@ -60,17 +60,36 @@ struct Doctored {
     /// How many more pauses say that the tab was hidden.
     disturbed: Cell<u32>,
     runs: Cell<u32>,
+    /// From this many runs on it fails, as a worker would.
+    fails_from: u32,
+    memory_budget: f64,
+    /// Whose turn it was, each time that changed.
+    turns: RefCell<Vec<Contender>>,
 }
 
 impl Doctored {
     fn new(fault: Fault) -> Self {
-        Self { fault, disturbed: Cell::new(0), runs: Cell::new(0) }
+        let (disturbed, runs, turns) = Default::default();
+        Self { fault, disturbed, runs, fails_from: u32::MAX, memory_budget: f64::INFINITY, turns }
+    }
+
+    fn sound() -> Self {
+        Self::new(|problem, out, _| problem.solve(out).unwrap())
+    }
+
+    fn sweep(&self, largest: Workload) -> Sweep {
+        block_on(async {
+            let effort = Effort { explain: false, ..BRIEF };
+            let mut race = Race::start(self, DeviceOptions::default().backend(Backend::Cpu), effort).await?;
+            race.sweep(largest, &|_, _, _, _| {}).await
+        })
+        .unwrap()
     }
 
     fn race(&self, workload: Workload, effort: Effort) -> Report {
         block_on(async {
             let mut race = Race::start(self, DeviceOptions::default().backend(Backend::Cpu), effort).await?;
-            race.run(&Problem::generate(workload)?, &|_, _, _| {}).await
+            race.compare(&Problem::generate(workload)?, &|_, _, _| {}).await
         })
         .unwrap()
         .0
@@ -86,6 +105,17 @@ impl Host for Doctored {
         true
     }
 
+    fn memory_budget(&self) -> f64 {
+        self.memory_budget
+    }
+
+    fn announce(&self, contender: Option<Contender>, _: usize) -> Result<()> {
+        let mut turns = self.turns.borrow_mut();
+        turns.extend(contender);
+        turns.dedup();
+        Ok(())
+    }
+
     fn pause(&self) -> Pending<'_, bool> {
         let disturbed = self.runs.get() > 0 && self.disturbed.get() > 0;
         self.disturbed.set(self.disturbed.get() - u32::from(disturbed));
@@ -99,7 +129,7 @@ impl Host for Doctored {
     fn enter<'a>(&'a self, _: Contender, problem: &'a Problem) -> Pending<'a, Box<dyn Runner + 'a>> {
         let solve = move |out: &mut [u32]| {
             (self.fault)(problem, out, self.runs.replace(self.runs.get() + 1));
-            Ok(())
+            if self.runs.get() > self.fails_from { Err(Error::unsupported("it broke")) } else { Ok(()) }
         };
         ready(problem.poisoned_output().map(|out| Box::new(InMemory { solve, out }) as _))
     }
@@ -114,9 +144,53 @@ fn a_faulty_contender_is_wrong_and_has_no_speedup() {
             assert_eq!((timing.correct, report.speedup(timing)), (false, None), "{name} on {workload:?}");
             assert_eq!(report.best_cpu().unwrap().contender, Contender::Cpu);
         }
-        let report = Doctored::new(|problem, out, _| problem.solve(out).unwrap()).race(workload, BRIEF);
+        let report = Doctored::sound().race(workload, BRIEF);
         assert!(report.timing(Contender::JavaScript).unwrap().correct);
     }
+}
+
+/// No time is ever up, so everyone takes the most samples.
+const THOROUGH: Effort = Effort { sample_ms: 0.0, spend_ms: 1e9, limit_ms: 1e9, ..BRIEF };
+
+#[test]
+fn the_contenders_take_their_samples_in_turns() {
+    let host = Doctored::sound();
+    let report = host.race(Workload::sort(500), THOROUGH);
+    assert_eq!(report.results.iter().map(|timing| timing.runs).collect::<Vec<_>>(), [15, 15]);
+    // The last turn of each is its second check.
+    assert_eq!(host.turns.take(), [Contender::Cpu, Contender::JavaScript].repeat(16));
+}
+
+#[test]
+fn a_contender_that_goes_wrong_after_its_first_check_is_wrong() {
+    let host = Doctored::new(|problem, out, earlier| {
+        problem.solve(out).unwrap();
+        out[7] ^= u32::from(earlier >= 14);
+    });
+    assert!(!host.race(Workload::sort(500), THOROUGH).timing(Contender::JavaScript).unwrap().correct);
+}
+
+#[test]
+fn a_contender_that_fails_is_left_out_with_its_reason_and_not_tried_again() {
+    for fails_from in [0, 12] {
+        let report = Doctored { fails_from, ..Doctored::sound() }.race(Workload::sort(500), THOROUGH);
+        assert_eq!((report.timing(Contender::JavaScript), report.skip(Contender::JavaScript)), (None, Some(Skip::Failed)));
+        assert_eq!(report.failures, [(Contender::JavaScript, "it broke".into())]);
+        assert_eq!(report.timing(Contender::Cpu).map(|timing| (timing.runs, timing.correct)), Some((15, true)));
+    }
+    let host = Doctored { fails_from: 0, ..Doctored::sound() };
+    let sweep = host.sweep(Workload::sort(1024));
+    assert_eq!(sweep.reports.iter().filter(|report| report.failures.len() == 1).count(), 3);
+    assert_eq!(host.runs.get(), 1);
+}
+
+#[test]
+fn a_sweep_stops_within_the_memory_that_it_may_take() {
+    let reach = |memory_budget| {
+        let sweep = Doctored { memory_budget, ..Doctored::sound() }.sweep(Workload::sort(4096));
+        (sweep.reports.last().unwrap().workload.size, sweep.is_short_of_memory)
+    };
+    assert_eq!([reach(1e9), reach(100_000.0), reach(0.0)], [(4096, false), (1024, true), (256, true)]);
 }
 
 #[test]
@@ -158,7 +232,7 @@ fn the_tolerance_admits_another_order_of_summation_but_not_half_precision() {
 #[test]
 fn a_sample_from_a_hidden_tab_is_taken_again() {
     let runs = |disturbed| {
-        let host = Doctored::new(|problem, out, _| problem.solve(out).unwrap());
+        let host = Doctored::sound();
         host.disturbed.set(disturbed);
         // With no limit to speak of, the first undisturbed run is the only sample.
         host.race(Workload::sort(100), Effort { limit_ms: 0.0, ..BRIEF });

@@ -27,6 +27,20 @@ pub(super) fn is_sorted_input(problem: &Problem, output: &[u32]) -> bool {
         && fingerprint(output) == fingerprint(input)
 }
 
+/// Tells two outputs apart without keeping either.
+pub(super) fn digest(output: &[u32]) -> u64 {
+    let (fours, rest) = output.as_chunks::<4>();
+    let stir = |sum: u64, word: u32| (sum.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    // Four sums side by side, since each step waits for the last.
+    let mut sums = [rest.iter().copied().fold(1, stir); 4];
+    for four in fours {
+        for lane in 0..4 {
+            sums[lane] = stir(sums[lane], four[lane]);
+        }
+    }
+    sums.into_iter().fold(0, |digest, sum| mix(digest ^ sum))
+}
+
 /// Whether every element was written, and with a number unless the inputs may hold others.
 pub(super) fn is_filled(problem: &Problem, output: &[u32]) -> bool {
     output.iter().all(|&bits| bits != POISON && (problem.own || f32::from_bits(bits).is_finite()))

@@ -113,6 +113,17 @@ impl Workload {
         if self.job == Job::Sort { self.size } else { m * n }
     }
 
+    /// About the most memory that racing this takes, on the host and the GPU together.
+    pub(super) fn peak_bytes(&self, workers: usize) -> f64 {
+        let [a, b, out] = self.shapes().map(|shape| shape.span() as f64);
+        // Each contender has its own inputs, output and scratch, and each worker the keys or `b`.
+        let (copies, shared) = match self.job {
+            Job::Sort => (20.0 * self.size as f64, self.size as f64),
+            Job::Matmul => (10.0 * (a + b + out), b),
+        };
+        4.0 * (copies + workers as f64 * shared)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.job == Job::Sort {
             return Error::check_limit("size", self.size as u64, MAX_ELEMENTS);

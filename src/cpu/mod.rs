@@ -25,6 +25,12 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
     Ok(collected)
 }
 
+pub(crate) fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
+    let mut copy = reserve(items.len())?;
+    copy.extend_from_slice(items);
+    Ok(copy)
+}
+
 pub(crate) fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(length).map_err(|()| out_of_memory::<T>(length))
 }

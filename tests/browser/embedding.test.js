@@ -85,7 +85,7 @@ describe("without WebGPU", () => {
     await call(page, "run");
     assert.deepEqual(
       [...new Set(session.server.requests.filter((path) => /wasm|sweep|own-data|files/.test(path)))],
-      ["/dist/gpu-crossover-compare_bg.wasm"],
+      ["/dist/gpu-crossover-compare-relaxed_bg.wasm"],
     );
   });
 

@@ -80,6 +80,68 @@ test("a results file of version 1 opens, and is written back the same", () => {
   assert.deepEqual(JSON.parse(writeSaved(saved)), JSON.parse(RESULTS));
 });
 
+/** The fixture's file after `change`, saved and opened again, as Markdown. */
+function told(change) {
+  const saved = readSaved(RESULTS);
+  change(saved, saved.sweeps[0]);
+  return toMarkdown(readSaved(writeSaved(saved)), new Language("en"));
+}
+
+function skip(report, ids, cause, more = {}) {
+  report.results = report.results.filter(({ id }) => !ids.includes(id));
+  report.skipped = report.skipped.filter(({ id }) => !ids.includes(id));
+  report.skipped.push(...ids.map((id) => ({ id, cause, reason: "why", ...more })));
+}
+const [CPUS, GPUS] = [
+  ["cpu", "cpu-all-cores", "javascript"],
+  ["gpu-cold", "gpu-round-trip", "gpu-resident"],
+];
+
+test("an answer says what it rests on, and why it goes no further", () => {
+  assert.doesNotMatch(
+    told(() => {}),
+    /estimate|Beyond|cut short|left out|no model|Try a/,
+  );
+  const carried = told((_, sweep) => {
+    skip(sweep.reports.at(-1), CPUS, "slow", { predictedMs: 3500 });
+    sweep.crossovers[0].estimatedFrom = 65536;
+  });
+  assert.match(carried, /From 65,536 keys the CPU was too slow to run, so its time there is an estimate/);
+  assert.match(carried, /\| 65,536 keys \| 3\.5 s, estimated/);
+  for (const [ids, cause, wording] of [
+    [GPUS, "slow", /never wins, up to [\d,]+ keys\. Beyond that, the GPU was too slow/],
+    [GPUS, "too-large", /Beyond that, the arrays are past/],
+    [CPUS, "slow", /Beyond that, the CPU was too slow/],
+    [GPUS, "failed", /GPU, cold · GPU, round trip · GPU, resident: left out from 65,536 keys \(why\)/],
+  ]) {
+    const markdown = told((_, sweep) => {
+      skip(sweep.reports.at(-1), ids, cause);
+      sweep.crossovers[0].to = sweep.reports.at(-2).size;
+    });
+    assert.match(markdown, wording);
+  }
+});
+
+test("a run with one side skipped says what to try", () => {
+  for (const [ids, cause, wording] of [
+    [GPUS, "slow", /no verdict\. Try a smaller size, or Find/],
+    [GPUS, "too-large", /past the GPU's limit, so there is no verdict/],
+    [GPUS, "failed", /Press Run to try again/],
+    [CPUS, "slow", /The CPU would take about 4 s a run/],
+  ]) {
+    assert.match(
+      told(({ report }) => skip(report, ids, cause, { predictedMs: 4000 })),
+      wording,
+    );
+  }
+});
+
+test("a name that the browser hides or shortens is told as that", () => {
+  const naming = (adapter) => told(({ report }) => Object.assign(report.device, { adapter }));
+  assert.match(naming("unnamed adapter"), /Adapter: not named by the browser/);
+  assert.match(naming("apple"), /Adapter: apple \(the browser gives no model\)/);
+});
+
 test("a damaged results file is refused by field, or opens and stays text", () => {
   const places = (value, path = []) =>
     typeof value === "object"

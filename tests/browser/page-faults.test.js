@@ -14,7 +14,7 @@ import {
   textOf,
 } from "./support/element.js";
 
-const WASM = "/dist/gpu-crossover-compare_bg.wasm";
+const WASM = ["/dist/gpu-crossover-compare_bg.wasm", "/dist/gpu-crossover-compare-relaxed_bg.wasm"];
 
 async function workersEnd(page) {
   for (let waited = 0; page.workers().length > 0; waited += 50) {
@@ -91,40 +91,24 @@ describe("without WebGPU", () => {
     await workersEnd(page);
   });
 
-  for (const [name, path, route] of [
+  for (const [name, paths, route] of [
     ["a missing wasm file", WASM, { status: 404, body: "" }],
     ["a page in the wasm file's place", WASM, { body: "<!doctype html>" }],
-    ["a missing worker script", "/dist/worker.js", { status: 404, body: "" }],
+    ["a missing worker script", ["/dist/worker.js"], { status: 404, body: "" }],
   ]) {
     test(name, async (t) => {
-      const restore = override(session, t, path, route);
+      const restorers = paths.map((path) => override(session, t, path, route));
       const page = await openEmbed(session, t, SMALL_PRODUCT);
       assert.equal((await call(page, "run")).code, "load-failed");
       await shows(page, "did not load");
-      await shows(page, path.replace("/dist/", ""));
-      restore();
+      await shows(page, paths[0].replace("/dist/", ""));
+      for (const restore of restorers) restore();
       assertAllCorrect(await call(page, "run"), 0);
     });
   }
 
   test("a wasm file served with the wrong type still works", async (t) => {
-    override(session, t, WASM, { headers: { "Content-Type": "text/plain" } });
+    for (const path of WASM) override(session, t, path, { headers: { "Content-Type": "text/plain" } });
     assertAllCorrect(await call(await openEmbed(session, t, SMALL_PRODUCT), "run"), 0);
-  });
-
-  test("where a worker cannot start others, only the all-cores contender is skipped", async (t) => {
-    await patchWorker(session, t, () => {
-      self.Worker = class {
-        constructor() {
-          throw new Error("refused");
-        }
-      };
-    });
-    const report = await call(await openEmbed(session, t, SMALL_PRODUCT), "run");
-    assert.deepEqual(
-      report.results.map(({ id }) => id),
-      ["cpu", "javascript"],
-    );
-    assert.equal(report.skipped[0].cause, "no-workers");
   });
 });

@@ -1,28 +1,45 @@
 // What the comparison, which is in Rust, needs from JavaScript. src/web/compare/host.rs is the other side.
 import { guardAsync } from "../library/error.ts";
-import { startWorker, type WorkerClient } from "../worker/client.ts";
+import type { WorkerClient } from "../worker/client.ts";
 import { type Problem, plainProduct, plainSort, type Runner } from "./baselines.ts";
 import { cancellation } from "./cancellation.ts";
 import { type Gate, nextTask } from "./gate.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { formTeam, type Team, workerFailed } from "./team.ts";
 import type { Progress } from "./types.ts";
 
 export class Host<T> {
   readonly #gate: Gate;
+  readonly #surroundings: Surroundings;
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: ((progress: Progress<T>) => void) | undefined;
-  readonly #team: WorkerClient[] = [];
+  readonly #workers: WorkerClient[] = [];
   #ended = false;
   /** What the caller's own callback threw, which ends the comparison. */
   #failure: { thrown: unknown } | undefined;
 
-  constructor(gate: Gate, signal?: AbortSignal, onProgress?: (progress: Progress<T>) => void) {
+  constructor(
+    gate: Gate,
+    surroundings: Surroundings,
+    signal?: AbortSignal,
+    onProgress?: (progress: Progress<T>) => void,
+  ) {
     this.#gate = gate;
+    this.#surroundings = surroundings;
     this.#signal = signal;
     this.#onProgress = onProgress;
   }
 
   cores(): number {
     return typeof Worker === "undefined" ? 1 : navigator.hardwareConcurrency || 1;
+  }
+
+  memoryBudget(): number {
+    return this.#surroundings.memoryBytes;
+  }
+
+  announce(id: string | undefined, size: number): string | undefined {
+    return this.#surroundings.announce?.({ id, size });
   }
 
   /** Resolves between samples, to whether the last one was disturbed. Rejects to stop the comparison. */
@@ -50,39 +67,19 @@ export class Host<T> {
     return problem.job === "sort" ? plainSort(problem, output) : plainProduct(problem, output, breathe);
   }
 
-  /**
-   * Gives each worker its share once, as threads would find it in shared memory.
-   * Each run then gathers their pieces, end to end, in `output`.
-   */
-  async team(shares: Problem[], output: Uint32Array<ArrayBuffer>): Promise<Runner> {
+  async team(count: number, output: Uint32Array<ArrayBuffer>): Promise<Team> {
     if (this.#ended) throw cancellation();
-    while (this.#team.length < shares.length) this.#team.push(startWorker());
-    const team = this.#team.slice(0, shares.length);
-    await Promise.all(
-      team.map((worker, index) => {
-        const transfer = shares[index].inputs.map((input) => input.buffer);
-        return worker.call("loadShare", [shares[index], index, team.length], { transfer });
-      }),
-    );
-    // Each piece's memory goes back with the next request, since fresh pages are slow to touch.
-    const spares = team.map(() => new Uint32Array());
-    return {
-      async run(times) {
-        for (let count = 0; count < times; count++) {
-          const pieces = team.map((worker, index) =>
-            worker.call("runShare", [spares[index]], { transfer: [spares[index].buffer] }),
-          );
-          // One failure ends the loop below, which would leave the others unhandled.
-          Promise.allSettled(pieces);
-          let end = 0;
-          for (const [index, piece] of pieces.entries()) {
-            spares[index] = await piece;
-            output.set(spares[index], end);
-            end += spares[index].length;
-          }
-        }
-      },
-    };
+    try {
+      while (this.#workers.length < count) this.#workers.push(this.#surroundings.hire());
+      return await formTeam(this.#workers.slice(0, count), output);
+    } catch (problem) {
+      workerFailed(problem);
+    }
+  }
+
+  dismissTeam(): void {
+    for (const worker of this.#workers.splice(0)) worker.stop();
+    this.#surroundings.onDismiss?.();
   }
 
   /** Gives `comparison` this host, and ends the workers with it. A cancellation rejects without waiting for it. */
@@ -100,7 +97,7 @@ export class Host<T> {
     } finally {
       served.abort();
       this.#ended = true;
-      for (const worker of this.#team) worker.stop();
+      this.dismissTeam();
     }
   }
 }

@@ -1,7 +1,9 @@
 // `compare` and `sweep`, as the library offers them. The page calls the same from its worker.
 import { CrossoverError } from "../library/error.ts";
+import { startWorker } from "../worker/start.ts";
 import { Gate } from "./gate.ts";
 import { Host } from "./host.ts";
+import { memoryBudget, type Surroundings } from "./surroundings.ts";
 import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "./types.ts";
 import { loadComparison } from "./wasm.ts";
 
@@ -20,29 +22,37 @@ export function setVisible(now: boolean): void {
   for (const gate of gates) gate.set(now);
 }
 
+const callersThread = (): Surroundings => ({ memoryBytes: memoryBudget(), hire: () => startWorker() });
+
 /**
  * Times and checks every contender, on the calling thread. Every GPU result is read back and checked on the CPU;
  * a wrong one gives `correct: false`, and not an error.
  */
 export async function compare(options: CompareOptions): Promise<Report> {
-  return (await compareOn(options, undefined)).report;
+  return (await compareOn(options, undefined, callersThread())).report;
 }
 
 /** With `inputs` of the reader's own, there is also an `answer`, unless no contender got it right. */
 export function compareOn(
   options: CompareOptions,
   inputs: Uint32Array[] | undefined,
+  surroundings: Surroundings,
 ): Promise<{ report: Report; answer?: Uint32Array<ArrayBuffer> }> {
-  return measure(options, (core, read, host) => core.compare(read, inputs, host));
+  return measure(options, surroundings, (core, read, host) => core.compare(read, inputs, host));
 }
 
-/** Compares briefly at each power of two, and finds the sizes from which the GPU wins. */
+/** Compares briefly at each power of two, and then closely around the sizes from which the GPU wins. */
 export function sweep(options: SweepOptions): Promise<Sweep> {
-  return measure(options, (core, read, host) => core.sweep(read, host));
+  return sweepIn(options, callersThread());
+}
+
+export function sweepIn(options: SweepOptions, surroundings: Surroundings): Promise<Sweep> {
+  return measure(options, surroundings, (core, read, host) => core.sweep(read, host));
 }
 
 async function measure<T, R>(
   options: Watched<T>,
+  surroundings: Surroundings,
   call: (core: Core, options: unknown, host: Host<T>) => Promise<R>,
 ): Promise<R> {
   // The wasm may take a while to arrive, and arguments are read before the call returns.
@@ -59,7 +69,9 @@ async function measure<T, R>(
   follow();
   gates.add(gate);
   try {
-    return await new Host(gate, signal, onProgress).serve(async (host) => call(await loadComparison(), read, host));
+    return await new Host(gate, surroundings, signal, onProgress).serve(async (host) =>
+      call(await loadComparison(), read, host),
+    );
   } finally {
     watching.abort();
     gates.delete(gate);

@@ -67,6 +67,8 @@ export interface Report {
   ownData: boolean;
   /** How many workers the all-cores contender had. */
   workers: number;
+  /** The CPU's product had relaxed SIMD's multiply-add. Absent in older files, whose CPU had not. */
+  relaxedSimd?: boolean;
   breakdown?: Breakdown;
   /** How long reading back a single number takes. No cold or round-trip time can be less. */
   waitFloorMs?: number;
@@ -81,6 +83,9 @@ export interface Result {
   /** GPU only. cold: with compilation. round-trip: with upload and read-back. resident: data stays on the GPU. */
   mode?: Mode;
   medianMs: number;
+  /** The true median is likely to lie between these two. Stray samples do not move them. Absent in older files. */
+  lowMs?: number;
+  highMs?: number;
   minMs: number;
   maxMs: number;
   runs: number;
@@ -94,7 +99,11 @@ export interface Result {
 export interface Skipped {
   id: string;
   reason: string;
-  cause: "slow" | "no-gpu" | "too-large" | "no-workers";
+  /**
+   * "no-workers": no further core is reported. "failed": its worker or its device failed or stalled, as `reason` says.
+   * "unneeded": it cannot move a crossover at this size, so a sweep spent the time elsewhere.
+   */
+  cause: "slow" | "no-gpu" | "too-large" | "no-workers" | "failed" | "unneeded";
   /** For "slow": what one run was expected to take. */
   predictedMs?: number;
 }
@@ -118,18 +127,20 @@ export interface Sweep {
   version: number;
   job: Job;
   device: DeviceInfo;
-  /** One for each size, ascending. */
+  /** One for each size, ascending: the powers of two, and sizes between them near a crossover. */
   reports: Report[];
   /** One for each mode that was measured against a CPU. */
   crossovers: Crossover[];
+  /** "unfinished": it is still running, or was cancelled or broke off. "memory": larger sizes might have ended the tab. */
+  cutShort?: "unfinished" | "memory";
 }
 
 /**
  * From what size the GPU beats the best CPU contender.
  * - "from": it does from about `from`.
- * - "range": the spreads overlap between `from` and `to`, and then it does.
+ * - "range": the two are level between `from` and `to`, and then it does.
  * - "always": it does from `from`, the smallest size measured.
- * - "level": the spreads overlap from `from` to `to`, the largest size measured.
+ * - "level": the two are level from `from` to `to`, the largest size measured.
  * - "never": it does not, up to `to`, the largest size measured.
  */
 export interface Crossover {
@@ -139,6 +150,8 @@ export interface Crossover {
   to: number;
   /** The last size at which it won, where the CPU is ahead again at a larger one. */
   until?: number;
+  /** The answer rests on sizes, from this one, at which the CPU was too slow to run, and its time was carried forward. */
+  estimatedFrom?: number;
 }
 
 /** Numbers that the reader brought: a column of keys, or a matrix. */

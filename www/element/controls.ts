@@ -1,4 +1,5 @@
 // The job, the size and the folded options. They show the settings, and ask for changes by attribute name.
+import { memoryBudget } from "../compare/surroundings.ts";
 import type { Job } from "../compare/types.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import { button, type Child, field, fill, fold, h, notice } from "./dom.ts";
@@ -138,7 +139,8 @@ export class Controls {
     }
 
     const bytes = heavyBytes(settings);
-    fill(this.#sweepCost, words.sweepCost(format.bytes(heavyBytes({ job, size: SIZES[job].most }) ?? 0)));
+    const sweepBytes = Math.min(heavyBytes({ job, size: SIZES[job].most }) ?? 0, memoryBudget());
+    fill(this.#sweepCost, words.sweepCost(format.bytes(sweepBytes)));
     const notices = [
       ...mistakes.map((mistake) => notice("error", format.mistake(mistake))),
       ...(bytes ? [notice("warning", words.heavy(format.bytes(bytes)))] : []),

@@ -3,8 +3,9 @@ import { isCancellation } from "../compare/cancellation.ts";
 import type { Table } from "../compare/types.ts";
 import type { Column, Reading, ReadOptions } from "../files/types.ts";
 import type { Language, Phrase } from "../words/language.ts";
-import { startWorker, type WorkerClient } from "../worker/client.ts";
+import type { WorkerClient } from "../worker/client.ts";
 import type { Operations } from "../worker/protocol.ts";
+import { startWorker } from "../worker/start.ts";
 import { type Child, field, fileButton, fill, h, notice, scroller } from "./dom.ts";
 
 export const MAX_FILE_BYTES = 200_000_000;

@@ -1,5 +1,6 @@
 // The log: a report as a table, with what its reader must know to believe it.
 import type { Report } from "../compare/types.ts";
+import { adapterName, advice } from "../results/notes.ts";
 import { describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, h, notice } from "./dom.ts";
@@ -20,14 +21,18 @@ export function renderLog({ report, whole, file }: Shown, language: Language): C
   const { words } = language;
   const { device, waitFloorMs = 0 } = report;
   const noGpu = device.backend === "cpu";
+  const tip = whole && advice(report, language);
+  const hasTeam = report.results.some(({ id }) => id === "cpu-all-cores");
   return [
     file !== undefined && notice("info", words.openedFrom(file)),
-    noGpu && file === undefined && notice("warning", whyNoGpu(words)),
+    noGpu && file === undefined && notice("warning", whyNoGpu(words, device.reason)),
     device.software && notice("warning", words.software),
     report.results.some((result) => !result.correct) && notice("error", words.someWrong),
     whole && sentenceList(verdicts(report, language)),
+    tip && notice("info", tip),
     table(report, language),
-    h("p", { class: "hint" }, !noGpu && `${words.adapter}: ${device.adapter} · `, words.logBars),
+    h("p", { class: "hint" }, !noGpu && `${words.adapter}: ${adapterName(device, words)} · `, words.logBars),
+    hasTeam && file === undefined && coresNotice(language),
     device.portableReason !== undefined && notice("warning", words.portable(device.portableReason)),
     floorNotice(waitFloorMs, file === undefined, language),
   ];
@@ -37,6 +42,8 @@ export function sentenceList(sentences: [id: string, sentence: string][]): Child
   const items = sentences.map(([id, sentence]) => h("li", { "data-id": id }, sentence));
   return items.length > 0 && h("ul", { class: "verdicts" }, ...items);
 }
+
+export const coresNotice = ({ words }: Language): Child => browser() === "safari" && notice("info", words.safariCores);
 
 /** `here` says that the floor was measured in this browser. */
 export function floorNotice(floorMs: number, here: boolean, { words, format }: Language): Child {
@@ -52,8 +59,11 @@ function table(report: Report, language: Language): HTMLElement {
   // Times lie orders of magnitude apart, so the bars are logarithmic.
   const barLength = (time: number): number => Math.max(0, Math.log(time / least) / Math.log(most / least)) || 0;
 
+  const isFused = report.job === "matmul" && report.relaxedSimd;
   const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
-    const note = id === "cpu-all-cores" && measured ? words.workers(report.workers) : words.contenderNotes[id];
+    const ownNote =
+      id === "cpu-all-cores" ? words.workers(report.workers) : id === "cpu" && isFused && words.relaxedSimd;
+    const note = (measured && ownNote) || words.contenderNotes[id];
     const head = h("th", { scope: "row" }, name, note !== undefined && h("small", {}, note));
     if (!measured) return h("tr", { "data-id": id }, head, h("td", { colspan: 4, class: "skipped" }, skipped));
     const { correct, medianMs } = measured.result;

@@ -88,7 +88,7 @@ export function writeSettings(settings: Settings): [name: string, text: string][
 export function heavyBytes({ job, size, m = size, n = size, k = size }: CompareOptions): number | undefined {
   const [elements, shared] = job === "sort" ? [size, size] : [m * k + k * n + m * n, k * n];
   if (elements < 2 ** 22 && (job === "sort" || m * n * k < 2 ** 32)) return undefined;
-  // Inputs, results and scratch for each contender, and a copy for each worker up to the team's cap.
-  const copies = job === "sort" ? 11 : 6;
+  // As `Workload::peak_bytes` has it, which cannot be asked before the wasm is fetched.
+  const copies = job === "sort" ? 20 : 10;
   return 4 * elements * copies + Math.min(4 * shared * (navigator.hardwareConcurrency || 1), 2 ** 30);
 }

@@ -14,7 +14,12 @@ export function browser(): Browser {
 /** Whether it is plain, without asking for an adapter, that there will be none. */
 export const lacksApi = (): boolean => !isSecureContext || !("gpu" in navigator) || !navigator.gpu;
 
-export function whyNoGpu({ noGpu }: Words): string {
+/** The library's reason for which this page has advice of its own. */
+const NO_ADAPTER = "WebGPU found no adapter";
+
+/** `reason` is the library's, once it has tried. */
+export function whyNoGpu({ noGpu }: Words, reason = NO_ADAPTER): string {
   if (!isSecureContext) return `${noGpu.insecure} ${noGpu.cpuStillRuns}`;
+  if (!lacksApi() && reason !== NO_ADAPTER) return `${noGpu.unusable(reason.replace(/\.$/, ""))} ${noGpu.cpuStillRuns}`;
   return `${lacksApi() ? noGpu.noApi : noGpu.noAdapter} ${noGpu.advice[browser()]} ${noGpu.cpuStillRuns}`;
 }

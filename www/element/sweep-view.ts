@@ -1,12 +1,13 @@
 // The answer: a sentence for each mode, the chart, and the chart as a table. Loaded with the first sweep.
 import chartCss from "uplot/dist/uPlot.min.css";
 import type { Job, Sweep } from "../compare/types.ts";
+import { isWhole, sweepNotes } from "../results/notes.ts";
 import { MAX_SWEEPS } from "../results/saved.ts";
 import { answers, CHARTED, sweepTable, sweepTitle } from "../results/sweeps.ts";
 import type { Language } from "../words/language.ts";
 import { Chart } from "./chart.ts";
 import { fill, fold, h, notice, scroller, styleSheet } from "./dom.ts";
-import { floorNotice, sentenceList } from "./log.ts";
+import { coresNotice, floorNotice, sentenceList } from "./log.ts";
 import { whyNoGpu } from "./support.ts";
 
 interface Entry {
@@ -27,7 +28,7 @@ export class SweepView {
   #kept: Entry[] = [];
   /** Those on the chart, which are of one job. */
   #entries: Entry[] = [];
-  #ended = true;
+  #running: Sweep | undefined;
 
   constructor(box: HTMLElement, language: Language, onChange: (sweeps: Sweep[]) => void) {
     this.#language = language;
@@ -55,12 +56,14 @@ export class SweepView {
     language.watch(() => this.#render());
   }
 
-  /** Until the sweep has `ended`, its sentences are held back. */
+  /** Until the sweep has `ended`, its sentences are held back. Only a whole sweep replaces a whole one. */
   showOwn(sweep: Sweep, ended: boolean): void {
-    const own = this.#kept.find((entry) => entry.file === undefined && entry.sweep.job === sweep.job);
-    if (!ended && !this.#ended && own?.sweep.reports.length === sweep.reports.length) return;
-    this.#ended = ended;
-    this.#keep(sweep.job, [{ sweep }, ...this.#kept.filter((entry) => entry !== own)]);
+    const isOwn = (entry: Entry): boolean => entry.file === undefined && entry.sweep.job === sweep.job;
+    if (!ended && this.#running?.reports.length === sweep.reports.length) return;
+    this.#running = ended ? undefined : sweep;
+    const whole = isWhole(sweep) ? [] : this.#kept.filter((entry) => isOwn(entry) && isWhole(entry.sweep));
+    const own = ended ? [...whole, { sweep }] : [{ sweep }, ...whole];
+    this.#keep(sweep.job, [...own, ...this.#kept.filter((entry) => !isOwn(entry))]);
   }
 
   showOpened(sweeps: Sweep[], file: string): void {
@@ -86,7 +89,7 @@ export class SweepView {
     const sweeps = this.#entries.map(({ sweep }) => sweep);
     this.#box.hidden = sweeps.length === 0;
     if (sweeps.length === 0) return;
-    this.#answers.ariaBusy = String(!this.#ended);
+    this.#answers.ariaBusy = String(this.#running !== undefined);
     fill(this.#answers, ...this.#entries.map((entry, index) => this.#answer(entry, index)));
     fill(this.#legend, ...CHARTED.map((id) => h("li", { "data-id": id }, format.contender(id, sweeps[0].job), h("b"))));
     fill(this.#tables, ...sweeps.map((sweep) => scroller(words.chartAsTable, table(sweep, language))));
@@ -98,17 +101,20 @@ export class SweepView {
     const { words } = language;
     const own = file === undefined;
     const line = this.#entries.length > 1 && `${words.lineStyles[index]}: `;
-    const sentences = own && !this.#ended ? [] : answers(sweep, own, language);
+    const ended = sweep !== this.#running;
+    const hasTeam = sweep.reports.some(({ results }) => results.some(({ id }) => id === "cpu-all-cores"));
     const wrong = sweep.reports.some(({ results }) => results.some((result) => !result.correct));
     const floor = Math.max(0, ...sweep.reports.map((report) => report.waitFloorMs ?? 0));
     return h(
       "div",
       { class: "answer" },
       h("p", { class: "hint" }, line, !own && `${file} · `, sweepTitle(sweep, language)),
-      own && sweep.device.backend === "cpu" && notice("warning", whyNoGpu(words)),
+      own && sweep.device.backend === "cpu" && notice("warning", whyNoGpu(words, sweep.device.reason)),
       sweep.device.software && notice("warning", words.software),
       wrong && notice("error", words.someWrong),
-      sentenceList(sentences),
+      ...(ended ? sweepNotes(sweep, language) : []).map((note) => notice("warning", note)),
+      ended && sentenceList(answers(sweep, own, language)),
+      own && hasTeam && coresNotice(language),
       floorNotice(floor, own, language),
     );
   }

@@ -1,9 +1,12 @@
 // Runs the element's work, one task at a time, and shows how it is going.
 
 import { cancellation, isCancellation } from "../compare/cancellation.ts";
+import { memoryBudget } from "../compare/surroundings.ts";
 import type { Job, Progress } from "../compare/types.ts";
 import type { Language, Phrase } from "../words/language.ts";
-import { startWorker, type WorkerClient } from "../worker/client.ts";
+import type { WorkerClient } from "../worker/client.ts";
+import type { Conditions } from "../worker/protocol.ts";
+import { Hang, startWorker } from "../worker/start.ts";
 import { button, fill, h, notice } from "./dom.ts";
 import { takeTurns } from "./turns.ts";
 
@@ -32,6 +35,7 @@ export class Tasks {
   /**
    * Cancels the task before it, waits for this element's turn, and gives `body` a worker.
    * The worker ends with the task, and takes its device and its memory with it.
+   * If it hangs, `body` starts over in another, without the step that hung.
    */
   async run<T>(body: (worker: WorkerClient) => Promise<T>): Promise<T> {
     this.cancel();
@@ -48,14 +52,22 @@ export class Tasks {
           worker?.stop();
           reject(cancellation());
         };
-        const start = async (): Promise<T> => {
+        let open = true;
+        const start = async (barred: Conditions["barred"]): Promise<T> => {
           worker = startWorker();
-          return body(worker);
+          worker.tell({ conditions: { memoryBytes: memoryBudget(), barred } });
+          worker.tell({ open });
+          return body(worker).catch((problem) => {
+            const step = problem instanceof Hang && !signal.aborted && problem.step;
+            if (!step || barred.some(({ id }) => id === step.id)) throw problem;
+            return start([...barred, { ...step, reason: problem.message }]);
+          });
         };
         takeTurns(signal, (mine) => {
+          open = mine;
           this.#say(mine ? (words) => words.working : waiting);
-          if (worker) worker.setOpen(mine);
-          else start().then(resolve, reject);
+          if (worker) worker.tell({ open });
+          else start([]).then(resolve, reject);
         });
       });
     } catch (problem) {

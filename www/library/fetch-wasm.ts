@@ -11,7 +11,7 @@ export interface WasmFile<G> {
   /** The same file with relaxed SIMD, whose multiply-add makes the CPU's product much faster. */
   relaxedUrl?(): URL;
   importGlue(): Promise<G>;
-  prepare?(glue: G, relaxed: boolean): void;
+  prepare?(glue: NoInfer<G>, relaxed: boolean): void;
 }
 
 /** A module with one function, which gives `f32x4.relaxed_madd` of its three arguments. */

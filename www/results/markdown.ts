@@ -1,5 +1,6 @@
 import type { Report, Sweep } from "../compare/types.ts";
 import type { Language } from "../words/language.ts";
+import { adapterName, advice, sweepNotes } from "./notes.ts";
 import { describe, GROUPS, rows, verdicts } from "./rows.ts";
 import type { Saved } from "./saved.ts";
 import { answers, sweepTable, sweepTitle } from "./sweeps.ts";
@@ -15,6 +16,7 @@ export function toMarkdown({ report, sweeps }: Saved, language: Language): strin
 function reportBlocks(report: Report, language: Language): string[] {
   const { words } = language;
   const { device } = report;
+  const noGpu = device.reason ? `${words.cpuOnly} (${device.reason})` : words.cpuOnly;
   const lines = rows(report, Object.values(GROUPS).flat(), language).map(({ name, skipped = "", measured }) =>
     measured
       ? [name, `${measured.median} (${measured.spread})`, measured.rate, measured.speedup, measured.verdict]
@@ -22,9 +24,10 @@ function reportBlocks(report: Report, language: Language): string[] {
   );
   return [
     `**${plain(describe(report, language))}**`,
-    plain(device.backend === "cpu" ? words.cpuOnly : `${words.adapter}: ${device.adapter}`),
+    plain(device.backend === "cpu" ? noGpu : `${words.adapter}: ${adapterName(device, words)}`),
     device.software ? plain(words.software) : "",
     bullets(verdicts(report, language)),
+    plain(advice(report, language) ?? ""),
     table([words.columns, ...lines]),
   ];
 }
@@ -32,6 +35,7 @@ function reportBlocks(report: Report, language: Language): string[] {
 function sweepBlocks(sweep: Sweep, language: Language): string[] {
   return [
     `**${plain(sweepTitle(sweep, language))}**`,
+    ...sweepNotes(sweep, language).map(plain),
     bullets(answers(sweep, false, language)),
     table(sweepTable(sweep, language)),
   ];

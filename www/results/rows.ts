@@ -22,7 +22,8 @@ export function rows(report: Report, ids: string[], { words, format }: Language)
     const name = format.contender(id, report.job);
     const result = report.results.find((each) => each.id === id);
     const skip = report.skipped.find((each) => each.id === id);
-    if (skip) return [{ id, name, skipped: words.skipped[skip.cause](format.time(skip.predictedMs ?? 0, 1)) }];
+    if (skip)
+      return [{ id, name, skipped: words.skipped[skip.cause](format.time(skip.predictedMs ?? 0, 1), skip.reason) }];
     if (!result) return [];
     const measured = {
       result,
@@ -54,13 +55,17 @@ export function describe(report: Report, { words, format }: Language, withSize =
   return [words.jobs[job], withSize && size, ...details, source].filter(Boolean).join(" · ");
 }
 
-/** Who won with the data moving, and with it resident. Spreads that overlap are a tie. */
+const low = ({ lowMs, minMs }: Result): number => lowMs ?? minMs;
+const high = ({ highMs, maxMs }: Result): number => highMs ?? maxMs;
+
+/** Who won with the data moving, and with it resident. Intervals that overlap are a tie. */
 export function verdicts(report: Report, { words, format }: Language): [id: string, sentence: string][] {
   const best = report.results.find((result) => result.on === "cpu" && result.speedup === 1);
-  return report.results.flatMap(({ id, mode, speedup, minMs, maxMs }): [string, string][] => {
+  return report.results.flatMap((result): [string, string][] => {
+    const { id, mode, speedup } = result;
     if (!best || !mode || !speedup || (id !== "gpu-round-trip" && id !== "gpu-resident")) return [];
     const lead = words.modes[mode];
-    if (minMs <= best.maxMs && best.minMs <= maxMs) return [[id, words.tie(lead)]];
+    if (low(result) <= high(best) && low(best) <= high(result)) return [[id, words.tie(lead)]];
     return [
       [id, speedup > 1 ? words.gpuWon(lead, format.ratio(speedup)) : words.cpuWon(lead, format.ratio(1 / speedup))],
     ];

@@ -80,6 +80,8 @@ const result = record({
   on: oneOf("cpu", "gpu"),
   mode: optional(mode),
   medianMs: amount,
+  lowMs: optional(amount),
+  highMs: optional(amount),
   minMs: amount,
   maxMs: amount,
   runs: amount,
@@ -91,7 +93,7 @@ const result = record({
 const skipped = record({
   id: text,
   reason: text,
-  cause: oneOf("slow", "no-gpu", "too-large", "no-workers"),
+  cause: oneOf("slow", "no-gpu", "too-large", "no-workers", "failed", "unneeded"),
   predictedMs: optional(amount),
 });
 
@@ -115,6 +117,7 @@ const report = record({
   sides: optional(record({ m: amount, n: amount, k: amount })),
   ownData: flag,
   workers: amount,
+  relaxedSimd: optional(flag),
   breakdown: optional(
     record({ compileMs: amount, uploadMs: amount, kernelMs: amount, readBackMs: amount, timestamps: flag }),
   ),
@@ -129,13 +132,23 @@ const crossover = record({
   from: amount,
   to: amount,
   until: optional(amount),
+  estimatedFrom: optional(amount),
+});
+
+const sweep = record({
+  version,
+  job,
+  device,
+  reports: list(report, 64),
+  crossovers: list(crossover, 3),
+  cutShort: optional(oneOf("unfinished", "memory")),
 });
 
 const file = record({
   format: oneOf(FORMAT),
   version,
   report: optional(report),
-  sweeps: list(record({ version, job, device, reports: list(report, 64), crossovers: list(crossover, 3) }), MAX_SWEEPS),
+  sweeps: list(sweep, MAX_SWEEPS),
 });
 
 export function writeSaved(saved: Saved): string {

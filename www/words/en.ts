@@ -32,8 +32,7 @@ export const en = {
   invitation: "Run races your CPU against your GPU, and checks each result. Nothing leaves this browser.",
   heavySize: (memory: string) => `slow, ${memory}`,
   heavy: (memory: string) => `This size needs about ${memory} of memory, and can take tens of seconds.`,
-  sweepCost: (memory: string) =>
-    `Finding the crossover tries every size: about 15 seconds, and up to ${memory} of memory.`,
+  sweepCost: (memory: string) => `Finding the crossover takes about 20 seconds, and up to ${memory} of memory.`,
 
   options: "Options",
   optionNames: {
@@ -84,6 +83,7 @@ export const en = {
     insecure: "WebGPU needs a secure context, and this page is not in one. Open it through https:// or localhost.",
     noApi: "This browser has no WebGPU API.",
     noAdapter: "This browser has WebGPU, but it offers no GPU adapter.",
+    unusable: (reason: string) => `This browser has WebGPU, but its GPU could not be used: ${reason}.`,
     cpuStillRuns: "The CPU still runs.",
     advice: {
       chromium:
@@ -116,18 +116,33 @@ export const en = {
     "gpu-round-trip": "With upload and read-back",
     "gpu-resident": "Data stays on the GPU",
   } as Names,
-  workers: (count: number) => `The same on ${count} workers`,
+  workers: (count: number) => `The same on ${count} workers, by the browser's count of cores`,
+  relaxedSimd: "Rust, wasm and relaxed SIMD",
+  safariCores: "Safari reports 4 or 8 cores whatever there are, so the CPU may have more to give.",
   spread: (range: string, runs: number): string => (runs === 1 ? "1 sample" : `${range}, ${runs} samples`),
   correct: "Correct",
   wrong: "Wrong",
   notRun: "Skipped",
+  failed: "Failed",
+  estimate: (time: string) => `${time}, estimated`,
   skipped: {
     slow: (time: string) => `Skipped: one run would take about ${time}`,
-    "no-gpu": (): string => "Skipped: no WebGPU",
+    "no-gpu": (): string => "Skipped: no WebGPU device",
     "too-large": (): string => "Skipped: past this device's limit",
-    "no-workers": (): string => "Skipped: no further core or worker to be had",
+    "no-workers": (): string => "Skipped: the browser reports no further core",
+    failed: (_: string, reason: string) => `Left out: ${reason}`,
+    unneeded: (): string => "Skipped: not needed at this size",
   },
+  gpuSkipped: {
+    slow: "The GPU would be too slow at this size, so there is no verdict. Try a smaller size, or Find the crossover.",
+    "too-large": "This size is past the GPU's limit, so there is no verdict. Try a smaller size.",
+    failed: "The GPU stopped answering. Press Run to try again, and if that fails too, restart the browser.",
+  },
+  cpuSkipped: (time: string) =>
+    `The CPU would take about ${time} a run at this size, and was skipped. For a measured verdict, try a smaller size.`,
   adapter: "Adapter",
+  unnamedAdapter: "not named by the browser",
+  makerOnly: (maker: string) => `${maker} (the browser gives no model)`,
   cpuOnly: "No GPU",
   yourData: "Your data",
   softwareTag: "software adapter",
@@ -147,7 +162,7 @@ export const en = {
   },
   gpuWon: (mode: string, ratio: string) => `${mode}, the GPU is ${ratio} as fast as the best CPU contender.`,
   cpuWon: (mode: string, ratio: string) => `${mode}, the GPU loses: the CPU is ${ratio} as fast.`,
-  tie: (mode: string) => `${mode}, the GPU is level with the CPU: their spreads overlap.`,
+  tie: (mode: string) => `${mode}, the GPU is level with the CPU: the difference is within the noise.`,
 
   crossoverTitle: "The crossover",
   yourGpu: "your GPU",
@@ -161,6 +176,18 @@ export const en = {
     never: (mode, gpu, _, to) => `${mode}, ${gpu} never wins, up to ${to}.`,
   } satisfies Record<string, Sentence> as Record<"from" | "range" | "always" | "level" | "never", Sentence>,
   losesAgain: (size: string) => `Past ${size}, the CPU is ahead again.`,
+  estimatedFrom: (size: string) => `From ${size} the CPU was too slow to run, so its time there is an estimate.`,
+  noFurther: {
+    slow: "Beyond that, the GPU was too slow to run.",
+    "too-large": "Beyond that, the arrays are past the GPU's limit.",
+    cpu: "Beyond that, the CPU was too slow to run, so the GPU may well win there.",
+  },
+  cutShort: {
+    unfinished: (size: string) => `This sweep was cut short, having reached ${size}. Its answers are rough.`,
+    memory: (size: string) =>
+      `This sweep stopped at ${size}: the device is a phone or reports little memory, and a larger size might end the tab.`,
+  },
+  leftOut: (contenders: string, size: string, reason: string) => `${contenders}: left out from ${size} (${reason}).`,
   chartLabel: "Time against size for each contender, on logarithmic axes. The table below has the same figures.",
   chartAsTable: "The chart as a table",
   sizeAxis: { sort: "Keys", matmul: "Side of the matrices" },

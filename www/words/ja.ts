@@ -28,7 +28,7 @@ export const ja: Words = {
   invitation: "「実行」を押すとCPUとGPUを競わせ、それぞれの結果を検証します。データはブラウザの外に出ません。",
   heavySize: (memory) => `重い、${memory}`,
   heavy: (memory) => `この大きさには約${memory}のメモリが必要で、数十秒かかることがあります。`,
-  sweepCost: (memory) => `逆転点の探索はすべての大きさを試します。約15秒、メモリは最大${memory}です。`,
+  sweepCost: (memory) => `逆転点の探索には約20秒かかり、メモリは最大${memory}です。`,
 
   options: "詳細設定",
   optionNames: {
@@ -79,6 +79,7 @@ export const ja: Words = {
     insecure: "WebGPUには安全なコンテキストが必要です。https:// か localhost で開いてください。",
     noApi: "このブラウザにはWebGPUのAPIがありません。",
     noAdapter: "このブラウザはWebGPUに対応していますが、GPUアダプターが見つかりません。",
+    unusable: (reason) => `このブラウザはWebGPUに対応していますが、GPUを使えませんでした（${reason}）。`,
     cpuStillRuns: "CPUの計測は行えます。",
     advice: {
       chromium:
@@ -111,18 +112,33 @@ export const ja: Words = {
     "gpu-round-trip": "転送と読み戻しを含む",
     "gpu-resident": "データはGPUに置いたまま",
   },
-  workers: (count) => `同じ処理を${count}個のワーカーで`,
+  workers: (count) => `同じ処理を${count}個のワーカーで（ブラウザが示すコア数による）`,
+  relaxedSimd: "Rust（WebAssembly、Relaxed SIMD）",
+  safariCores: "Safariは実際の数によらずコア数を4か8と答えるため、CPUにはまだ余力があるかもしれません。",
   spread: (range, runs) => (runs === 1 ? "1回" : `${range}、${runs}回`),
   correct: "正しい",
   wrong: "誤り",
   notRun: "省略",
+  failed: "失敗",
+  estimate: (time) => `${time}（推定）`,
   skipped: {
     slow: (time) => `省略：1回に約${time}かかる見込みです`,
-    "no-gpu": () => "省略：WebGPUがありません",
+    "no-gpu": () => "省略：WebGPUのデバイスがありません",
     "too-large": () => "省略：この端末の上限を超えています",
-    "no-workers": () => "省略：ほかのコアやワーカーを使えません",
+    "no-workers": () => "省略：ブラウザが示すコアはほかにありません",
+    failed: (_, reason) => `失敗したため除外しました（${reason}）`,
+    unneeded: () => "省略：この大きさでは不要です",
   },
+  gpuSkipped: {
+    slow: "この大きさではGPUが遅すぎるため、判定できません。大きさを下げるか、「逆転点を探す」を試してください。",
+    "too-large": "この大きさはGPUの上限を超えるため、判定できません。大きさを下げてください。",
+    failed: "GPUが応答しなくなりました。「実行」でやり直し、直らなければブラウザを再起動してください。",
+  },
+  cpuSkipped: (time) =>
+    `この大きさではCPUが1回に約${time}かかる見込みのため、省略しました。実測で比べるには、大きさを下げてください。`,
   adapter: "アダプター",
+  unnamedAdapter: "ブラウザが名前を示しません",
+  makerOnly: (maker) => `${maker}（ブラウザは型番を示しません）`,
   cpuOnly: "GPUなし",
   yourData: "手元のデータ",
   softwareTag: "ソフトウェアアダプター",
@@ -138,7 +154,7 @@ export const ja: Words = {
   modes: { cold: "初回の準備を含めると", "round-trip": "転送と読み戻しを含めると", resident: "データがGPU上にあれば" },
   gpuWon: (mode, ratio) => `${mode}、GPUの速さは最速のCPUの${ratio}です。`,
   cpuWon: (mode, ratio) => `${mode}、CPUの勝ちです。速さはGPUの${ratio}です。`,
-  tie: (mode) => `${mode}、GPUとCPUは互角です。ばらつきの範囲が重なっています。`,
+  tie: (mode) => `${mode}、GPUとCPUは互角です。差は誤差の範囲内です。`,
 
   crossoverTitle: "逆転点",
   yourGpu: "お使いのGPU",
@@ -151,6 +167,18 @@ export const ja: Words = {
     never: (mode, gpu, _, to) => `${mode}、${gpu}は${to}まで一度も勝ちません。`,
   },
   losesAgain: (size) => `${size}を超えると、再びCPUが上回ります。`,
+  estimatedFrom: (size) => `${size}以上ではCPUが遅すぎて実行していないため、その時間は推定値です。`,
+  noFurther: {
+    slow: "それより大きいと、GPUが遅すぎて実行していません。",
+    "too-large": "それより大きいと、配列がGPUの上限を超えます。",
+    cpu: "それより大きいとCPUが遅すぎて実行していないため、そこではGPUが勝つ可能性があります。",
+  },
+  cutShort: {
+    unfinished: (size) => `この探索は${size}まで進んだところで中断されました。結果は大まかなものです。`,
+    memory: (size) =>
+      `この探索は${size}で止めました。スマートフォンやメモリの少ない端末では、これより大きいとタブが落ちるおそれがあります。`,
+  },
+  leftOut: (contenders, size, reason) => `${contenders}：${size}以降は除外しました（${reason}）。`,
   chartLabel: "方式ごとの、大きさに対する時間の両対数グラフです。同じ数値が下の表にあります。",
   chartAsTable: "グラフを表で見る",
   sizeAxis: { sort: "キーの個数", matmul: "行列の一辺" },

@@ -1,27 +1,50 @@
 // worker.js: does what protocol.ts lists, off the page's thread.
 import type { CoreShare } from "#wasm/compare";
 import { KEY_ARRAYS } from "../compare/baselines.ts";
-import { compare, compareOn, setVisible, sweep } from "../compare/index.ts";
+import { compareOn, setVisible, sweepIn } from "../compare/index.ts";
+import { memoryBudget, type Surroundings } from "../compare/surroundings.ts";
 import type { CompareOptions, Workload } from "../compare/types.ts";
 import { loadComparison } from "../compare/wasm.ts";
 import { openDevice } from "../library/device.ts";
 import { asCrossoverError } from "../library/error.ts";
 import { lazyWasm } from "../library/fetch-wasm.ts";
-import type { Operations, Reply, Request } from "./protocol.ts";
+import { connect } from "./client.ts";
+import { type Conditions, type Operations, type Reply, type Request, WATCHED } from "./protocol.ts";
 
 const loadFiles = lazyWasm({
   url: () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
   importGlue: () => import("#wasm/files"),
 });
 
-const reply = (message: Reply, transfer: Transferable[] = []): void => postMessage(message, { transfer });
+/** Whoever is being served: the page, or the worker whose team this one is in. */
+let caller: Pick<MessagePort, "postMessage" | "onmessage"> = self as unknown as MessagePort;
+const reply = (message: Reply, transfer: Transferable[] = []): void => caller.postMessage(message, transfer);
 const onProgress = (value: unknown): void => reply({ kind: "progress", value });
 
 let share: CoreShare | undefined;
+let conditions: Conditions | undefined;
+
+const surroundings = (): Surroundings => ({
+  memoryBytes: Math.min(memoryBudget(), conditions?.memoryBytes ?? Number.POSITIVE_INFINITY),
+  hire() {
+    const { port1, port2 } = new MessageChannel();
+    reply({ kind: "hire", port: port2 }, [port2]);
+    return connect(
+      port1,
+      () => {},
+      () => port1.close(),
+    );
+  },
+  onDismiss: () => reply({ kind: "dismiss" }),
+  announce(step) {
+    reply({ kind: "alive", step });
+    return conditions?.barred.find(({ id, size }) => id === step.id && size <= step.size)?.reason;
+  },
+});
 
 const operations: Operations = {
-  compare: (options) => compare({ ...options, onProgress }),
-  sweep: (options) => sweep({ ...options, onProgress }),
+  compare: async (options) => (await compareOn({ ...options, onProgress }, undefined, surroundings())).report,
+  sweep: (options) => sweepIn({ ...options, onProgress }, surroundings()),
 
   async compareOwn(job, tables, profile) {
     const [a, b] = tables;
@@ -29,7 +52,11 @@ const operations: Operations = {
       (Object.keys(KEY_ARRAYS) as Workload["keys"][]).find((type) => a.data instanceof KEY_ARRAYS[type]) ?? "f32";
     const shape: Partial<CompareOptions> = job === "sort" ? { keys } : { m: a.rows, n: b.cols, k: a.cols };
     const inputs = tables.map(({ data }) => new Uint32Array(data.buffer));
-    const { report, answer } = await compareOn({ job, size: a.rows, ...shape, profile, onProgress }, inputs);
+    const { report, answer } = await compareOn(
+      { job, size: a.rows, ...shape, profile, onProgress },
+      inputs,
+      surroundings(),
+    );
     return {
       report,
       result: answer && { rows: a.rows, cols: b?.cols ?? 1, data: new KEY_ARRAYS[keys](answer.buffer) },
@@ -51,11 +78,16 @@ const operations: Operations = {
     return new Blob([bytes], { type: format === "npy" ? "application/octet-stream" : "text/csv" });
   },
 
+  async join() {
+    await loadComparison();
+  },
+
   async loadShare({ job, size, workload, sides, inputs }, index, count) {
     const { CoreShare } = await loadComparison();
     share?.free();
     share = undefined;
     share = new CoreShare({ job, size, ...workload, ...sides }, inputs, index, count);
+    return inputs;
   },
 
   runShare: async (spare) => (share as CoreShare).run(spare) as Uint32Array<ArrayBuffer>,
@@ -66,13 +98,29 @@ function fail(thrown: unknown): void {
   reply({ kind: "failed", code, message });
 }
 
-addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  if ("open" in data) return setVisible(data.open);
-  const operation = operations[data.name] as (...args: unknown[]) => Promise<unknown>;
-  operation(...data.args)
-    .then((value) => reply({ kind: "done", value }, value instanceof Uint32Array ? [value.buffer] : []))
-    .catch(fail);
-});
+const buffersOf = (value: unknown): Transferable[] =>
+  [value].flat().flatMap((each) => (each instanceof Uint32Array ? [each.buffer] : []));
+
+function handle({ data }: MessageEvent<Request>): void {
+  if ("open" in data) setVisible(data.open);
+  else if ("conditions" in data) conditions = data.conditions;
+  else if ("port" in data) serve(data.port);
+  else {
+    const pulse = WATCHED.includes(data.name) ? setInterval(() => reply({ kind: "alive" }), 1000) : undefined;
+    const operation = operations[data.name] as (...args: unknown[]) => Promise<unknown>;
+    operation(...data.args)
+      .then((value) => reply({ kind: "done", value }, buffersOf(value)))
+      .catch(fail)
+      .finally(() => clearInterval(pulse));
+  }
+}
+
+function serve(line: typeof caller): void {
+  caller = line;
+  line.onmessage = handle;
+  reply({ kind: "ready" });
+}
+
 // A trap in the wasm comes this way, and leaves its call pending for ever.
 addEventListener("unhandledrejection", (event) => fail(event.reason));
-reply({ kind: "ready" });
+serve(caller);

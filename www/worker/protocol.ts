@@ -1,4 +1,5 @@
 import type { Problem } from "../compare/baselines.ts";
+import type { Step } from "../compare/surroundings.ts";
 import type { CompareOptions, Job, Report, Sweep, SweepOptions, Table } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
@@ -13,15 +14,38 @@ export interface Operations {
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;
   writeFile(data: Numbers, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
-  /** These two make a worker one of the all-cores contender's team. */
-  loadShare(share: Problem, index: number, count: number): Promise<void>;
+  /** These three make a worker one of the all-cores contender's team. */
+  join(): Promise<void>;
+  /** Gives the share's arrays back. */
+  loadShare(share: Problem, index: number, count: number): Promise<Uint32Array<ArrayBuffer>[]>;
   runShare(spare: Uint32Array<ArrayBuffer>): Promise<Uint32Array<ArrayBuffer>>;
 }
 
-export type Request = { name: keyof Operations; args: unknown[] } | { open: boolean };
+/** During these a worker says every second that it is alive. The others may keep its thread busy for long. */
+export const WATCHED: (keyof Operations)[] = ["compare", "compareOwn", "sweep", "tune"];
+
+/** What only the page knows. */
+export interface Conditions {
+  memoryBytes: number;
+  /** What hung an earlier worker, and must not run at that size or a larger one. */
+  barred: (Step & { reason: string })[];
+}
+
+export type Request =
+  | { name: keyof Operations; args: unknown[] }
+  /** Lets the measuring go on, or holds it. */
+  | { open: boolean }
+  | { conditions: Conditions }
+  /** Take requests from here too. */
+  | { port: MessagePort };
 
 export type Reply =
   | { kind: "ready" }
+  | { kind: "alive"; step?: Step }
+  /** Start a worker, and give it this port. */
+  | { kind: "hire"; port: MessagePort }
+  /** End the workers that were hired. */
+  | { kind: "dismiss" }
   | { kind: "progress"; value: unknown }
   | { kind: "done"; value: unknown }
   | { kind: "failed"; code: CrossoverError["code"]; message: string };

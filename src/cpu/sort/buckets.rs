@@ -9,8 +9,8 @@ use crate::{Result, cpu};
 
 /// Below this, setting the buckets up costs more than they save.
 const SPLIT_FROM: usize = 1 << 15;
-/// Below this, an array stays near the processor anyway, and buckets pay only if their keys are evenly spread.
-const UNCACHED_FROM: usize = 1 << 19;
+/// Below this, an array stays near the processor anyway, and buckets pay only for bare keys that are evenly spread.
+const UNCACHED_BYTES: usize = 1 << 21;
 const BLOCK: usize = 256;
 /// Items are encoded and located this many at a time, as SIMD.
 const BATCH: usize = 512;
@@ -19,8 +19,10 @@ const SAMPLES_A_BUCKET: usize = 16;
 const CELL_BITS_A_BUCKET: u32 = 6;
 
 /// Few buckets keep the open blocks in the cache, and many keep each bucket there.
-fn wanted_buckets(length: usize) -> usize {
-    (length >> 11).clamp(32, 256).max(length >> 15).min(1024)
+fn wanted_buckets<T: Item>(length: usize) -> usize {
+    // With 400, random keys differ in only three bytes within nearly every bucket.
+    let for_the_cache = if T::IS_BARE_KEY { (length >> 11).clamp(32, 256) } else { 400 };
+    for_the_cache.max(length >> 15).min(1024)
 }
 
 pub(super) struct Buckets<T> {
@@ -57,12 +59,13 @@ impl<T> Bucket<'_, T> {
 impl<T: Item> Buckets<T> {
     /// None where splitting would not pay.
     pub(super) fn split(items: &[T], order: KeyOrder) -> Result<Option<Self>> {
-        if items.len() < SPLIT_FROM {
+        let is_cached = size_of_val(items) < UNCACHED_BYTES;
+        if items.len() < SPLIT_FROM || (!T::IS_BARE_KEY && is_cached) {
             return Ok(None);
         }
-        let draws = 0..wanted_buckets(items.len()) * SAMPLES_A_BUCKET;
+        let draws = 0..wanted_buckets::<T>(items.len()) * SAMPLES_A_BUCKET;
         let mut sample = cpu::collect(draws.map(|draw| order.encode(items[scattered(draw, items.len())].key())))?;
-        if items.len() < UNCACHED_FROM && is_clustered(&mut sample) {
+        if is_cached && is_clustered(&mut sample) {
             return Ok(None);
         }
         let Some(Ranges { cells, bucket_of_cell, floors }) = Ranges::of(&sample)? else { return Ok(None) };

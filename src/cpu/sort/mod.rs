@@ -19,6 +19,9 @@ const RADIX_FROM: usize = 256;
 
 /// A key, or a key and its value.
 trait Item: bytemuck::Pod {
+    /// Items with equal keys are then alike, so no sort of them need be stable.
+    const IS_BARE_KEY: bool = size_of::<Self>() == size_of::<u32>();
+
     fn key(self) -> u32;
     fn with_key(self, key: u32) -> Self;
 }
@@ -70,15 +73,30 @@ pub(crate) fn sort(keys: Option<&[u32]>, out: &mut [u32], order: KeyOrder) -> Re
 
 /// Stable. Returns the sorted keys and their values, which with no `values` are their indices.
 pub(crate) fn sort_pairs(keys: &[u32], values: Option<&[u32]>, order: KeyOrder) -> Result<[Vec<u32>; 2]> {
-    let mut pairs = match values {
-        Some(values) => cpu::collect(keys.iter().zip(values).map(|(&key, &value)| [key, value]))?,
-        None => cpu::collect(keys.iter().enumerate().map(|(index, &key)| [key, index as u32]))?,
-    };
+    let mut pairs: Vec<[u32; 2]> = cpu::zeros(keys.len())?;
+    let (joined, values) = (&mut pairs[..keys.len()], values.map(|values| &values[..keys.len()]));
+    vectorised(
+        #[inline(always)]
+        move || {
+            for index in 0..keys.len() {
+                joined[index] = [keys[index], values.map_or(index as u32, |values| values[index])];
+            }
+        },
+    );
     if !is_in_order(keys, order) {
         radix(None, &mut pairs, order)?;
     }
-    let column = |which: usize| cpu::collect(pairs.iter().map(|pair| pair[which]));
-    Ok([column(0)?, column(1)?])
+    let mut columns = [cpu::zeros(keys.len())?, cpu::zeros(keys.len())?];
+    let [keys, values] = columns.each_mut().map(|column| &mut column[..pairs.len()]);
+    vectorised(
+        #[inline(always)]
+        move || {
+            for index in 0..pairs.len() {
+                [keys[index], values[index]] = pairs[index];
+            }
+        },
+    );
+    Ok(columns)
 }
 
 fn is_in_order(keys: &[u32], order: KeyOrder) -> bool {
@@ -112,8 +130,7 @@ fn radix<T: Item>(items: Option<&[T]>, out: &mut [T], order: KeyOrder) -> Result
         return Ok(());
     };
     let longest = buckets.iter().map(|bucket| bucket.len()).max().unwrap_or(0);
-    // A sorting network is not stable, and so is for keys alone.
-    let mut slots = (size_of::<T>() == size_of::<u32>()).then(|| Slots::new(longest)).transpose()?;
+    let mut slots = T::IS_BARE_KEY.then(|| Slots::new(longest)).transpose()?;
     let mut bytewise = Bytewise::new(longest)?;
     let mut start = 0;
     for bucket in buckets.iter() {
@@ -133,6 +150,8 @@ fn radix<T: Item>(items: Option<&[T]>, out: &mut [T], order: KeyOrder) -> Result
         for block in bucket.blocks() {
             bytewise.load(block, |key| key - floor);
         }
+        // Written in order, this memory comes into the cache far sooner than it would for the first pass.
+        bytemuck::fill_zeroes(out);
         bytewise.finish(out, |key| order.decode(key + floor));
     }
     Ok(())

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::options::{JOBS, name_of, write_sides, write_workload};
-use crate::compare::host::{Host, HostArray, POISON, Pending, Runner, ready};
+use crate::compare::host::{Host, HostArray, Load, POISON, Pending, Runner, ready, watched};
 use crate::compare::problem::Problem;
 use crate::compare::share::{cut, team_size};
 use crate::compare::{Contender, Job, Workload};
@@ -26,12 +26,21 @@ extern "C" {
     fn allocate(this: &JsHost, length: usize) -> std::result::Result<Uint32Array, JsValue>;
     #[wasm_bindgen(method)]
     fn plain(this: &JsHost, job: JsValue, output: &Uint32Array) -> Promise;
+    #[wasm_bindgen(method, js_name = memoryBudget)]
+    fn memory_bytes(this: &JsHost) -> f64;
+    #[wasm_bindgen(method, js_name = announce)]
+    fn bar_on(this: &JsHost, id: Option<&str>, size: usize) -> Option<String>;
     #[wasm_bindgen(method)]
-    fn team(this: &JsHost, shares: Array, output: &Uint32Array) -> Promise;
+    fn team(this: &JsHost, count: usize, output: &Uint32Array) -> Promise;
+    #[wasm_bindgen(method, js_name = dismissTeam)]
+    fn dismiss(this: &JsHost);
 
     type Outsider;
     #[wasm_bindgen(method)]
     fn run(this: &Outsider, times: u32) -> Promise;
+    /// A team's. Resolves to the share's `inputs`, which the worker has copied.
+    #[wasm_bindgen(method)]
+    fn give(this: &Outsider, index: usize, share: JsValue) -> Promise;
 }
 
 /// A rejection of the caller's own making, such as a cancellation, is told apart by JavaScript.
@@ -53,9 +62,17 @@ pub(super) fn read_problem(workload: Workload, inputs: &Array) -> Result<Problem
     Ok(Problem { workload, inputs, own: true })
 }
 
-fn write_problem(host: &JsHost, problem: &Problem) -> Result<JsValue> {
+/// Each input goes in the `spare` array of its place, if that has the right length.
+fn write_problem(host: &JsHost, problem: &Problem, spare: &Array) -> Result<JsValue> {
     let workload = &problem.workload;
-    let inputs: Array = problem.inputs.iter().map(|words| copy_out(host, words)).collect::<Result<_>>()?;
+    let input = |(which, words): (usize, &Vec<u32>)| match spare.get(which as u32).dyn_into::<Uint32Array>() {
+        Ok(array) if array.length() as usize == words.len() => {
+            array.copy_from(words);
+            Ok(array)
+        }
+        _ => copy_out(host, words),
+    };
+    let inputs: Array = problem.inputs.iter().enumerate().map(input).collect::<Result<_>>()?;
     let strides = (workload.job == Job::Matmul).then(|| workload.shapes().map(|shape| JsValue::from(shape.stride)));
     Ok(object(&[
         ("job", name_of(&JOBS, &workload.job)),
@@ -76,6 +93,18 @@ impl Host for JsHost {
         true
     }
 
+    fn memory_budget(&self) -> f64 {
+        self.memory_bytes()
+    }
+
+    fn announce(&self, contender: Option<Contender>, size: usize) -> Result<()> {
+        self.bar_on(contender.map(Contender::id), size).map_or(Ok(()), |reason| Err(Error::unsupported(reason)))
+    }
+
+    fn dismiss_team(&self) {
+        self.dismiss();
+    }
+
     fn pause(&self) -> Pending<'_, bool> {
         Box::pin(async { Ok(settled(self.pause_promise()).await?.is_truthy()) })
     }
@@ -87,16 +116,25 @@ impl Host for JsHost {
     fn enter<'a>(&'a self, contender: Contender, problem: &'a Problem) -> Pending<'a, Box<dyn Runner + 'a>> {
         Box::pin(async move {
             let output = copy_out(self, &problem.poisoned_output()?)?;
-            let entering = if contender == Contender::JavaScript {
-                self.plain(write_problem(self, problem)?, &output)
-            } else {
-                let count = team_size(&problem.workload, self.cores());
-                let shares = (0..count).map(|index| write_problem(self, &cut(problem, index, count)?));
-                self.team(shares.collect::<Result<_>>()?, &output)
-            };
-            Ok(Box::new(JsRunner { outsider: settled(entering).await?.unchecked_into(), output }) as _)
+            let mut spare = Array::new();
+            if contender == Contender::JavaScript {
+                let outsider = settled(self.plain(write_problem(self, problem, &spare)?, &output)).await?;
+                return Ok(Box::new(JsRunner { outsider: outsider.unchecked_into(), output }) as _);
+            }
+            let count = team_size(&problem.workload, self.cores());
+            let team: Outsider = from_workers(self.team(count, &output)).await?.unchecked_into();
+            // One at a time, in the same arrays, or there would be two copies for every worker.
+            for index in 0..count {
+                let share = write_problem(self, &*cut(problem, index, count)?, &spare)?;
+                spare = from_workers(team.give(index, share)).await?.unchecked_into();
+            }
+            Ok(Box::new(JsRunner { outsider: team, output }) as _)
         })
     }
+}
+
+fn from_workers(promise: Promise) -> Pending<'static, JsValue> {
+    watched("a worker", settled(promise))
 }
 
 struct JsRunner {
@@ -104,12 +142,14 @@ struct JsRunner {
     output: Uint32Array,
 }
 
-impl Runner for JsRunner {
+impl Load for JsRunner {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
-        let running = settled(self.outsider.run(times));
+        let running = from_workers(self.outsider.run(times));
         Box::pin(async { running.await.map(drop) })
     }
+}
 
+impl Runner for JsRunner {
     fn poison(&mut self) -> Pending<'_, ()> {
         self.output.poison();
         ready(Ok(()))

@@ -4,6 +4,8 @@ mod host;
 mod options;
 mod report;
 
+use std::borrow::Cow;
+
 use js_sys::{Array, Promise, Uint32Array};
 use wasm_bindgen::prelude::*;
 
@@ -26,7 +28,7 @@ pub fn compare(options: JsValue, inputs: Option<Array>, host: JsHost) -> Result<
     Ok(promise(async move {
         let listener =
             |report: &Report, next, fraction| tell(&host, write_report(report), workload.size, next, fraction);
-        let (report, answer) = Race::start(&host, device, Effort::ONE_SIZE).await?.run(&problem, &listener).await?;
+        let (report, answer) = Race::start(&host, device, Effort::ONE_SIZE).await?.compare(&problem, &listener).await?;
         let answer = answer.map(|words| copy_out(&host, &words)).transpose()?;
         Ok(object(&[("report", write_report(&report)), ("answer", answer.into())]))
     }))
@@ -38,9 +40,9 @@ pub fn sweep(options: JsValue, host: JsHost) -> Result<Promise> {
     Ok(promise(async move {
         let mut race = Race::start(&host, device, Effort::SWEEP).await?;
         let info = race.info().clone();
-        let write = |sweep: &Sweep| write_sweep(sweep, largest.job, &info);
-        let listener = |sweep: &Sweep, size, next, fraction| tell(&host, write(sweep), size, next, fraction);
-        Ok(write(&race.sweep(largest, &listener).await?))
+        let write = |sweep: &Sweep, is_finished| write_sweep(sweep, is_finished, largest.job, &info);
+        let listener = |sweep: &Sweep, size, next, fraction| tell(&host, write(sweep, false), size, next, fraction);
+        Ok(write(&race.sweep(largest, &listener).await?, true))
     }))
 }
 
@@ -55,13 +57,13 @@ fn tell(host: &JsHost, partial: JsValue, size: usize, next: Contender, fraction:
 
 /// One worker's part in the all-cores contender.
 #[wasm_bindgen]
-pub struct CoreShare(Share);
+pub struct CoreShare(Share<'static>);
 
 #[wasm_bindgen]
 impl CoreShare {
     #[wasm_bindgen(constructor)]
     pub fn new(options: JsValue, inputs: &Array, index: usize, count: usize) -> Result<Self> {
-        Share::new(read_problem(read_options(options, false)?.0, inputs)?, index, count).map(Self)
+        Share::new(Cow::Owned(read_problem(read_options(options, false)?.0, inputs)?), index, count).map(Self)
     }
 
     /// Gives the piece in `spare`, if that has the right length.

@@ -1,14 +1,16 @@
 //! Reports as the plain objects of www/compare/types.ts.
 
+use std::sync::atomic::Ordering;
+
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use super::options::{JOBS, name_of, write_sides, write_workload};
-use crate::DeviceInfo;
 use crate::compare::{Breakdown, Contender, Crossover, Job, Mode, Outcome, Report, Skip, Sweep, Timing};
 use crate::shader::Shader;
 use crate::web::info::write_info;
 use crate::web::value::object;
+use crate::{DeviceInfo, cpu};
 
 fn list<T>(items: &[T], write: impl Fn(&T) -> JsValue) -> JsValue {
     items.iter().map(write).collect::<Array>().into()
@@ -26,24 +28,27 @@ pub(super) fn write_report(report: &Report) -> JsValue {
         ("seed", workload.seed.into()),
         ("device", write_info(&report.device)),
         ("results", list(&report.results, |timing| write_timing(report, timing))),
-        ("skipped", list(&report.skipped, write_skip)),
+        ("skipped", list(&report.skipped, |skipped| write_skip(report, skipped))),
         ("workload", write_workload(workload)),
         ("sides", write_sides(workload)),
         ("ownData", report.own_data.into()),
         ("workers", report.workers.into()),
+        ("relaxedSimd", cpu::USES_RELAXED_SIMD.load(Ordering::Relaxed).into()),
         ("breakdown", report.breakdown.as_ref().map(write_breakdown).into()),
         ("waitFloorMs", report.wait_floor_ms.into()),
         ("shaders", object(&shaders)),
     ])
 }
 
-pub(super) fn write_sweep(sweep: &Sweep, job: Job, device: &DeviceInfo) -> JsValue {
+pub(super) fn write_sweep(sweep: &Sweep, is_finished: bool, job: Job, device: &DeviceInfo) -> JsValue {
+    let cut_short = if is_finished { sweep.is_short_of_memory.then_some("memory") } else { Some("unfinished") };
     object(&[
         ("version", Report::VERSION.into()),
         ("job", name_of(&JOBS, &job)),
         ("device", write_info(device)),
         ("reports", list(&sweep.reports, write_report)),
         ("crossovers", list(&sweep.crossovers, write_crossover)),
+        ("cutShort", cut_short.into()),
     ])
 }
 
@@ -62,6 +67,8 @@ fn write_timing(report: &Report, timing: &Timing) -> JsValue {
         ("on", if mode.is_some() { "gpu" } else { "cpu" }.into()),
         ("mode", mode.map(mode_name).into()),
         ("medianMs", timing.median_ms.into()),
+        ("lowMs", timing.low_ms.into()),
+        ("highMs", timing.high_ms.into()),
         ("minMs", timing.min_ms.into()),
         ("maxMs", timing.max_ms.into()),
         ("runs", timing.runs.into()),
@@ -71,16 +78,20 @@ fn write_timing(report: &Report, timing: &Timing) -> JsValue {
     ])
 }
 
-fn write_skip((contender, skip): &(Contender, Skip)) -> JsValue {
+fn write_skip(report: &Report, (contender, skip): &(Contender, Skip)) -> JsValue {
     let (cause, predicted_ms) = match *skip {
         Skip::Slow(ms) => ("slow", Some(ms)),
         Skip::NoGpu => ("no-gpu", None),
         Skip::TooLarge => ("too-large", None),
         Skip::NoWorkers => ("no-workers", None),
+        Skip::Failed => ("failed", None),
+        Skip::Unneeded => ("unneeded", None),
     };
+    let failure = report.failures.iter().find(|(failed, _)| failed == contender).map(|(_, reason)| reason);
+    let reason = if *skip == Skip::NoGpu { report.device.reason.as_ref() } else { failure };
     object(&[
         ("id", contender.id().into()),
-        ("reason", skip.to_string().into()),
+        ("reason", reason.map_or_else(|| skip.to_string(), String::clone).into()),
         ("cause", cause.into()),
         ("predictedMs", predicted_ms.into()),
     ])
@@ -110,5 +121,6 @@ fn write_crossover(crossover: &Crossover) -> JsValue {
         ("from", crossover.from.into()),
         ("to", crossover.to.into()),
         ("until", crossover.until.into()),
+        ("estimatedFrom", crossover.estimated_from.into()),
     ])
 }

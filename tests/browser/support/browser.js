@@ -33,6 +33,14 @@ const KINDS = {
     webgpu: false,
     options: { args: [...CHROMIUM_FLAGS, "--disable-features=WebGPUService"] },
   },
+  "firefox-without-relaxed-simd": {
+    program: "firefox",
+    webgpu: false,
+    options: {
+      browser: "firefox",
+      extraPrefsFirefox: { "dom.webgpu.enabled": false, "javascript.options.wasm_relaxed_simd": false },
+    },
+  },
   firefox: {
     program: "firefox",
     webgpu: true,

@@ -15,6 +15,7 @@ const TYPES = {
 /**
  * Serves the repository on loopback, so the built page is at the sub-path /dist/, and an empty page at /.
  * `routes` overrides paths with `{ body, status, headers }`, and may be changed later; `headers` go with every file.
+ * A route with `stalls` sends half of its file, and then nothing.
  * `requests` lists the paths asked for.
  */
 export async function serve({ routes = {}, headers = {} } = {}) {
@@ -31,7 +32,8 @@ export async function serve({ routes = {}, headers = {} } = {}) {
       ...headers,
       ...route.headers,
     });
-    response.end(body);
+    if (route.stalls) response.write(body.subarray(0, body.length / 2));
+    else response.end(body);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
   return {
