@@ -4,8 +4,7 @@ use std::cell::Cell;
 
 use web_time::Instant;
 
-use super::host::{Host, Load};
-use crate::Result;
+use super::host::{Host, Load, Pending};
 
 pub(super) struct Clock<'a> {
     host: &'a dyn Host,
@@ -23,27 +22,31 @@ impl<'a> Clock<'a> {
         milliseconds_since(self.start) - self.paused_ms.get()
     }
 
-    /// As [`Host::pause`].
-    pub async fn pause(&self) -> Result<bool> {
-        let start = Instant::now();
-        let is_disturbed = self.host.pause().await?;
-        if is_disturbed {
-            self.paused_ms.update(|ms| ms + milliseconds_since(start));
-        }
-        Ok(is_disturbed)
+    /// As [`Host::pause`]. This and the next are boxed, so that the wasm holds one copy of each.
+    pub fn pause(&self) -> Pending<'_, bool> {
+        Box::pin(async {
+            let start = Instant::now();
+            let is_disturbed = self.host.pause().await?;
+            if is_disturbed {
+                self.paused_ms.update(|ms| ms + milliseconds_since(start));
+            }
+            Ok(is_disturbed)
+        })
     }
 
     /// The time of `times` runs. It is taken again if the tab was hidden meanwhile.
-    pub async fn time(&self, load: &mut dyn Load, times: u32) -> Result<f64> {
-        self.pause().await?;
-        loop {
-            let start = Instant::now();
-            load.run(times).await?;
-            let elapsed = milliseconds_since(start);
-            if !self.pause().await? {
-                return Ok(elapsed);
+    pub fn time<'b>(&'b self, load: &'b mut dyn Load, times: u32) -> Pending<'b, f64> {
+        Box::pin(async move {
+            self.pause().await?;
+            loop {
+                let start = Instant::now();
+                load.run(times).await?;
+                let elapsed = milliseconds_since(start);
+                if !self.pause().await? {
+                    return Ok(elapsed);
+                }
             }
-        }
+        })
     }
 }
 

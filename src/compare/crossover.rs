@@ -39,6 +39,8 @@ pub enum Outcome {
 
 /// A time that is carried forward may be off by this much, as a logarithm.
 const ESTIMATE_MARGIN: f64 = 0.35;
+/// Two visits to one size differ by about this much, however well each one's samples agree.
+const VISIT_MARGIN: f64 = 0.1;
 /// A narrower range is told as one size.
 const NARROWEST_RANGE: f64 = 1.3;
 
@@ -67,7 +69,7 @@ impl Point {
         Some(Self {
             size: report.workload.size as f64,
             lag: (gpu.median_ms / cpu_ms).ln(),
-            margin: (margin(gpu) * margin(gpu) + cpu_margin * cpu_margin).sqrt(),
+            margin: [margin(gpu), cpu_margin, VISIT_MARGIN].iter().map(|part| part * part).sum::<f64>().sqrt(),
             is_estimate: measured.is_none(),
         })
     }
@@ -99,8 +101,29 @@ fn smoothed(points: &[Point]) -> Vec<Point> {
     smooth
 }
 
+/// Up to its last win the GPU should only gain. Where it seems not to, neighbours take their weighted mean, which is surer
+/// than any one of them. This is an isotonic regression.
+fn pool(points: &mut [Point]) {
+    let end = points.iter().rposition(Point::wins).map_or(points.len(), |win| win + 1);
+    // Each has its first point, its weight and its mean.
+    let mut pools: Vec<(usize, f64, f64)> = Vec::new();
+    for (index, point) in points[..end].iter().enumerate() {
+        let (mut start, mut weight, mut lag) = (index, 1.0 / (point.margin * point.margin), point.lag);
+        while let Some((earlier_start, earlier_weight, earlier_lag)) = pools.pop_if(|earlier| earlier.2 < lag) {
+            lag = (weight * lag + earlier_weight * earlier_lag) / (weight + earlier_weight);
+            (start, weight) = (earlier_start, weight + earlier_weight);
+        }
+        pools.push((start, weight, lag));
+    }
+    pools.into_iter().rev().fold(end, |end, (start, weight, lag)| {
+        points[start..end].iter_mut().for_each(|point| (point.lag, point.margin) = (lag, 1.0 / weight.sqrt()));
+        start
+    });
+}
+
 fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
-    let points = smoothed(points);
+    let mut points = smoothed(points);
+    pool(&mut points);
     let (smallest, largest) = (points.first()?.size, points.last()?.size);
     let answer = |outcome, from, to: f64, until: Option<f64>| {
         // An answer that lies between two sizes rests on both.
@@ -117,7 +140,6 @@ fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
         };
     };
     let until = points[last_win..].iter().any(Point::loses).then_some(points[last_win].size);
-    // A lucky win before a later loss does not count.
     let loss = points[..last_win].iter().rposition(Point::loses);
     let after_loss = loss.map_or(0, |loss| loss + 1);
     let win = after_loss + points[after_loss..].iter().position(Point::wins)?;
@@ -166,7 +188,7 @@ mod tests {
     #[test]
     fn sizes_that_are_level_give_a_range() {
         assert_eq!(judged(&[2.0, 1.0, 0.5]), (Outcome::Range, 160.0, 250.0, None));
-        assert_eq!(judged(&[0.9, 1.0, 0.5]), (Outcome::Range, 100.0, 230.0, None));
+        assert_eq!(judged(&[1.0, 1.0, 0.5]), (Outcome::Range, 100.0, 250.0, None));
     }
 
     #[test]
@@ -186,7 +208,14 @@ mod tests {
     fn a_stray_size_moves_nothing() {
         let clean = judged(&[8.0, 4.0, 2.0, 0.5, 0.2, 0.1, 0.05]);
         assert_eq!(judged(&[8.0, 4.0, 2.0, 0.5, 0.2, 3.0, 0.05]), clean);
-        assert_eq!(judged(&[8.0, 0.1, 2.0, 2.0, 0.5, 0.2, 0.1]).1, 2.0 * clean.1 - 1.0);
+        assert_eq!(judged(&[8.0, 4.0, 2.0, 0.5, 0.2, 0.001, 0.05]), clean);
+    }
+
+    #[test]
+    fn neighbours_that_disagree_are_pooled() {
+        // By itself each of the middle six is level.
+        let (outcome, from, to, _) = judged(&[4.0, 1.1, 1.1, 1.1, 1.2, 1.24, 1.24, 0.3]);
+        assert!(outcome != Outcome::Level && from > 3200.0 && to < 12_800.0, "{outcome:?} from {from} to {to}");
     }
 
     #[test]

@@ -50,16 +50,10 @@ pub(super) async fn run(
     listener: Listener<'_>,
 ) -> Result<(Report, Option<Vec<u32>>)> {
     let report = Report {
-        workload: problem.workload,
-        device: track.device().info().clone(),
-        results: Vec::new(),
-        skipped: Vec::new(),
         workers: team_size(&problem.workload, track.host.cores()),
-        breakdown: None,
         wait_floor_ms: track.wait_floor_ms,
         own_data: problem.own,
-        failures: Vec::new(),
-        shaders: Vec::new(),
+        ..Report::empty(problem.workload, track.device().info().clone())
     };
     let mut heat = Heat { track, standing, problem, report, reference: None, answer: None };
     let mut lanes = Vec::new();

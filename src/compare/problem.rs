@@ -20,17 +20,20 @@ pub(crate) struct Problem {
 pub(super) struct Random(pub u64);
 
 impl Random {
+    #[inline(always)]
     pub fn word(&mut self) -> u32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         (mix(self.0) >> 32) as u32
     }
 
     /// The bits of a float from -1 to 1.
+    #[inline(always)]
     fn real(&mut self) -> u32 {
         (self.word().cast_signed() as f32 / 2_147_483_648.0).to_bits()
     }
 }
 
+#[inline(always)]
 pub(super) fn mix(bits: u64) -> u64 {
     let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -41,7 +44,7 @@ impl Problem {
     pub(crate) fn generate(workload: Workload) -> Result<Self> {
         let mut random = Random(workload.seed.into());
         if workload.job == Job::Matmul {
-            return Self::matrices(workload, &mut |_, _, _| random.real());
+            return Self::matrices(workload, &mut |row| row.fill_with(|| random.real()));
         }
         let mut key = || if workload.keys == KeyType::F32 { random.real() } else { random.word() };
         let mut keys = cpu::zeros(workload.size)?;
@@ -65,20 +68,17 @@ impl Problem {
         let alpha = if workload.alpha == 1.0 { 1.0 } else { 2.0 };
         let beta = if workload.beta == 0.0 { 0.0 } else { -1.0 };
         let mut random = Random(!u64::from(workload.seed));
-        let mut whole = |_, _, _| ((random.word() % (2 * most + 1)) as f32 - most as f32).to_bits();
-        Self::matrices(Workload { alpha, beta, ..workload }, &mut whole)
+        let mut whole =
+            || (((((random.word() >> 16) * (2 * most + 1)) >> 16).cast_signed() - most.cast_signed()) as f32).to_bits();
+        Self::matrices(Workload { alpha, beta, ..workload }, &mut |row| row.fill_with(&mut whole))
     }
 
-    /// `element` takes which matrix, and the row and column as stored. Padding is NaN, to expose whoever reads it.
-    pub(super) fn matrices(workload: Workload, element: &mut dyn FnMut(usize, usize, usize) -> u32) -> Result<Self> {
+    /// `fill` is given each row of each matrix, as stored. Padding is NaN, to expose whoever reads it.
+    fn matrices(workload: Workload, fill: &mut dyn FnMut(&mut [u32])) -> Result<Self> {
         let mut inputs = Vec::new();
-        for (which, shape) in workload.shapes().iter().enumerate().take(if workload.beta == 0.0 { 2 } else { 3 }) {
+        for shape in workload.shapes().iter().take(if workload.beta == 0.0 { 2 } else { 3 }) {
             let mut words = poisoned(shape.span() as usize)?;
-            for (row, words) in words.chunks_mut(shape.stride.max(1)).enumerate() {
-                for (col, word) in words[..shape.cols].iter_mut().enumerate() {
-                    *word = element(which, row, col);
-                }
-            }
+            words.chunks_mut(shape.stride.max(1)).for_each(|row| fill(&mut row[..shape.cols]));
             inputs.push(words);
         }
         Ok(Self { workload, inputs, own: false })

@@ -10,7 +10,7 @@ use super::share::team_size;
 use super::track::Track;
 use super::warmer::{Products, Warmer};
 use super::{Contender, Report, Skip, Workload};
-use crate::{DeviceInfo, DeviceOptions, Error, Result};
+use crate::{DeviceOptions, Error, Result};
 
 /// Hears what has been measured so far, who runs next, and how much of the whole is done.
 pub(crate) type Listener<'a> = &'a dyn Fn(&Report, Contender, f64);
@@ -38,7 +38,8 @@ impl<'a> Race<'a> {
         Ok(Self { track, standing })
     }
 
-    pub(crate) fn info(&self) -> &DeviceInfo {
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn info(&self) -> &crate::DeviceInfo {
         self.track.device().info()
     }
 

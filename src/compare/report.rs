@@ -101,6 +101,43 @@ impl Report {
     /// The version of the stored form.
     pub const VERSION: u32 = 1;
 
+    pub(super) fn empty(workload: Workload, device: DeviceInfo) -> Self {
+        let (results, skipped, failures, shaders) = Default::default();
+        let (breakdown, wait_floor_ms) = (None, None);
+        Self {
+            workload,
+            device,
+            results,
+            skipped,
+            workers: 0,
+            breakdown,
+            wait_floor_ms,
+            own_data: false,
+            failures,
+            shaders,
+        }
+    }
+
+    /// Takes the timings of a closer look at the same size. A contender that was wrong in either stays wrong.
+    pub(super) fn improve_with(&mut self, closer: Self) {
+        for timing in closer.results {
+            self.skipped.retain(|(skipped, _)| *skipped != timing.contender);
+            match self.results.iter_mut().find(|earlier| earlier.contender == timing.contender) {
+                Some(earlier) if !earlier.correct => {}
+                Some(earlier) => *earlier = timing,
+                None => self.results.push(timing),
+            }
+        }
+        for (contender, reason) in closer.failures {
+            if !self.failures.iter().any(|(failed, _)| *failed == contender) {
+                self.results.retain(|timing| timing.contender != contender);
+                self.skipped.retain(|(skipped, _)| *skipped != contender);
+                self.skipped.push((contender, Skip::Failed));
+                self.failures.push((contender, reason));
+            }
+        }
+    }
+
     /// A contender's timing, if it ran.
     pub fn timing(&self, contender: Contender) -> Option<&Timing> {
         self.results.iter().find(|timing| timing.contender == contender)

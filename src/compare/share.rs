@@ -29,8 +29,8 @@ pub(crate) fn cut(whole: &Problem, index: usize, count: usize) -> Result<Cow<'_,
     let band = Workload { sides: Some([bottom - top, n, k]), ..workload };
     let (shapes, cut_shapes) = (workload.shapes(), band.shapes());
     let input = |which: usize| {
-        if which == 1 {
-            return cpu::copy(&whole.inputs[1]);
+        if which == workload.shared_input() {
+            return cpu::copy(&whole.inputs[which]);
         }
         let (stride, shape) = (shapes[which].stride, cut_shapes[which]);
         let start = if which == 0 && workload.transpose_a { top } else { top * stride };

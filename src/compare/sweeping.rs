@@ -5,7 +5,7 @@ use super::heat::Entry;
 use super::problem::Problem;
 use super::race::Race;
 use super::share::team_size;
-use super::{Contender, Crossover, Mode, Outcome, Report, Skip, Sweep, Workload};
+use super::{Contender, Crossover, Mode, Outcome, Report, Sweep, Workload};
 use crate::Result;
 
 /// Hears what has been measured so far, the size and the contender that run next, and how much of the whole is done.
@@ -16,9 +16,11 @@ const SWEEP_MS: f64 = 20_000.0;
 const LEAST_CLOSE_LOOK_MS: f64 = 5000.0;
 /// About how much of a sweep's time the climb takes.
 const CLIMB: f64 = 0.6;
-/// The close look reaches this far beyond each end of a crossover, and has four sizes to a doubling.
-const REACH: f64 = 1.6;
-const STEPS: usize = 4;
+/// The close look reaches this far beyond each end of a crossover, and has eight sizes to a doubling.
+const REACH: f64 = 1.5;
+const STEPS: usize = 8;
+/// A mode whose answer is still a range gets this many times the time of one whose answer is not.
+const RANGE_SHARE: f64 = 4.0;
 /// A results file holds no more.
 const MAX_REPORTS: usize = 64;
 
@@ -74,7 +76,7 @@ impl Sweeping<'_, '_> {
         Ok(())
     }
 
-    /// The modes share the time evenly.
+    /// The modes take turns, so that none is judged by one moment of the machine's.
     async fn look_closely(&mut self) -> Result<()> {
         let start_ms = self.now_ms();
         let end_ms = SWEEP_MS.max(start_ms + LEAST_CLOSE_LOOK_MS);
@@ -83,11 +85,13 @@ impl Sweeping<'_, '_> {
         while self.sweep.reports.len() < MAX_REPORTS {
             let now_ms = self.now_ms();
             let choices = self.sweep.crossovers.iter().filter_map(|crossover| {
-                let is_open = |size| !seen.contains(&size) && now_ms + self.cost_ms(size) <= end_ms;
-                Some((crossover.mode, next_size(crossover, &self.sweep.reports, &is_open)?))
+                let size =
+                    next_size(crossover, &self.sweep.reports, &seen, &|size| now_ms + self.cost_ms(size) <= end_ms)?;
+                let share =
+                    if matches!(crossover.outcome, Outcome::Range | Outcome::Level) { RANGE_SHARE } else { 1.0 };
+                Some((spent_ms[crossover.mode as usize] / share, crossover.mode, size))
             });
-            let spent = |&(mode, _): &(Mode, usize)| spent_ms[mode as usize];
-            let Some((mode, size)) = choices.min_by(|a, b| spent(a).total_cmp(&spent(b))) else { break };
+            let Some((_, mode, size)) = choices.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
 
             let workload = Workload { size, ..self.sweep.reports[0].workload };
             let effort = self.race.track.effort.near_a_crossing();
@@ -118,28 +122,6 @@ impl Sweeping<'_, '_> {
         }
         sweep.crossovers = crossover::find(&sweep.reports);
         Ok(at)
-    }
-}
-
-impl Report {
-    /// Takes the timings of a closer look at the same size. A contender that was wrong in either stays wrong.
-    fn improve_with(&mut self, closer: Self) {
-        for timing in closer.results {
-            self.skipped.retain(|(skipped, _)| *skipped != timing.contender);
-            match self.results.iter_mut().find(|earlier| earlier.contender == timing.contender) {
-                Some(earlier) if !earlier.correct => {}
-                Some(earlier) => *earlier = timing,
-                None => self.results.push(timing),
-            }
-        }
-        for (contender, reason) in closer.failures {
-            if !self.failures.iter().any(|(failed, _)| *failed == contender) {
-                self.results.retain(|timing| timing.contender != contender);
-                self.skipped.retain(|(skipped, _)| *skipped != contender);
-                self.skipped.push((contender, Skip::Failed));
-                self.failures.push((contender, reason));
-            }
-        }
     }
 }
 
@@ -174,8 +156,13 @@ fn is_close(contender: Contender, reports: &[Report], size: usize) -> bool {
     known().any(|lag| lag < BEHIND) && known().any(|lag| lag > 1.0 / BEHIND)
 }
 
-/// The open size nearest to an end of the crossover, if there is a crossing to look at.
-fn next_size(crossover: &Crossover, reports: &[Report], is_open: &dyn Fn(usize) -> bool) -> Option<usize> {
+/// Where to look next, if there is a crossing to look at: its middle, and then the widest gap in and around it.
+fn next_size(
+    crossover: &Crossover,
+    reports: &[Report],
+    seen: &[usize],
+    is_affordable: &dyn Fn(usize) -> bool,
+) -> Option<usize> {
     // Only between sizes at which both sides can run.
     let has_both = |report: &&Report| report.best_cpu().is_some() && Point::of(report, crossover.mode).is_some();
     let (first, last) = (reports.iter().find(has_both)?, reports.iter().rfind(has_both)?);
@@ -189,10 +176,97 @@ fn next_size(crossover: &Crossover, reports: &[Report], is_open: &dyn Fn(usize) 
     let doublings =
         std::iter::successors(Some(*range.start()), |size| Some(2 * size)).take_while(|size| range.contains(size));
     let sizes = doublings.flat_map(|base| (STEPS..2 * STEPS).map(move |step| base * step / STEPS));
-    let is_near = |size: usize| (ends[0] / REACH..=ends[1] * REACH).contains(&(size as f64));
-    let distance =
-        |size: usize| ends.map(|end| (size as f64 / end).ln().abs()).into_iter().fold(f64::INFINITY, f64::min);
+    let apart = |size: usize, other: f64| (size as f64 / other).ln().abs();
+    let is_within = |size: usize, reach: f64| (ends[0] / reach..=ends[1] * reach).contains(&(size as f64));
+    let merit = |size: usize| {
+        let gap = seen.iter().map(|&other| apart(size, other as f64)).fold(REACH.ln(), f64::min);
+        gap * if is_within(size, 1.0) { 2.0 } else { 1.0 } - 0.1 * apart(size, (ends[0] * ends[1]).sqrt())
+    };
     sizes
-        .filter(|&size| range.contains(&size) && is_near(size) && is_open(size))
-        .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        .filter(|&size| range.contains(&size) && is_within(size, REACH) && !seen.contains(&size) && is_affordable(size))
+        .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Device;
+    use crate::compare::{Skip, Timing};
+
+    const MODE: Contender = Contender::ROUND_TRIP;
+
+    fn report(size: usize, times: &[(Contender, f64)]) -> Report {
+        let timing = |&(contender, ms): &(Contender, f64)| Timing {
+            contender,
+            median_ms: ms,
+            low_ms: ms,
+            high_ms: ms,
+            min_ms: ms,
+            max_ms: ms,
+            runs: 3,
+            correct: true,
+        };
+        let device = Device::on_cpu(None).info().clone();
+        Report { results: times.iter().map(timing).collect(), ..Report::empty(Workload::sort(size), device) }
+    }
+
+    /// The CPU takes a millisecond a key, and the GPU always `gpu_ms`.
+    fn climbed(gpu_ms: f64) -> Vec<Report> {
+        (8..14).map(|power| report(1 << power, &[(Contender::Cpu, f64::from(1 << power)), (MODE, gpu_ms)])).collect()
+    }
+
+    fn looks(reports: &[Report], most_affordable: usize) -> Vec<usize> {
+        let (crossover, mut seen) = (crossover::find(reports)[0], Vec::new());
+        while let Some(size) = next_size(&crossover, reports, &seen, &|size| size <= most_affordable) {
+            seen.push(size);
+        }
+        seen
+    }
+
+    #[test]
+    fn the_close_look_starts_at_the_crossing_and_stays_near_it() {
+        let mut sizes = looks(&climbed(1400.0), usize::MAX);
+        assert_eq!(sizes[0], 1408);
+        sizes.sort_unstable();
+        assert_eq!(sizes, [960, 1024, 1152, 1280, 1408, 1536, 1664, 1792, 1920, 2048]);
+        assert_eq!(looks(&climbed(1400.0), 1000), [960]);
+    }
+
+    #[test]
+    fn there_is_no_close_look_without_a_near_crossing() {
+        assert_eq!([1.0, 1e6].map(|gpu_ms| looks(&climbed(gpu_ms), usize::MAX)), [[0; 0]; 2]);
+        assert!(looks(&climbed(10_000.0), usize::MAX).iter().all(|size| (5000..=8192).contains(size)));
+    }
+
+    #[test]
+    fn a_cpu_that_got_too_slow_is_carried_forward_and_never_looked_at_closely() {
+        let mut reports = climbed(5000.0);
+        reports[5] =
+            Report { skipped: vec![(Contender::Cpu, Skip::Slow(20_000.0))], ..report(8192, &[(MODE, 5000.0)]) };
+        let found = crossover::find(&reports)[0];
+        assert!(found.from > 4096.0 && found.to < 8192.0 && found.estimated_from == Some(8192.0), "{found:?}");
+        assert!(looks(&reports, usize::MAX).iter().all(|&size| size <= 4096));
+    }
+
+    #[test]
+    fn only_costly_contenders_that_are_far_behind_are_passed_over() {
+        let after = |contender, ms| [report(256, &[(Contender::Cpu, 2.0), (contender, ms)])];
+        assert!(!is_worth_climbing(Contender::COLD, &after(Contender::COLD, 200.0), false));
+        assert!(is_worth_climbing(Contender::COLD, &after(Contender::COLD, 200.0), true));
+        assert!(is_worth_climbing(Contender::COLD, &after(Contender::JavaScript, 200.0), false));
+        assert!(!is_worth_climbing(Contender::JavaScript, &after(Contender::JavaScript, 200.0), true));
+        assert!(is_worth_climbing(Contender::JavaScript, &after(Contender::JavaScript, 50.0), false));
+        assert_eq!([1500, 300, 8000].map(|size| is_close(MODE, &climbed(1400.0), size)), [true, false, false]);
+    }
+
+    #[test]
+    fn a_second_look_does_not_hide_a_wrong_result() {
+        let mut first = report(256, &[(Contender::Cpu, 2.0), (MODE, 3.0)]);
+        first.results[1].correct = false;
+        first.improve_with(report(256, &[(Contender::Cpu, 1.0), (MODE, 1.0)]));
+        assert_eq!(
+            Vec::from_iter(first.results.iter().map(|timing| (timing.median_ms, timing.correct))),
+            [(1.0, true), (3.0, false)]
+        );
+    }
 }

@@ -174,7 +174,10 @@ fn a_contender_that_goes_wrong_after_its_first_check_is_wrong() {
 fn a_contender_that_fails_is_left_out_with_its_reason_and_not_tried_again() {
     for fails_from in [0, 12] {
         let report = Doctored { fails_from, ..Doctored::sound() }.race(Workload::sort(500), THOROUGH);
-        assert_eq!((report.timing(Contender::JavaScript), report.skip(Contender::JavaScript)), (None, Some(Skip::Failed)));
+        assert_eq!(
+            (report.timing(Contender::JavaScript), report.skip(Contender::JavaScript)),
+            (None, Some(Skip::Failed))
+        );
         assert_eq!(report.failures, [(Contender::JavaScript, "it broke".into())]);
         assert_eq!(report.timing(Contender::Cpu).map(|timing| (timing.runs, timing.correct)), Some((15, true)));
     }

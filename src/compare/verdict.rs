@@ -53,10 +53,10 @@ pub(super) fn passes_freivalds(problem: &Problem, output: &[u32]) -> bool {
     let output: &[f32] = bytemuck::cast_slice(output);
     let [_, n, _] = workload.mnk();
     let times =
-        |which, data, transposed, x: &[f64]| row_sums(problem, which, data, transposed, &|value, at| value * x[at]);
+        |which, data, transposed, x: &[f64]| row_sums(problem, which, data, transposed, |value, at| value * x[at]);
     let mut random = Random(workload.seed.into());
     output.len() == workload.output_length()
-        && output.iter().all(|value| value.fract() == 0.0)
+        && output.iter().all(|value| value.trunc() == *value && value.is_finite())
         && (0..2).all(|_| {
             let x: Vec<f64> = (0..n).map(|_| f64::from(1 + random.word() % 256)).collect();
             let bx = times(1, problem.floats(1), workload.transpose_b, &x);
@@ -75,22 +75,30 @@ fn within_tolerance(problem: &Problem, output: &[u32], reference: &[u32]) -> boo
     // On random inputs the roundings are a random walk. On a reader's own they may all lean one way.
     let roundings = if problem.own { k as f64 } else { 2.0 * (k as f64).sqrt() } + 4.0;
     let norms = |which, transposed| {
-        let mut squares = row_sums(problem, which, problem.floats(which), transposed, &|value, _| value * value);
+        let mut squares = row_sums(problem, which, problem.floats(which), transposed, |value, _| value * value);
         squares.iter_mut().for_each(|square| *square = square.sqrt());
         squares
     };
     let (rows, columns) = (norms(0, workload.transpose_a), norms(1, !workload.transpose_b));
     let (alpha, beta) = (f64::from(workload.alpha.abs()), f64::from(workload.beta.abs()));
     let tiny = f64::from(f32::MIN_POSITIVE);
-    output.iter().zip(reference).enumerate().all(|(at, (&got, &wanted))| {
-        let (row, column) = (rows[at / n], columns[at % n]);
-        let added = if beta == 0.0 { 0.0 } else { beta * f64::from(problem.floats(2)[at].abs()) };
-        // A GPU may flush subnormal inputs and products to zero.
-        let flushed = tiny * roundings * (1.0 + row + column);
-        let tolerance = roundings * f64::from(f32::EPSILON) * (alpha * row * column + added) + flushed;
-        let error = (f64::from(f32::from_bits(got)) - f64::from(f32::from_bits(wanted))).abs();
-        // WGSL leaves open what becomes of a reader's own NaNs and infinities.
-        error <= tolerance || (problem.own && got != POISON && !f32::from_bits(wanted).is_finite())
+    let (output, reference): (&[f32], &[f32]) = (bytemuck::cast_slice(output), bytemuck::cast_slice(reference));
+    rows.iter().enumerate().all(|(index, &row)| {
+        let span = index * n..(index + 1) * n;
+        let (output, reference) = (&output[span.clone()], &reference[span.clone()]);
+        let c = if beta == 0.0 { &[] } else { &problem.floats(2)[span] };
+        for (at, ((&got, &wanted), &column)) in output.iter().zip(reference).zip(&columns).enumerate() {
+            let added = c.get(at).map_or(0.0, |c| beta * f64::from(c.abs()));
+            // A GPU may flush subnormal inputs and products to zero.
+            let flushed = tiny * roundings * (1.0 + row + column);
+            let tolerance = roundings * f64::from(f32::EPSILON) * (alpha * row * column + added) + flushed;
+            let is_near = (f64::from(got) - f64::from(wanted)).abs() <= tolerance;
+            // WGSL leaves open what becomes of a reader's own NaNs and infinities.
+            if !(is_near || (problem.own && got.to_bits() != POISON && !wanted.is_finite())) {
+                return false;
+            }
+        }
+        true
     })
 }
 
@@ -100,14 +108,16 @@ fn row_sums(
     which: usize,
     data: &[f32],
     transposed: bool,
-    term: &dyn Fn(f64, usize) -> f64,
+    term: impl Fn(f64, usize) -> f64,
 ) -> Vec<f64> {
     let shape = problem.workload.shapes()[which];
     let mut sums = vec![0.0; if transposed { shape.cols } else { shape.rows }];
     for (row, values) in data.chunks(shape.stride.max(1)).enumerate() {
-        for (col, &value) in values[..shape.cols].iter().enumerate() {
-            let (row, col) = if transposed { (col, row) } else { (row, col) };
-            sums[row] += term(value.into(), col);
+        let values = &values[..shape.cols];
+        if transposed {
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += term(value.into(), row));
+        } else {
+            sums[row] = values.iter().enumerate().map(|(col, &value)| term(value.into(), col)).sum();
         }
     }
     sums

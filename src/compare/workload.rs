@@ -113,6 +113,11 @@ impl Workload {
         if self.job == Job::Sort { self.size } else { m * n }
     }
 
+    /// The input that every worker needs whole: the keys, or `b`.
+    pub(crate) fn shared_input(&self) -> usize {
+        if self.job == Job::Sort { 0 } else { 1 }
+    }
+
     /// About the most memory that racing this takes, on the host and the GPU together.
     pub(super) fn peak_bytes(&self, workers: usize) -> f64 {
         let [a, b, out] = self.shapes().map(|shape| shape.span() as f64);

@@ -35,7 +35,10 @@ export async function formTeam(workers: WorkerClient[], output: Uint32Array<Arra
     run: (times) => run(times).catch(workerFailed),
     give(index, share) {
       const transfer = share.inputs.map((input) => input.buffer);
-      return workers[index].call("loadShare", [share, index, workers.length], { transfer }).catch(workerFailed);
+      const given = workers[index].call("loadShare", [share, index, workers.length], { transfer }).catch(workerFailed);
+      // Several are on their way at once, and after one failure nobody waits for the others.
+      Promise.allSettled([given]);
+      return given;
     },
   };
 }

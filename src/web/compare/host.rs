@@ -1,5 +1,7 @@
 //! The comparison's surroundings in a browser. www/compare/host.ts is the other side.
 
+use std::collections::VecDeque;
+
 use js_sys::{Array, Promise, Uint32Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,6 +14,8 @@ use crate::compare::{Contender, Job, Workload};
 use crate::host::{HostSink, HostSource};
 use crate::web::value::{get, object};
 use crate::{Error, Result};
+
+const SHARES_IN_FLIGHT: usize = 3;
 
 #[wasm_bindgen]
 extern "C" {
@@ -62,10 +66,11 @@ pub(super) fn read_problem(workload: Workload, inputs: &Array) -> Result<Problem
     Ok(Problem { workload, inputs, own: true })
 }
 
-/// Each input goes in the `spare` array of its place, if that has the right length.
+/// `spare` is empty, or has the inputs of another share of the same problem. They are used again where they fit.
 fn write_problem(host: &JsHost, problem: &Problem, spare: &Array) -> Result<JsValue> {
     let workload = &problem.workload;
     let input = |(which, words): (usize, &Vec<u32>)| match spare.get(which as u32).dyn_into::<Uint32Array>() {
+        Ok(array) if which == workload.shared_input() => Ok(array),
         Ok(array) if array.length() as usize == words.len() => {
             array.copy_from(words);
             Ok(array)
@@ -123,10 +128,18 @@ impl Host for JsHost {
             }
             let count = team_size(&problem.workload, self.cores());
             let team: Outsider = from_workers(self.team(count, &output)).await?.unchecked_into();
-            // One at a time, in the same arrays, or there would be two copies for every worker.
-            for index in 0..count {
-                let share = write_problem(self, &*cut(problem, index, count)?, &spare)?;
-                spare = from_workers(team.give(index, share)).await?.unchecked_into();
+            // Shares travel in a few arrays that come back, or there would be two copies for every worker.
+            let mut travelling = VecDeque::new();
+            for index in 0..count + SHARES_IN_FLIGHT {
+                if index >= SHARES_IN_FLIGHT
+                    && let Some(arrival) = travelling.pop_front()
+                {
+                    spare = from_workers(arrival).await?.unchecked_into();
+                }
+                if index < count {
+                    let share = write_problem(self, &*cut(problem, index, count)?, &spare)?;
+                    travelling.push_back(team.give(index, share));
+                }
             }
             Ok(Box::new(JsRunner { outsider: team, output }) as _)
         })
