@@ -1,6 +1,7 @@
 //! From what size the GPU wins.
 
-use super::{Contender, Mode, Report, Skip, Timing};
+use super::trend::{Point, fitted_crossing, pool, smoothed};
+use super::{Mode, Report};
 
 /// From what size the GPU, in one mode, beats the best CPU contender.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,92 +38,16 @@ pub enum Outcome {
     Never,
 }
 
-/// A time that is carried forward may be off by this much, as a logarithm.
-const ESTIMATE_MARGIN: f64 = 0.35;
-/// Two visits to one size differ by about this much, however well each one's samples agree.
-const VISIT_MARGIN: f64 = 0.1;
 /// A narrower range is told as one size.
 const NARROWEST_RANGE: f64 = 1.3;
-
-/// The GPU against the best CPU contender, at one size.
-#[derive(Clone, Copy)]
-pub(super) struct Point {
-    size: f64,
-    /// The logarithm of the GPU's time over the CPU's: below 0, the GPU is faster.
-    lag: f64,
-    /// How far off that may be.
-    margin: f64,
-    is_estimate: bool,
-}
-
-impl Point {
-    /// None unless the GPU ran and was correct, and so did a CPU contender or all were too slow.
-    pub(super) fn of(report: &Report, mode: Mode) -> Option<Self> {
-        let gpu = report.timing(Contender::Gpu(mode)).filter(|timing| timing.correct)?;
-        let margin = |timing: &Timing| (timing.high_ms / timing.median_ms).ln();
-        let predicted = report.skipped.iter().filter_map(|&(contender, skip)| match skip {
-            Skip::Slow(ms) if contender.mode().is_none() => Some((ms, ESTIMATE_MARGIN)),
-            _ => None,
-        });
-        let measured = report.best_cpu().map(|cpu| (cpu.median_ms, margin(cpu)));
-        let (cpu_ms, cpu_margin) = measured.or_else(|| predicted.min_by(|a, b| a.0.total_cmp(&b.0)))?;
-        Some(Self {
-            size: report.workload.size as f64,
-            lag: (gpu.median_ms / cpu_ms).ln(),
-            margin: [margin(gpu), cpu_margin, VISIT_MARGIN].iter().map(|part| part * part).sum::<f64>().sqrt(),
-            is_estimate: measured.is_none(),
-        })
-    }
-
-    fn wins(&self) -> bool {
-        self.lag + self.margin < 0.0
-    }
-
-    fn loses(&self) -> bool {
-        self.lag - self.margin > 0.0
-    }
-}
 
 pub(super) fn find(reports: &[Report]) -> Vec<Crossover> {
     let of_mode = |mode| judge(mode, &reports.iter().filter_map(|report| Point::of(report, mode)).collect::<Vec<_>>());
     Mode::ALL.into_iter().filter_map(of_mode).collect()
 }
 
-/// Each point becomes the median of itself and its neighbours, which leaves a trend as it is and drops a stray size.
-fn smoothed(points: &[Point]) -> Vec<Point> {
-    let mut smooth = points.to_vec();
-    for (index, three) in points.windows(3).enumerate() {
-        let median = |of: fn(&Point) -> f64| {
-            let [a, b, c] = [0, 1, 2].map(|at| of(&three[at]));
-            a.max(b).min(a.min(b).max(c))
-        };
-        smooth[index + 1] = Point { lag: median(|point| point.lag), margin: median(|point| point.margin), ..three[1] };
-    }
-    smooth
-}
-
-/// Up to its last win the GPU should only gain. Where it seems not to, neighbours take their weighted mean, which is surer
-/// than any one of them. This is an isotonic regression.
-fn pool(points: &mut [Point]) {
-    let end = points.iter().rposition(Point::wins).map_or(points.len(), |win| win + 1);
-    // Each has its first point, its weight and its mean.
-    let mut pools: Vec<(usize, f64, f64)> = Vec::new();
-    for (index, point) in points[..end].iter().enumerate() {
-        let (mut start, mut weight, mut lag) = (index, 1.0 / (point.margin * point.margin), point.lag);
-        while let Some((earlier_start, earlier_weight, earlier_lag)) = pools.pop_if(|earlier| earlier.2 < lag) {
-            lag = (weight * lag + earlier_weight * earlier_lag) / (weight + earlier_weight);
-            (start, weight) = (earlier_start, weight + earlier_weight);
-        }
-        pools.push((start, weight, lag));
-    }
-    pools.into_iter().rev().fold(end, |end, (start, weight, lag)| {
-        points[start..end].iter_mut().for_each(|point| (point.lag, point.margin) = (lag, 1.0 / weight.sqrt()));
-        start
-    });
-}
-
-fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
-    let mut points = smoothed(points);
+fn judge(mode: Mode, measured: &[Point]) -> Option<Crossover> {
+    let mut points = smoothed(measured);
     pool(&mut points);
     let (smallest, largest) = (points.first()?.size, points.last()?.size);
     let answer = |outcome, from, to: f64, until: Option<f64>| {
@@ -153,6 +78,8 @@ fn judge(mode: Mode, points: &[Point]) -> Option<Crossover> {
         a.size * ((b.size / a.size).ln() * before / (before - after)).exp()
     };
     let (from, to) = (loss.map_or(smallest, |loss| crossing(loss, -1.0)), crossing(win - 1, 1.0));
+    let fitted = fitted_crossing(&measured[..=last_win]).map(|line| (from.max(*line.start()), to.min(*line.end())));
+    let (from, to) = fitted.filter(|(from, to)| from <= to).unwrap_or((from, to));
     if to / from < NARROWEST_RANGE {
         let middle = (from * to).sqrt();
         return answer(Outcome::From, middle, middle, until);
@@ -216,6 +143,23 @@ mod tests {
         // By itself each of the middle six is level.
         let (outcome, from, to, _) = judged(&[4.0, 1.1, 1.1, 1.1, 1.2, 1.24, 1.24, 0.3]);
         assert!(outcome != Outcome::Level && from > 3200.0 && to < 12_800.0, "{outcome:?} from {from} to {to}");
+    }
+
+    #[test]
+    fn lines_that_run_nearly_parallel_give_a_narrow_range_that_holds_the_crossing() {
+        let mut random = crate::tests::Seeded(1);
+        let mut held = 0;
+        for _ in 0..100 {
+            // Three sizes to a doubling, with the crossing at 100,000 and noise of up to an eighth.
+            let points = Vec::from_iter((-9..=12).map(|step| {
+                let (octaves, noise) = (f64::from(step) / 3.0, (random.below(251) as f64 - 125.0) / 1000.0);
+                Point { size: 1e5 * octaves.exp2(), lag: noise - 0.12 * octaves, margin: 0.15, is_estimate: false }
+            }));
+            let Crossover { outcome, from, to, .. } = judge(Mode::RoundTrip, &points).unwrap();
+            assert!(matches!(outcome, Outcome::From | Outcome::Range) && to < 2.0 * from, "{outcome:?} {from} {to}");
+            held += u32::from(from < 1.15e5 && to > 0.87e5);
+        }
+        assert!(held >= 95, "{held} of 100");
     }
 
     #[test]

@@ -30,6 +30,7 @@ mod sweeping;
 #[cfg(test)]
 mod tests;
 mod track;
+mod trend;
 mod verdict;
 mod warmer;
 pub(crate) mod workload;

@@ -1,11 +1,11 @@
 //! A sweep: a quick climb through the powers of two, and then a close look around each crossover.
 
-use super::crossover::{self, Point};
 use super::heat::Entry;
 use super::problem::Problem;
 use super::race::Race;
 use super::share::team_size;
-use super::{Contender, Crossover, Mode, Outcome, Report, Sweep, Workload};
+use super::trend::Point;
+use super::{Contender, Crossover, Mode, Outcome, Report, Sweep, Workload, crossover};
 use crate::Result;
 
 /// Hears what has been measured so far, the size and the contender that run next, and how much of the whole is done.

@@ -1,13 +1,14 @@
 //! The CPU's best single-thread shot, which is also the "cpu" backend.
 
 mod gemm;
+mod keep;
 mod quad;
 mod sort;
 
 pub(crate) use gemm::gemm;
 #[cfg(target_feature = "simd128")]
 pub(crate) use gemm::wasm::USES_RELAXED_SIMD;
-pub(crate) use quad::keep_within;
+pub(crate) use keep::keep_within;
 pub(crate) use sort::{sort, sort_pairs};
 
 use crate::{Error, Result};

@@ -42,7 +42,7 @@ impl KeyOrder {
         self == Self::default()
     }
 
-    pub(super) fn words(self) -> [u32; 4] {
+    pub(crate) fn words(self) -> [u32; 4] {
         [self.flip_if_negative, self.flip, self.rotate, self.reverse]
     }
 

@@ -5,7 +5,7 @@ import { useBrowser } from "./support/browser.js";
 
 const session = useBrowser();
 
-/** Runs `patch` in a new page, opens a device, and gives its `info` once it has sorted and multiplied correctly. */
+/** Runs `patch` in a new page, opens a device, and gives its `info` once it has computed correctly. */
 async function openAfter(t, patch, options = {}) {
   const page = await session.open(t);
   await page.evaluate(patch);
@@ -14,11 +14,15 @@ async function openAfter(t, patch, options = {}) {
     const { checkProduct, checkSort } = await import("/tests/browser/library/oracle.js");
     const device = await library.openDevice(given).catch((error) => error);
     if (device instanceof Error) return { code: device.code, reason: device.message };
-    for (const algorithm of ["radix", "bitonic"]) await checkSort(device, seeded(1), 5000, { algorithm });
-    await checkProduct(device, seeded(1), [70, 33, 40], { alpha: 1 });
+    await checkProduct(device, seeded(1), [7, 3, 4], { alpha: 1 });
+    // Compiling the sorts takes seconds on a software adapter, and only compatibility mode might refuse them.
+    const isCore = device.gpuDevice?.features.has("core-features-and-limits");
+    if (isCore === false && !given.requiredLimits) {
+      for (const algorithm of ["radix", "bitonic"]) await checkSort(device, seeded(1), 5000, { algorithm });
+    }
     return {
       ...device.info,
-      isCore: device.gpuDevice?.features.has("core-features-and-limits"),
+      isCore,
       changed: Object.getOwnPropertyNames(navigator.gpu),
       asked: window.asked,
     };

@@ -31,21 +31,3 @@ impl Quad {
         [Self(first(ab, cd)), Self(second(ab, cd)), Self(first(later_ab, later_cd)), Self(second(later_ab, later_cd))]
     }
 }
-
-/// For each set of lanes, the bytes that bring them to the front.
-static TO_THE_FRONT: [[u32; LANES]; 1 << LANES] = {
-    let (mut table, mut at) = ([[0; LANES]; 1 << LANES], 0);
-    while at < LANES << LANES {
-        let (set, lane) = (at / LANES, at % LANES);
-        table[set][(set & ((1 << lane) - 1)).count_ones() as usize] = 0x0302_0100 + 0x0404_0404 * lane as u32;
-        at += 1;
-    }
-    table
-};
-
-#[inline(always)]
-pub fn keep_near(keys: &[u32; LANES], distances: &[u32; LANES], most: u32, to: &mut [u32; LANES]) -> usize {
-    let near = u32x4_bitmask(u32x4_le(Quad::load(distances).0, u32x4_splat(most)));
-    Quad(u8x16_swizzle(Quad::load(keys).0, Quad::load(&TO_THE_FRONT[usize::from(near) % (1 << LANES)]).0)).store(to);
-    near.count_ones() as usize
-}
