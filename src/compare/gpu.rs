@@ -9,7 +9,7 @@ use crate::engine::{Blame, Observation};
 use crate::gemm::MatmulAlgorithm;
 use crate::host::HostSource;
 use crate::raw_array::{Lifetime, RawArray};
-use crate::{Backend, Device, DeviceOptions, Result, SortAlgorithm, SortOptions};
+use crate::{Backend, Device, DeviceOptions, Error, Result, SortAlgorithm, SortOptions};
 
 /// A device that ends with its owner, whatever else still refers to it.
 pub(super) struct OwnedDevice(pub Device);
@@ -78,7 +78,10 @@ impl<'a> GpuRunner<'a> {
             Step::ReadBack => self.on_device[out].read(Blame::Any)?,
             Step::Whole(contender) => {
                 if contender.mode() == Some(Mode::Cold) {
-                    cold = Some(OwnedDevice(open(self.options.clone().backend(Backend::WebGpu)).await?));
+                    // One that cannot be had costs only this contender.
+                    let opened =
+                        open(self.options.clone().backend(Backend::WebGpu)).await.map_err(Error::unsupported)?;
+                    cold = Some(OwnedDevice(opened));
                 }
                 let device = cold.as_ref().map_or(self.device, |cold| &cold.0);
                 let workload = &self.problem.workload;
@@ -97,28 +100,39 @@ impl<'a> GpuRunner<'a> {
     }
 
     /// None unless this is a resident contender.
-    fn queue(&self, times: u32) -> Option<Result<()>> {
-        let (sort, product) = match self.step {
+    fn algorithms(&self) -> Option<(SortAlgorithm, MatmulAlgorithm)> {
+        Some(match self.step {
             Step::Whole(Contender::Gpu(Mode::Resident)) => (SortAlgorithm::Auto, MatmulAlgorithm::Auto),
             Step::Whole(Contender::Bitonic) => (SortAlgorithm::Bitonic, MatmulAlgorithm::Auto),
             Step::Whole(Contender::Radix) => (SortAlgorithm::Radix, MatmulAlgorithm::Auto),
             Step::Whole(Contender::Naive) => (SortAlgorithm::Auto, MatmulAlgorithm::Naive),
             Step::Whole(Contender::Tiled) => (SortAlgorithm::Auto, MatmulAlgorithm::Tiled),
             _ => return None,
-        };
-        let (workload, out) = (&self.problem.workload, &self.on_device[self.out()]);
-        Some((0..times).try_for_each(|_| {
-            if workload.job == Job::Sort {
-                return self.device.sort_raw(
-                    &self.on_device[0],
-                    Carry::Keys { out },
-                    SortOptions::default().algorithm(sort),
-                );
-            }
-            let (operands, options) = self.problem.arguments(|which| &self.on_device[which]);
-            self.device.matmul_raw(operands, workload.shapes()[2].with_data(out), &options.algorithm(product))
-        }))
+        })
     }
+
+    /// One call of a resident contender.
+    fn queue(&self) -> Result<()> {
+        let Some((sort, product)) = self.algorithms() else { return Ok(()) };
+        let (workload, out) = (&self.problem.workload, &self.on_device[self.out()]);
+        if workload.job == Job::Sort {
+            return self.device.sort_raw(
+                &self.on_device[0],
+                Carry::Keys { out },
+                SortOptions::default().algorithm(sort),
+            );
+        }
+        let (operands, options) = self.problem.arguments(|which| &self.on_device[which]);
+        self.device.matmul_raw(operands, workload.shapes()[2].with_data(out), &options.algorithm(product))
+    }
+}
+
+/// A submission costs more than a small job, and its cost varies threefold with where the system puts the browser's
+/// threads. So several calls share one, and there are several so that the GPU starts before the last is made.
+pub(super) fn in_batches(device: &Device, times: u32, call: &dyn Fn() -> Result<()>) -> Result<()> {
+    const CALLS_A_BATCH: u32 = 16;
+    let mut firsts = (0..times).step_by(CALLS_A_BATCH as usize);
+    firsts.try_for_each(|first| device.batch(|| (first..times.min(first + CALLS_A_BATCH)).try_for_each(|_| call())))
 }
 
 /// Boxed, so that the wasm holds one copy of the opening.
@@ -134,8 +148,8 @@ pub(super) fn watched<'a, T: 'a>(work: impl Future<Output = Result<T>> + 'a) -> 
 impl Load for GpuRunner<'_> {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
         watched(async move {
-            if let Some(queued) = self.queue(times) {
-                queued?;
+            if self.algorithms().is_some() {
+                in_batches(self.device, times, &|| self.queue())?;
                 return self.device.finish().await;
             }
             for _ in 0..times {
@@ -149,9 +163,11 @@ impl Load for GpuRunner<'_> {
 impl Runner for GpuRunner<'_> {
     fn observe(&mut self, times: u32) -> Pending<'_, Observation> {
         watched(async move {
-            let (queued, observation) = self.device.observe(|| self.queue(times));
+            let resident = if self.algorithms().is_some() { times } else { 0 };
+            let (queued, observation) = self.device.observe(|| (0..resident).try_for_each(|_| self.queue()));
+            queued?;
             // With nothing more to queue, this is the wait.
-            self.run(if queued.transpose()?.is_some() { 0 } else { times }).await?;
+            self.run(times - resident).await?;
             observation.resolve().await
         })
     }

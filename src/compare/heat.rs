@@ -66,7 +66,12 @@ pub(super) async fn run(
     heat.take_turns(lanes, listener).await?;
     if track.effort.explain {
         let explained = heat.explain().await;
-        heat.survive(Contender::RESIDENT, explained).await?;
+        // The figures are complete without it.
+        if heat.standing.survive(track, Contender::RESIDENT, explained).await?.is_none() {
+            heat.report
+                .failures
+                .extend(heat.standing.failure(Contender::RESIDENT).map(|reason| (Contender::RESIDENT, reason.into())));
+        }
     }
     Ok((heat.report, heat.answer))
 }
@@ -77,7 +82,8 @@ impl<'a> Heat<'a> {
         let (track, problem) = (self.track, self.problem);
         let obstacle = self.standing.obstacle(track, contender, problem.workload).await?;
         let (None, Some(mut effort)) = (obstacle, effort) else {
-            self.skip(contender, obstacle.unwrap_or(Skip::Unneeded));
+            let cause = obstacle.filter(|&skip| effort.is_some() || skip != Skip::Failed);
+            self.skip(contender, cause.unwrap_or(Skip::Unneeded));
             return Ok(None);
         };
         let needs_proof = self.reference.is_none() && problem.workload.job == Job::Matmul;

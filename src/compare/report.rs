@@ -24,7 +24,7 @@ pub struct Report {
     pub wait_floor_ms: Option<f64>,
     /// The inputs were the caller's own, and not made from the seed.
     pub own_data: bool,
-    /// Why each contender that is skipped as [`Skip::Failed`] is so.
+    /// Why each contender that is skipped as [`Skip::Failed`] is so, or why one that ran gave no breakdown.
     pub(crate) failures: Vec<(Contender, String)>,
     pub(crate) shaders: Vec<(Contender, Vec<Shader>)>,
 }

@@ -84,25 +84,36 @@ impl Sweeping<'_, '_> {
         let (mut spent_ms, mut seen) = ([0.0_f64; Mode::ALL.len()], Vec::new());
         while self.sweep.reports.len() < MAX_REPORTS {
             let now_ms = self.now_ms();
-            let choices = self.sweep.crossovers.iter().filter_map(|crossover| {
-                let size =
-                    next_size(crossover, &self.sweep.reports, &seen, &|size| now_ms + self.cost_ms(size) <= end_ms)?;
-                let share =
-                    if matches!(crossover.outcome, Outcome::Range | Outcome::Level) { RANGE_SHARE } else { 1.0 };
-                Some((spent_ms[crossover.mode as usize] / share, crossover.mode, size))
-            });
+            let choices = self.sweep.crossovers.iter().filter(|crossover| self.can_repeat(crossover.mode)).filter_map(
+                |crossover| {
+                    let size = next_size(crossover, &self.sweep.reports, &seen, &|size| {
+                        now_ms + self.cost_ms(size) <= end_ms
+                    })?;
+                    let share =
+                        if matches!(crossover.outcome, Outcome::Range | Outcome::Level) { RANGE_SHARE } else { 1.0 };
+                    Some((spent_ms[crossover.mode as usize] / share, crossover.mode, size))
+                },
+            );
             let Some((_, mode, size)) = choices.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
 
             let workload = Workload { size, ..self.sweep.reports[0].workload };
             let effort = self.race.track.effort.near_a_crossing();
-            let matters =
-                |contender| contender == Contender::Gpu(mode) || is_close(contender, &self.sweep.reports, size);
+            let matters = |contender| {
+                let is_wanted = contender == Contender::Gpu(mode) || is_close(contender, &self.sweep.reports, size);
+                is_wanted && self.race.standing.failure(contender).is_none()
+            };
             let entries = self.race.field(&workload).into_iter().map(|each| (each, matters(each).then_some(effort)));
             self.measure(workload, entries.collect(), [fraction(now_ms); 2]).await?;
             spent_ms[mode as usize] += self.now_ms() - now_ms;
             seen.push(size);
         }
         Ok(())
+    }
+
+    /// Whether the mode is still in the race, and so is every CPU contender that it has been measured against.
+    fn can_repeat(&self, mode: Mode) -> bool {
+        let best_cpus = self.sweep.reports.iter().filter_map(Report::best_cpu).map(|timing| timing.contender);
+        best_cpus.chain([Contender::Gpu(mode)]).all(|contender| self.race.standing.failure(contender).is_none())
     }
 
     /// It has fewer contenders than the next size of the climb had, and more samples.

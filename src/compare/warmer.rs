@@ -101,12 +101,8 @@ impl Load for Products {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
         let (device, [input, out]) =
             (&self.device, [&self.input, &self.out].map(|data| Matrix::new(self.side, self.side, data)));
-        let multiply = move |_| device.matmul_into(input, input, out, MatmulOptions::default());
         gpu::watched(async move {
-            // Several to a submission keep the GPU busy, and several submissions let it start before the last is made.
-            for first in (0..times).step_by(16) {
-                device.batch(|| (first..times.min(first + 16)).try_for_each(multiply))?;
-            }
+            gpu::in_batches(device, times, &|| device.matmul_into(input, input, out, MatmulOptions::default()))?;
             device.finish().await
         })
     }

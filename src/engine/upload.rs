@@ -12,8 +12,8 @@ use crate::host::HostSource;
 /// The browser moves one chunk on while this thread fills the next.
 const CHUNK_WORDS: usize = 1 << 19;
 const MAX_CHUNKS: usize = 32;
-/// Up to here browsers have reusable staging of their own.
-const STAGED_ABOVE_WORDS: usize = 1 << 20;
+/// Below this a browser's own staging costs less than handing over a whole chunk.
+const STAGED_FROM_WORDS: usize = 1 << 18;
 
 #[derive(Default)]
 pub(super) struct Staging {
@@ -27,7 +27,7 @@ impl Work<'_> {
         let (buffer, length) = (&array.allocation.buffer, source.len());
         // A write goes straight onto the queue, so it would overtake what is only recorded.
         self.submit();
-        let staged = platform::STAGES_UPLOADS && length > STAGED_ABOVE_WORDS;
+        let staged = platform::STAGES_UPLOADS && length >= STAGED_FROM_WORDS;
         let mut done = 0;
         while staged
             && done < length

@@ -100,7 +100,7 @@ const [CPUS, GPUS] = [
 test("an answer says what it rests on, and why it goes no further", () => {
   assert.doesNotMatch(
     told(() => {}),
-    /estimate|Beyond|cut short|left out|no model|Try a/,
+    /estimate|Beyond|cut short|failed at|no model|Try a/,
   );
   const carried = told((_, sweep) => {
     skip(sweep.reports.at(-1), CPUS, "slow", { predictedMs: 3500 });
@@ -112,7 +112,7 @@ test("an answer says what it rests on, and why it goes no further", () => {
     [GPUS, "slow", /never wins, up to [\d,]+ keys\. Beyond that, the GPU was too slow/],
     [GPUS, "too-large", /Beyond that, the arrays are past/],
     [CPUS, "slow", /Beyond that, the CPU was too slow/],
-    [GPUS, "failed", /GPU, cold · GPU, round trip · GPU, resident: left out from 65,536 keys \(why\)/],
+    [GPUS, "failed", /GPU, cold · GPU, round trip · GPU, resident: failed at 65,536 keys \(why\)/],
   ]) {
     const markdown = told((_, sweep) => {
       skip(sweep.reports.at(-1), ids, cause);

@@ -20,6 +20,26 @@ describe("with WebGPU", () => {
     await shows(page, "its GPU could not be used: the GPU gave no answer in 15 s.");
   });
 
+  test("a GPU that stalls only while its time is being broken down", async (t) => {
+    await patchWorker(session, t, () => {
+      const { postMessage } = self;
+      const entered = new Set();
+      const { resolveQuerySet } = GPUCommandEncoder.prototype;
+      self.postMessage = (message, transfer) => {
+        entered.add(message.step?.id);
+        postMessage(message, transfer);
+      };
+      // After the last contender has entered, only the breakdown asks for timestamps.
+      GPUCommandEncoder.prototype.resolveQuerySet = function (...given) {
+        if (entered.has("javascript")) GPUBuffer.prototype.mapAsync = () => new Promise(() => {});
+        return resolveQuerySet.apply(this, given);
+      };
+    });
+    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    assertAllCorrect(await call(page, "run"), 5);
+    await shows(page, "could not be measured: the GPU gave no answer in 15 s");
+  });
+
   test("a GPU that stops answering", async (t) => {
     await patchWorker(session, t, () => {
       const { postMessage } = self;

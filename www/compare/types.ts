@@ -70,6 +70,8 @@ export interface Report {
   /** The CPU's product had relaxed SIMD's multiply-add. Absent in older files, whose CPU had not. */
   relaxedSimd?: boolean;
   breakdown?: Breakdown;
+  /** Why there is no `breakdown`, where the GPU stalled while it was being taken. */
+  breakdownFailure?: string;
   /** How long reading back a single number takes. No cold or round-trip time can be less. */
   waitFloorMs?: number;
   /** The WGSL that ran, by the id of the contender. */

@@ -101,7 +101,8 @@ export class CrossoverElement extends HTMLElement {
     let latest: Sweep | undefined;
     const onProgress = (progress: Progress<Sweep>): void => {
       this.#tasks.progress(options.job, progress);
-      if (progress.partial.reports.length === 0) return;
+      // A sweep that starts over after a hang takes the place of the first try only once it has got as far.
+      if (progress.partial.reports.length < (latest?.reports.length ?? 1)) return;
       latest = progress.partial;
       view?.showOwn(latest, false);
     };

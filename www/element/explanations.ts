@@ -1,13 +1,13 @@
 // Below the log: where the GPU's time went, and why each kernel beats the one before.
 import type { Report } from "../compare/types.ts";
 import type { Language } from "../words/language.ts";
-import { type Child, fold, h, scroller } from "./dom.ts";
+import { type Child, fold, h, notice, scroller } from "./dom.ts";
 
 const PHASES = ["compileMs", "uploadMs", "kernelMs", "readBackMs"] as const;
 const RUNGS = { sort: ["gpu-bitonic", "gpu-radix"], matmul: ["gpu-naive", "gpu-tiled", "gpu-resident"] } as const;
 
-export function renderBreakdown({ breakdown, job }: Report, { words, format }: Language): Child[] {
-  if (!breakdown) return [];
+export function renderBreakdown({ breakdown, breakdownFailure, job }: Report, { words, format }: Language): Child[] {
+  if (!breakdown) return [breakdownFailure && notice("warning", words.noBreakdown(breakdownFailure))];
   const stack = (id: string, phases: readonly (typeof PHASES)[number][]): HTMLElement => {
     const total = phases.reduce((sum, phase) => sum + breakdown[phase], 0);
     const parts = phases.map((phase) => {

@@ -1,7 +1,7 @@
 // The answer: a sentence for each mode, the chart, and the chart as a table. Loaded with the first sweep.
 import chartCss from "uplot/dist/uPlot.min.css";
 import type { Job, Sweep } from "../compare/types.ts";
-import { isWhole, sweepNotes } from "../results/notes.ts";
+import { sweepNotes, wholeness } from "../results/notes.ts";
 import { MAX_SWEEPS } from "../results/saved.ts";
 import { answers, CHARTED, sweepTable, sweepTitle } from "../results/sweeps.ts";
 import type { Language } from "../words/language.ts";
@@ -56,12 +56,12 @@ export class SweepView {
     language.watch(() => this.#render());
   }
 
-  /** Until the sweep has `ended`, its sentences are held back. Only a whole sweep replaces a whole one. */
+  /** Until the sweep has `ended`, its sentences are held back. It replaces none that is more whole. */
   showOwn(sweep: Sweep, ended: boolean): void {
     const isOwn = (entry: Entry): boolean => entry.file === undefined && entry.sweep.job === sweep.job;
     if (!ended && this.#running?.reports.length === sweep.reports.length) return;
     this.#running = ended ? undefined : sweep;
-    const whole = isWhole(sweep) ? [] : this.#kept.filter((entry) => isOwn(entry) && isWhole(entry.sweep));
+    const whole = this.#kept.filter((entry) => isOwn(entry) && wholeness(entry.sweep) > wholeness(sweep));
     const own = ended ? [...whole, { sweep }] : [{ sweep }, ...whole];
     this.#keep(sweep.job, [...own, ...this.#kept.filter((entry) => !isOwn(entry))]);
   }

@@ -35,8 +35,9 @@ function failures({ reports }: Sweep): { ids: string[]; size: number; reason: st
   return found;
 }
 
-/** Whether a sweep measured all that it could have on its device. */
-export const isWhole = (sweep: Sweep): boolean => sweep.cutShort !== "unfinished" && failures(sweep).length === 0;
+/** 2 if a sweep measured all that it could have on its device, 1 if a contender failed, and 0 if it did not finish. */
+export const wholeness = (sweep: Sweep): number =>
+  sweep.cutShort === "unfinished" ? 0 : failures(sweep).length > 0 ? 1 : 2;
 
 export function sweepNotes(sweep: Sweep, { words, format }: Language): string[] {
   const { job, cutShort, reports } = sweep;

@@ -121,6 +121,7 @@ const report = record({
   breakdown: optional(
     record({ compileMs: amount, uploadMs: amount, kernelMs: amount, readBackMs: amount, timestamps: flag }),
   ),
+  breakdownFailure: optional(text),
   waitFloorMs: optional(amount),
   // The shaders belong to the release, and are not stored.
   shaders: () => ({}),

@@ -114,7 +114,7 @@ export const en = {
     javascript: "As anyone would write it",
     "gpu-cold": "With set-up and compiling",
     "gpu-round-trip": "With upload and read-back",
-    "gpu-resident": "Data stays on the GPU",
+    "gpu-resident": "Data stays on the GPU, calls batched",
   } as Names,
   workers: (count: number) => `The same on ${count} workers, by the browser's count of cores`,
   relaxedSimd: "Rust, wasm and relaxed SIMD",
@@ -187,13 +187,15 @@ export const en = {
     memory: (size: string) =>
       `This sweep stopped at ${size}: the device is a phone or reports little memory, and a larger size might end the tab.`,
   },
-  leftOut: (contenders: string, size: string, reason: string) => `${contenders}: left out from ${size} (${reason}).`,
+  leftOut: (contenders: string, size: string, reason: string) =>
+    `${contenders}: failed at ${size} (${reason}), and did not run again.`,
   chartLabel: "Time against size for each contender, on logarithmic axes. The table below has the same figures.",
   chartAsTable: "The chart as a table",
   sizeAxis: { sort: "Keys", matmul: "Side of the matrices" },
   lineStyles: ["Solid lines", "Dashed lines", "Dotted lines", "Dash-dotted lines"],
 
   breakdown: "Where the GPU's time went",
+  noBreakdown: (reason: string) => `Where the GPU's time went could not be measured: ${reason}.`,
   phases: { compileMs: "Open and compile", uploadMs: "Upload", kernelMs: "Kernels", readBackMs: "Read-back" },
   byTimestamps: "Kernel time is from the GPU's timestamp queries.",
   noTimestamps: "This device gave no timestamp queries, so kernel time is the resident run's wall-clock time.",

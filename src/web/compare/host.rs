@@ -15,6 +15,7 @@ use crate::host::{HostSink, HostSource};
 use crate::web::value::{get, object};
 use crate::{Error, Result};
 
+const WORKER: &str = "a worker";
 const SHARES_IN_FLIGHT: usize = 3;
 
 #[wasm_bindgen]
@@ -124,7 +125,7 @@ impl Host for JsHost {
             let mut spare = Array::new();
             if contender == Contender::JavaScript {
                 let outsider = settled(self.plain(write_problem(self, problem, &spare)?, &output)).await?;
-                return Ok(Box::new(JsRunner { outsider: outsider.unchecked_into(), output }) as _);
+                return Ok(Box::new(JsRunner { who: "JavaScript", outsider: outsider.unchecked_into(), output }) as _);
             }
             let count = team_size(&problem.workload, self.cores());
             let team: Outsider = from_workers(self.team(count, &output)).await?.unchecked_into();
@@ -141,23 +142,24 @@ impl Host for JsHost {
                     travelling.push_back(team.give(index, share));
                 }
             }
-            Ok(Box::new(JsRunner { outsider: team, output }) as _)
+            Ok(Box::new(JsRunner { who: WORKER, outsider: team, output }) as _)
         })
     }
 }
 
 fn from_workers(promise: Promise) -> Pending<'static, JsValue> {
-    watched("a worker", settled(promise))
+    watched(WORKER, settled(promise))
 }
 
 struct JsRunner {
+    who: &'static str,
     outsider: Outsider,
     output: Uint32Array,
 }
 
 impl Load for JsRunner {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
-        let running = from_workers(self.outsider.run(times));
+        let running = watched(self.who, settled(self.outsider.run(times)));
         Box::pin(async { running.await.map(drop) })
     }
 }

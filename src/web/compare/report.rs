@@ -21,6 +21,7 @@ pub(super) fn write_report(report: &Report) -> JsValue {
     let shader = |shader: &Shader| object(&[("name", shader.name.into()), ("wgsl", shader.source().into())]);
     let shaders: Vec<_> =
         report.shaders.iter().map(|(contender, shaders)| (contender.id(), list(shaders, shader))).collect();
+    let unexplained = report.failures.iter().find(|(contender, _)| report.timing(*contender).is_some());
     object(&[
         ("version", Report::VERSION.into()),
         ("job", name_of(&JOBS, &workload.job)),
@@ -35,6 +36,7 @@ pub(super) fn write_report(report: &Report) -> JsValue {
         ("workers", report.workers.into()),
         ("relaxedSimd", cpu::USES_RELAXED_SIMD.load(Ordering::Relaxed).into()),
         ("breakdown", report.breakdown.as_ref().map(write_breakdown).into()),
+        ("breakdownFailure", unexplained.map(|(_, reason)| reason.as_str()).into()),
         ("waitFloorMs", report.wait_floor_ms.into()),
         ("shaders", object(&shaders)),
     ])
