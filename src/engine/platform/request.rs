@@ -116,8 +116,14 @@ async fn call(owner: &Object, method: &str, argument: &JsValue) -> std::result::
     JsFuture::from(Promise::resolve(&promise)).await.map_err(message)
 }
 
+/// The first line, with no stack trace. Chromium names a refused limit only in the next, after a dash.
 fn first_line(text: &str) -> String {
-    text.split('\n').map(str::trim_ascii).find(|line| !line.is_empty()).unwrap_or("no reason was given").into()
+    let mut lines = text.split('\n').map(str::trim_ascii).filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or("no reason was given");
+    match lines.next().and_then(|line| line.strip_prefix("- ")) {
+        Some(context) => format!("{first} ({context})"),
+        None => first.into(),
+    }
 }
 
 /// While `ask` runs, the method resolves to `answer`. Also gives the argument that it was called with. No other script

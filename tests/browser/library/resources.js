@@ -100,6 +100,8 @@ export const cases = {
     }),
   "an array that is dropped is freed in the end": () =>
     metered(async (device, live) => {
+      // Opening leaves a buffer for read-backs.
+      live.clear();
       (() => device.upload(new Float32Array(1000)))();
       assertEqual([live.size], [1], "buffers");
       for (let tries = 0; live.size > 0 && tries < 100; tries++) {
