@@ -31,6 +31,7 @@ const STAGES = {
     run("biome", "ci", "--error-on-warnings");
     run("tsc", "--project", ".");
     run("tsc", "--project", "scripts");
+    run("tsc", "--project", "tests/released");
     if (existsSync(join(root, "bench"))) {
       installPackages("bench");
       run("npm", "run", "check", "--prefix", "bench");
