@@ -36,7 +36,14 @@ const tileCase = (matmul) => () =>
     const shaders = await callsOf(GPUDevice.prototype, "createShaderModule", () =>
       checkProduct(device, seeded(1), [255, 253, 37], odd),
     );
-    assert(shaders[0].code.includes(`TILE_M = ${Number.parseInt(matmul, 10)}u`), "another tile was used");
+    // A self-check may compile its own shaders first.
+    const product = shaders.findLast(({ code }) => code.includes("const THREAD_M ="));
+    assert(product, "no register-tiled product was compiled");
+    const [m, n, k, threadM, threadN] = ["TILE_M", "TILE_N", "TILE_K", "THREAD_M", "THREAD_N"].map(
+      (name) => new RegExp(`const ${name} = (\\d+)u;`).exec(product.code)?.[1],
+    );
+    const used = `${m}x${n}x${k}-${threadM}x${threadN}`;
+    assert(used === matmul, `the tile ${used} was used`);
   });
 
 export const cases = {

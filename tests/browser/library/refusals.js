@@ -1,5 +1,6 @@
 // Bad arguments are named, and harm nothing.
 import { assert, assertEqual, assertRefused, callsOf, library, seeded, withDevice } from "./harness.js";
+import { SORTS, TILES } from "./policies.js";
 
 const zeros = (length) => new Float32Array(length);
 const square = (data = zeros(4)) => ({ rows: 2, cols: 2, data });
@@ -87,8 +88,7 @@ export const cases = {
     });
     assertEqual(buffers, []);
   },
-  async "a mangled profile opens, or is refused by name"() {
-    const random = seeded(1);
+  async "a mangled profile opens if it is valid, and is refused by name if not"() {
     const stored = { version: 1, adapter: "nvidia", sort: "arrival-16", matmul: "128x128x16-8x16", units: 128 };
     const junk = [
       undefined,
@@ -98,29 +98,38 @@ export const cases = {
       1,
       1.5,
       2,
+      256,
       257,
       2 ** 32 + 1,
       Number.NaN,
       "",
       "1",
-      "masks-14",
       "\ud800",
       [],
       {},
       1n,
       Symbol(),
     ];
-    for (let i = 0; i < 300; i++) {
-      const field = random.pick(Object.keys(stored));
-      const open = () => library.openDevice({ backend: "cpu", profile: { ...stored, [field]: random.pick(junk) } });
-      const error = await open().then(
-        (device) => device.destroy(),
-        (thrown) => thrown,
-      );
-      assert(
-        !error || (error.code === "invalid-argument" && error.message.startsWith(`profile.${field} is`)),
-        `${error}`,
-      );
+    const isValid = {
+      version: (value) => value === 1,
+      // It only records where the profile was measured.
+      adapter: () => true,
+      sort: (value) => SORTS.includes(value),
+      matmul: (value) => TILES.includes(value),
+      units: (value) => Number.isInteger(value) && value >= 1 && value <= 256,
+    };
+    for (const field of Object.keys(stored)) {
+      for (const value of [...junk, ...SORTS, ...TILES]) {
+        const outcome = await library.openDevice({ backend: "cpu", profile: { ...stored, [field]: value } }).then(
+          (device) => {
+            device.destroy();
+            return "opened";
+          },
+          (error) => `${error.code}: ${error.message}`,
+        );
+        const expected = isValid[field](value) ? "opened" : `invalid-argument: profile.${field} is`;
+        assert(outcome.startsWith(expected), `${field} = ${String(value)} (${typeof value}) gave "${outcome}"`);
+      }
     }
   },
   async "a mangled packed matrix comes back the same, or is refused"() {
