@@ -117,6 +117,25 @@ describe("without WebGPU", () => {
     }
   });
 
+  test("another frame's signal is accepted, and aborts with its reason", async (t) => {
+    const page = await session.open(t);
+    const outcomes = await page.evaluate(async () => {
+      const { compare, sweep } = await import("/dist/crossover.js");
+      const frame = document.body.appendChild(document.createElement("iframe")).contentWindow;
+      const aborted = (call, options) => {
+        const controller = new frame.AbortController();
+        const { signal } = controller;
+        return call({ job: "sort", ...options, signal, onProgress: () => controller.abort() }).then(
+          () => "finished",
+          (thrown) => (thrown === signal.reason ? thrown.name : String(thrown)),
+        );
+      };
+      const { size } = await compare({ job: "sort", size: 16, signal: new frame.AbortController().signal });
+      return [size, await aborted(compare, { size: 16 }), await aborted(sweep, { maxSize: 512 })];
+    });
+    assert.deepEqual(outcomes, [16, "AbortError", "AbortError"]);
+  });
+
   test("bad options are named", async (t) => {
     const page = await session.open(t);
     for (const [options, code, wording] of [
@@ -128,6 +147,7 @@ describe("without WebGPU", () => {
       [{ size: 4 }, "invalid-argument", /job is undefined/],
       [{ job: "sort", size: 4, sede: 1 }, "invalid-argument", /"sede"/],
       [{ job: "sort", size: 4, signal: 1 }, "invalid-argument", /signal/],
+      [{ job: "sort", size: 4, signal: { aborted: false } }, "invalid-argument", /signal/],
       [{ job: "matmul", size: 4, alpha: 1e30 }, "invalid-argument", /alpha is 1e\+30/],
       [null, "invalid-argument", /options is null/],
     ]) {

@@ -58,7 +58,9 @@ async function measure<T, R>(
   // The wasm may take a while to arrive, and arguments are read before the call returns.
   const read = typeof options === "object" && options !== null ? { ...options } : options;
   const { signal, onProgress } = read ?? {};
-  if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalid("signal", signal, "an AbortSignal");
+  // `instanceof` would refuse another frame's signal.
+  const isSignal = Object.prototype.toString.call(signal) === "[object AbortSignal]";
+  if (signal !== undefined && !isSignal) throw invalid("signal", signal, "an AbortSignal");
   if (onProgress !== undefined && typeof onProgress !== "function")
     throw invalid("onProgress", onProgress, "a function");
 
