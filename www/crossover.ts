@@ -1,5 +1,4 @@
 // The library. Importing it fetches no wasm.
-export { compare, sweep } from "./compare/index.ts";
 export type {
   Breakdown,
   CompareOptions,
@@ -19,3 +18,4 @@ export { type Plan, type Profile, type Snapshot, type Task, TaskGraph } from "./
 export type * from "./library/kernel-types.ts";
 export { fromPacked, recommendedStride, toPacked } from "./library/matrix.ts";
 export type * from "./library/types.ts";
+export { compare, sweep } from "./worker/callers-thread.ts";

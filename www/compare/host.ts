@@ -1,11 +1,10 @@
 // What the comparison, which is in Rust, needs from JavaScript. src/web/compare/host.rs is the other side.
 import { guardAsync } from "../library/error.ts";
-import type { WorkerClient } from "../worker/client.ts";
 import { type Problem, plainProduct, plainSort, type Runner } from "./baselines.ts";
 import { cancellation } from "./cancellation.ts";
 import { type Gate, nextTask } from "./gate.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { formTeam, type Team, workerFailed } from "./team.ts";
+import { formTeam, type Member, type Team, workerFailed } from "./team.ts";
 import type { Progress } from "./types.ts";
 
 export class Host<T> {
@@ -13,7 +12,7 @@ export class Host<T> {
   readonly #surroundings: Surroundings;
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: ((progress: Progress<T>) => void) | undefined;
-  readonly #workers: WorkerClient[] = [];
+  readonly #workers: Member[] = [];
   #ended = false;
   /** What the caller's own callback threw, which ends the comparison. */
   #failure: { thrown: unknown } | undefined;

@@ -1,9 +1,8 @@
-// `compare` and `sweep`, as the library offers them. The page calls the same from its worker.
+// Runs a comparison or a sweep, on the caller's thread or in the element's worker.
 import { CrossoverError } from "../library/error.ts";
-import { startWorker } from "../worker/start.ts";
 import { Gate } from "./gate.ts";
 import { Host } from "./host.ts";
-import { memoryBudget, type Surroundings } from "./surroundings.ts";
+import type { Surroundings } from "./surroundings.ts";
 import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "./types.ts";
 import { loadComparison } from "./wasm.ts";
 
@@ -22,16 +21,6 @@ export function setVisible(now: boolean): void {
   for (const gate of gates) gate.set(now);
 }
 
-const callersThread = (): Surroundings => ({ memoryBytes: memoryBudget(), hire: () => startWorker() });
-
-/**
- * Times and checks every contender, on the calling thread. Every GPU result is read back and checked on the CPU;
- * a wrong one gives `correct: false`, and not an error.
- */
-export async function compare(options: CompareOptions): Promise<Report> {
-  return (await compareOn(options, undefined, callersThread())).report;
-}
-
 /** With `inputs` of the reader's own, there is also an `answer`, unless no contender got it right. */
 export function compareOn(
   options: CompareOptions,
@@ -39,11 +28,6 @@ export function compareOn(
   surroundings: Surroundings,
 ): Promise<{ report: Report; answer?: Uint32Array<ArrayBuffer> }> {
   return measure(options, surroundings, (core, read, host) => core.compare(read, inputs, host));
-}
-
-/** Compares briefly at each power of two, and then closely around the sizes from which the GPU wins. */
-export function sweep(options: SweepOptions): Promise<Sweep> {
-  return sweepIn(options, callersThread());
 }
 
 export function sweepIn(options: SweepOptions, surroundings: Surroundings): Promise<Sweep> {

@@ -1,6 +1,22 @@
 // The all-cores contender's workers.
-import type { WorkerClient } from "../worker/client.ts";
 import type { Problem, Runner } from "./baselines.ts";
+
+/** What a member does on request. */
+export interface TeamWork {
+  join(): Promise<void>;
+  /** Gives the share's arrays back. */
+  loadShare(share: Problem, index: number, count: number): Promise<Uint32Array<ArrayBuffer>[]>;
+  runShare(spare: Uint32Array<ArrayBuffer>): Promise<Uint32Array<ArrayBuffer>>;
+}
+
+export interface Member {
+  call<Name extends keyof TeamWork>(
+    name: Name,
+    args: Parameters<TeamWork[Name]>,
+    options?: { transfer: Transferable[] },
+  ): Promise<Awaited<ReturnType<TeamWork[Name]>>>;
+  stop(): void;
+}
 
 export interface Team extends Runner {
   /** Gives a worker its share once, as a thread would find it in shared memory. Its arrays come back for the next. */
@@ -12,7 +28,7 @@ export function workerFailed(problem: unknown): never {
 }
 
 /** Each run gathers the workers' pieces, end to end, in `output`. */
-export async function formTeam(workers: WorkerClient[], output: Uint32Array<ArrayBuffer>): Promise<Team> {
+export async function formTeam(workers: Member[], output: Uint32Array<ArrayBuffer>): Promise<Team> {
   await Promise.all(workers.map((worker) => worker.call("join", [])));
   // Each piece's memory goes back with the next request, since fresh pages are slow to touch.
   const spares = workers.map(() => new Uint32Array());

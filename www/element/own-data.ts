@@ -3,11 +3,11 @@ import type { Job, Report, Table } from "../compare/types.ts";
 import type { Language } from "../words/language.ts";
 import { DataSource, inWorker, MAX_FILE_BYTES, preview } from "./data-source.ts";
 import { button, type Child, download, fill, h, notice } from "./dom.ts";
-import type { CrossoverElement } from "./element.ts";
+import type { Settings } from "./settings.ts";
 
 type Race = (job: Job, tables: Table[]) => Promise<{ report: Report; result?: Table }>;
 
-export function ownData(element: CrossoverElement, language: Language, race: Race): HTMLElement {
+export function ownData(element: HTMLElement & { settings: Settings }, language: Language, race: Race): HTMLElement {
   const sources = {
     sort: [new DataSource(language, (words) => words.own.keys, "3.5\n-1\n2e3\n0.25", false)],
     matmul: [

@@ -1,12 +1,12 @@
-import type { Problem } from "../compare/baselines.ts";
 import type { Step } from "../compare/surroundings.ts";
+import type { TeamWork } from "../compare/team.ts";
 import type { CompareOptions, Job, Report, Sweep, SweepOptions, Table } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
 import type { Numbers, TuningProfile } from "../library/types.ts";
 
 /** What a worker does on request. */
-export interface Operations {
+export interface Operations extends TeamWork {
   compare(options: CompareOptions): Promise<Report>;
   /** `result` is absent if no contender got it right. */
   compareOwn(job: Job, tables: Table[], profile?: TuningProfile): Promise<{ report: Report; result?: Table }>;
@@ -14,11 +14,6 @@ export interface Operations {
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;
   writeFile(data: Numbers, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
-  /** These three make a worker one of the all-cores contender's team. */
-  join(): Promise<void>;
-  /** Gives the share's arrays back. */
-  loadShare(share: Problem, index: number, count: number): Promise<Uint32Array<ArrayBuffer>[]>;
-  runShare(spare: Uint32Array<ArrayBuffer>): Promise<Uint32Array<ArrayBuffer>>;
 }
 
 /** During these a worker says every second that it is alive. The others may keep its thread busy for long. */

@@ -1,0 +1,20 @@
+// `compare` and `sweep`, as the library offers them. Only the all-cores contender runs in workers.
+import { compareOn, sweepIn } from "../compare/index.ts";
+import { memoryBudget, type Surroundings } from "../compare/surroundings.ts";
+import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/types.ts";
+import { startWorker } from "./start.ts";
+
+const callersThread = (): Surroundings => ({ memoryBytes: memoryBudget(), hire: () => startWorker() });
+
+/**
+ * Times and checks every contender, on the calling thread. Every GPU result is read back and checked on the CPU;
+ * a wrong one gives `correct: false`, and not an error.
+ */
+export async function compare(options: CompareOptions): Promise<Report> {
+  return (await compareOn(options, undefined, callersThread())).report;
+}
+
+/** Compares briefly at each power of two, and then closely around the sizes from which the GPU wins. */
+export function sweep(options: SweepOptions): Promise<Sweep> {
+  return sweepIn(options, callersThread());
+}
