@@ -9,8 +9,8 @@ export type {
   Skipped,
   Sweep,
   SweepOptions,
-  Workload,
 } from "./compare/types.ts";
+export type { Workload } from "./jobs/types.ts";
 export type { DeviceArray } from "./library/array.ts";
 export { type Device, openDevice } from "./library/device.ts";
 export { CrossoverError, type ErrorCode } from "./library/error.ts";

@@ -1,22 +1,23 @@
 // Permalinks and results files: their fixtures, and random input. These run on the source, with no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { build } from "esbuild";
 import fc from "fast-check";
-import { root } from "../../scripts/shell.js";
 import { fixture } from "./support/element.js";
+import { importSource } from "./support/source.js";
 
-const MODULES = ["element/settings", "page/links", "results/markdown", "results/saved", "words/language"];
-const contents = MODULES.map((name) => `export * from "./www/${name}.ts";`).join("\n");
-const { outputFiles } = await build({
-  stdin: { contents, resolveDir: root },
-  bundle: true,
-  format: "esm",
-  write: false,
-});
-const source = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
-const { BadResults, defaults, FIELDS, Language, readLink, readSaved, readSettings, toMarkdown, writeLink, writeSaved } =
-  source;
+const {
+  BadResults,
+  defaults,
+  KEYS,
+  Language,
+  nameOf,
+  readLink,
+  readSaved,
+  readSettings,
+  toMarkdown,
+  writeLink,
+  writeSaved,
+} = await importSource("element/settings", "page/links", "results/markdown", "results/saved", "words/language");
 
 const RUNS = { seed: 1, numRuns: Number(process.env.FUZZ_CASES ?? 2000) };
 const RESULTS = await fixture("results-v1.json");
@@ -44,13 +45,7 @@ test("links of version 1 keep their meaning", () => {
 });
 
 test("any link gives settings within their limits, which link back to themselves", () => {
-  const name = fc.constantFrom(
-    ...Object.values(FIELDS).map((field) => field.name),
-    "v",
-    "autorun",
-    "onclick",
-    "__proto__",
-  );
+  const name = fc.constantFrom(...KEYS.map(nameOf), "v", "autorun", "onclick", "__proto__");
   const words = fc.constantFrom("sort", "matmul", "true", "false", "", "few", "u32", "1", "-0", "0x10", "Infinity");
   const value = fc.oneof(
     words,

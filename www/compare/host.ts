@@ -1,6 +1,7 @@
 // What the comparison, which is in Rust, needs from JavaScript. src/web/compare/host.rs is the other side.
+
+import { BASELINES, type Problem, type Runner } from "../jobs/baselines.ts";
 import { guardAsync } from "../library/error.ts";
-import { type Problem, plainProduct, plainSort, type Runner } from "./baselines.ts";
 import { cancellation } from "./cancellation.ts";
 import { type Gate, nextTask } from "./gate.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -63,7 +64,7 @@ export class Host<T> {
 
   async plain(problem: Problem, output: Uint32Array<ArrayBuffer>): Promise<Runner> {
     const breathe = (): Promise<void> => nextTask().then(() => this.#signal?.throwIfAborted());
-    return problem.job === "sort" ? plainSort(problem, output) : plainProduct(problem, output, breathe);
+    return BASELINES[problem.job](problem, output, breathe);
   }
 
   async team(count: number, output: Uint32Array<ArrayBuffer>): Promise<Team> {

@@ -1,5 +1,5 @@
 // The all-cores contender's workers.
-import type { Problem, Runner } from "./baselines.ts";
+import type { Problem, Runner } from "../jobs/baselines.ts";
 
 /** What a member does on request. */
 export interface TeamWork {

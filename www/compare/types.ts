@@ -1,26 +1,8 @@
-import type { DeviceInfo, Numbers, TuningProfile } from "../library/types.ts";
+import type { Job } from "../jobs/index.ts";
+import type { Sides, Workload } from "../jobs/types.ts";
+import type { DeviceInfo, TuningProfile } from "../library/types.ts";
 
-export type Job = "sort" | "matmul";
 export type Mode = "cold" | "round-trip" | "resident";
-
-/** What shapes the inputs, apart from their size. Each job ignores the other's fields. */
-export interface Workload {
-  keys: "f32" | "u32" | "i32";
-  distribution: "random" | "sorted" | "reversed" | "few";
-  alpha: number;
-  beta: number;
-  transposeA: boolean;
-  transposeB: boolean;
-  /** Rows are stored further apart than they are long. */
-  padded: boolean;
-}
-
-/** The product is m×k times k×n. */
-export interface Sides {
-  m: number;
-  n: number;
-  k: number;
-}
 
 interface Common extends Partial<Workload> {
   job: Job;
@@ -154,11 +136,4 @@ export interface Crossover {
   until?: number;
   /** The answer rests on sizes, from this one, at which the CPU was too slow to run, and its time was carried forward. */
   estimatedFrom?: number;
-}
-
-/** Numbers that the reader brought: a column of keys, or a matrix. */
-export interface Table {
-  rows: number;
-  cols: number;
-  data: Numbers;
 }

@@ -1,10 +1,10 @@
 // Time against size, both logarithmic: a line for each median, and a band from the fastest sample to the slowest.
 import uPlot from "uplot";
 import type { Result, Sweep } from "../compare/types.ts";
+import { JOBS } from "../jobs/index.ts";
 import { CHARTED } from "../results/sweeps.ts";
 import type { Language } from "../words/language.ts";
 import { fill, h } from "./dom.ts";
-import { SIZES } from "./settings.ts";
 
 /** One for each device on the chart, in the order of `lineStyles` among the words. */
 const DASHES = [[], [8, 5], [2, 4], [10, 4, 2, 4]];
@@ -73,10 +73,10 @@ export class Chart {
       grid: { stroke: rule, width: 1 },
       ticks: { show: false },
     };
-    const [left, right] = [Math.min(SIZES[job].least, sizes[0]), Math.max(SIZES[job].most, ...sizes)];
+    const { sizes: offered, ticks, tickStyle } = JOBS[job];
+    const [left, right] = [Math.min(offered.least, sizes[0]), Math.max(offered.most, ...sizes)];
     const [low, high] = [Math.floor(Math.log10(Math.min(...times))), Math.floor(Math.log10(Math.max(...times))) + 1];
-    const sizeTicks =
-      job === "sort" ? powers(10, 3, 7) : powers(2, 4, 12).filter((_, index) => width > 500 || index % 2 === 0);
+    const isCrowded = width <= 500 && ticks.length > 5;
     const options: uPlot.Options = {
       width,
       height,
@@ -92,16 +92,16 @@ export class Chart {
       axes: [
         {
           ...axis,
-          label: words.sizeAxis[job],
+          label: words.jobs[job].sizeAxis,
           size: 30,
-          splits: () => sizeTicks,
+          splits: () => ticks.filter((_, index) => !isCrowded || index % 2 === 0),
           filter: (_, ticks) => ticks,
-          values: (_, ticks) => ticks.map((tick) => (job === "sort" ? format.compact(tick) : format.count(tick))),
+          values: (_, ticks) => ticks.map((tick) => format[tickStyle](tick)),
         },
         {
           ...axis,
           size: 56,
-          splits: () => powers(10, low, high),
+          splits: () => powersOfTen(low, high),
           filter: (_, ticks) => ticks,
           values: (_, ticks) => ticks.map((tick) => format.time(tick, 1)),
         },
@@ -130,6 +130,6 @@ function find({ reports }: Sweep, size: number | undefined, id: string): Result 
     ?.results.find((result) => result.id === id && isCharted(result));
 }
 
-function powers(base: number, least: number, most: number): number[] {
-  return Array.from({ length: most - least + 1 }, (_, index) => base ** (least + index));
+function powersOfTen(least: number, most: number): number[] {
+  return Array.from({ length: most - least + 1 }, (_, index) => 10 ** (least + index));
 }

@@ -1,9 +1,10 @@
 // The job, the size and the folded options. They show the settings, and ask for changes by attribute name.
 import { memoryBudget } from "../compare/surroundings.ts";
-import type { Job } from "../compare/types.ts";
+import type { Mistake } from "../jobs/fields.ts";
+import { JOB_NAMES, JOBS, type Job } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import { button, type Child, field, fill, fold, h, notice } from "./dom.ts";
-import { FIELDS, heavyBytes, KEYS, type Mistake, type Settings, SIZES } from "./settings.ts";
+import { applies, FIELDS, heavyBytes, KEYS, nameOf, type Settings } from "./settings.ts";
 
 interface Actions {
   /** null removes an attribute. */
@@ -26,7 +27,7 @@ export class Controls {
   constructor(language: Language, actions: Actions, tuning: Child) {
     this.#language = language;
     const text = (phrase: Phrase): Text => language.text(phrase);
-    this.#jobs = (["sort", "matmul"] as const).map((job) =>
+    this.#jobs = JOB_NAMES.map((job) =>
       h("input", { type: "radio", name: "job", value: job, onchange: () => actions.change({ job, size: null }) }),
     );
     const jobs = this.#jobs.map((radio) =>
@@ -37,7 +38,7 @@ export class Controls {
         h(
           "span",
           {},
-          text((words) => words.jobs[radio.value as Job]),
+          text((words) => words.jobs[radio.value as Job].name),
         ),
       ),
     );
@@ -91,7 +92,7 @@ export class Controls {
   }
 
   #option(key: Exclude<keyof Settings, "job" | "size">, actions: Actions): HTMLElement {
-    const { name, expected } = FIELDS[key];
+    const [name, { expected }] = [nameOf(key), FIELDS[key]];
     const language = this.#language;
     const label = language.text((words) => words.optionNames[key]);
     let control: HTMLInputElement | HTMLSelectElement;
@@ -118,16 +119,17 @@ export class Controls {
     const { job, size, m = size, n = size, k = size } = settings;
     for (const radio of this.#jobs) radio.checked = radio.value === job;
 
+    const { least, most } = JOBS[job].sizes;
     const sizes = new Set([size]);
-    for (let power = SIZES[job].least; power <= SIZES[job].most; power *= 2) sizes.add(power);
+    for (let power = least; power <= most; power *= 2) sizes.add(power);
     const choices = [...sizes]
       .sort((a, b) => a - b)
       .map((value) => {
-        const bytes = heavyBytes({ job, size: value });
+        const bytes = heavyBytes(job, { size: value });
         const label = format.size(job, value) + (bytes ? ` · ${words.heavySize(format.bytes(bytes))}` : "");
-        return h("option", { value, disabled: (job === "sort" ? value : value * value) > maxElements }, label);
+        return h("option", { value, disabled: JOBS[job].longest(value) > maxElements }, label);
       });
-    const square = job === "sort" || (m === size && n === size && k === size);
+    const square = (["m", "n", "k"] as const).every((key) => !applies(key, job) || (settings[key] ?? size) === size);
     fill(this.#size, ...choices, !square && h("option", { value: "", disabled: true }, format.sides({ m, n, k })));
     this.#size.value = square ? String(size) : "";
 
@@ -135,11 +137,11 @@ export class Controls {
       const value = settings[key];
       if (typeof value === "boolean") (control as HTMLInputElement).checked = value;
       else control.value = String(value ?? size);
-      (control.parentElement as HTMLElement).hidden = (FIELDS[key].only ?? job) !== job;
+      (control.parentElement as HTMLElement).hidden = !applies(key, job);
     }
 
-    const bytes = heavyBytes(settings);
-    const sweepBytes = Math.min(heavyBytes({ job, size: SIZES[job].most }) ?? 0, memoryBudget());
+    const bytes = heavyBytes(job, settings);
+    const sweepBytes = Math.min(heavyBytes(job, { size: most }) ?? 0, memoryBudget());
     fill(this.#sweepCost, words.sweepCost(format.bytes(sweepBytes)));
     const notices = [
       ...mistakes.map((mistake) => notice("error", format.mistake(mistake))),

@@ -1,7 +1,7 @@
 // One box that takes numbers, pasted or dropped, and shows how it read them.
 import { isCancellation } from "../compare/cancellation.ts";
-import type { Table } from "../compare/types.ts";
 import type { Column, Reading, ReadOptions } from "../files/types.ts";
+import type { Table } from "../jobs/types.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import type { WorkerClient } from "../worker/client.ts";
 import type { Operations } from "../worker/protocol.ts";
@@ -182,7 +182,7 @@ export function preview(
   { rows, cols, data }: Table,
   matrix: boolean,
   title: string,
-  { format }: Language,
+  { words, format }: Language,
 ): HTMLElement {
   const [height, width, length] = matrix ? [rows, PREVIEW.cols, cols] : [1, PREVIEW.keys, rows];
   const cell = (value: number): HTMLElement =>
@@ -191,7 +191,7 @@ export function preview(
     const values = data.subarray(row * length, row * length + Math.min(length, width));
     return h("tr", {}, ...Array.from(values, cell), length > width && h("td", {}, "…"));
   });
-  const shape = matrix ? `${format.count(rows)} × ${format.count(cols)}` : format.size("sort", rows);
+  const shape = matrix ? `${format.count(rows)} × ${format.count(cols)}` : words.keys(rows, format.count(rows));
   const more = height > PREVIEW.rows && h("tr", {}, h("td", {}, "⋮"));
   return scroller(
     title,

@@ -1,6 +1,7 @@
-import type { Job, Progress, Report, Sweep, Table } from "../compare/types.ts";
+import type { CompareOptions, Progress, Report, Sweep } from "../compare/types.ts";
+import { JOBS } from "../jobs/index.ts";
 import { loadModule } from "../library/load-module.ts";
-import type { TuningProfile } from "../library/types.ts";
+import type { Numbers, TuningProfile } from "../library/types.ts";
 import type { Saved } from "../results/saved.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
 import type { CallOptions, WorkerClient } from "../worker/client.ts";
@@ -8,7 +9,7 @@ import { Controls } from "./controls.ts";
 import { fill, fold, h, notice, styleSheet } from "./dom.ts";
 import { renderBreakdown, renderLadder } from "./explanations.ts";
 import { renderLog, type Shown } from "./log.ts";
-import { FIELDS, KEYS, readSettings, type Settings } from "./settings.ts";
+import { KEYS, nameOf, readSettings, type Settings } from "./settings.ts";
 import css from "./styles/index.css";
 import { lacksApi, whyNoGpu } from "./support.ts";
 import type { SweepView } from "./sweep-view.ts";
@@ -18,7 +19,7 @@ import { Tuning } from "./tuning.ts";
 
 /** `<gpu-crossover>`. Its attributes are its settings; it fires "settingschange" when they change. */
 export class CrossoverElement extends HTMLElement {
-  static readonly observedAttributes: string[] = [...KEYS.map((key) => FIELDS[key].name), "lang", "autorun"];
+  static readonly observedAttributes: string[] = [...KEYS.map(nameOf), "lang", "autorun"];
 
   readonly #language = new Language();
   readonly #tasks = new Tasks(this.#language);
@@ -222,9 +223,9 @@ export class CrossoverElement extends HTMLElement {
     const load = async (): Promise<void> => {
       const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
       if (details.children.length > 1) return;
-      const race = (job: Job, tables: Table[]) =>
-        this.#race((worker, profile, options) => worker.call("compareOwn", [job, tables, profile], options));
-      details.append(ownData(this, this.#language, race));
+      const race = (shape: CompareOptions, inputs: Numbers[]) =>
+        this.#race((worker, profile, options) => worker.call("compareOwn", [{ ...shape, profile }, inputs], options));
+      details.append(ownData(this, this.#language, JOBS, race));
     };
     details.ontoggle = () => details.open && load().catch((problem) => this.#tasks.report(problem));
     return details;

@@ -1,10 +1,10 @@
 // Below the log: where the GPU's time went, and why each kernel beats the one before.
 import type { Report } from "../compare/types.ts";
+import { JOBS } from "../jobs/index.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, fold, h, notice, scroller } from "./dom.ts";
 
 const PHASES = ["compileMs", "uploadMs", "kernelMs", "readBackMs"] as const;
-const RUNGS = { sort: ["gpu-bitonic", "gpu-radix"], matmul: ["gpu-naive", "gpu-tiled", "gpu-resident"] } as const;
 
 export function renderBreakdown({ breakdown, breakdownFailure, job }: Report, { words, format }: Language): Child[] {
   if (!breakdown) return [breakdownFailure && notice("warning", words.noBreakdown(breakdownFailure))];
@@ -32,12 +32,13 @@ export function renderBreakdown({ breakdown, breakdownFailure, job }: Report, { 
 }
 
 export function renderLadder(report: Report, { words, format }: Language): HTMLElement {
-  const rungs = RUNGS[report.job].map((id) => {
+  const explanations: Record<string, string[]> = words.jobs[report.job].rungs;
+  const rungs = JOBS[report.job].rungs.map((id) => {
     const result = report.results.find((each) => each.id === id);
     const sources = (report.shaders[id] ?? []).map(({ name, wgsl }) =>
       fold(words.wgslOf(name), scroller(name, h("pre", { lang: "en" }, wgsl))),
     );
-    const [title, why] = words.rungs[id];
+    const [title, why] = explanations[id];
     const figure =
       result?.correct && h("small", {}, ` ${format.time(result.medianMs)} · ${format.rate(report.job, result.rate)}`);
     return h("li", {}, h("p", {}, h("b", {}, title), figure), h("p", {}, why), ...sources);

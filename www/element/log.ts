@@ -1,5 +1,6 @@
 // The log: a report as a table, with what its reader must know to believe it.
 import type { Report } from "../compare/types.ts";
+import { JOBS } from "../jobs/index.ts";
 import { adapterName, advice } from "../results/notes.ts";
 import { describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
 import type { Language } from "../words/language.ts";
@@ -59,7 +60,7 @@ function table(report: Report, language: Language): HTMLElement {
   // Times lie orders of magnitude apart, so the bars are logarithmic.
   const barLength = (time: number): number => Math.max(0, Math.log(time / least) / Math.log(most / least)) || 0;
 
-  const isFused = report.job === "matmul" && report.relaxedSimd;
+  const isFused = JOBS[report.job].usesRelaxedSimd && report.relaxedSimd;
   const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
     const ownNote =
       id === "cpu-all-cores" ? words.workers(report.workers) : id === "cpu" && isFused && words.relaxedSimd;

@@ -1,19 +1,25 @@
 // The same race on the reader's own numbers. Loaded when its fold is opened.
-import type { Job, Report, Table } from "../compare/types.ts";
+import type { CompareOptions, Report } from "../compare/types.ts";
+import type { Job } from "../jobs/index.ts";
+import type { Descriptor, Table } from "../jobs/types.ts";
+import type { Numbers } from "../library/types.ts";
 import type { Language } from "../words/language.ts";
 import { DataSource, inWorker, MAX_FILE_BYTES, preview } from "./data-source.ts";
 import { button, type Child, download, fill, h, notice } from "./dom.ts";
 import type { Settings } from "./settings.ts";
 
-type Race = (job: Job, tables: Table[]) => Promise<{ report: Report; result?: Table }>;
+type Race = (shape: CompareOptions, inputs: Numbers[]) => Promise<{ report: Report; result?: Numbers }>;
+type Host = HTMLElement & { settings: Settings };
 
-export function ownData(element: HTMLElement & { settings: Settings }, language: Language, race: Race): HTMLElement {
-  const sources = {
-    sort: [new DataSource(language, (words) => words.own.keys, "3.5\n-1\n2e3\n0.25", false)],
-    matmul: [
-      new DataSource(language, (words) => words.own.matrix("A"), "[[1,2],[3,4]]", true),
-      new DataSource(language, (words) => words.own.matrix("B"), "[[5,6],[7,8]]", true),
-    ],
+/** `jobs` is passed in, because importing it would give every embed one more chunk to fetch. */
+export function ownData(element: Host, language: Language, jobs: Record<Job, Descriptor>, race: Race): HTMLElement {
+  const made: Partial<Record<Job, DataSource[]>> = {};
+  const sources = (job: Job): DataSource[] => {
+    const { examples, matrices } = jobs[job].own;
+    made[job] ??= examples.map(
+      (text, at) => new DataSource(language, (words) => words.jobs[job].inputs[at], text, matrices),
+    );
+    return made[job];
   };
   const boxes = h("div", { class: "sources" });
   const outcome = h("div", { role: "status", class: "outcome" });
@@ -26,29 +32,33 @@ export function ownData(element: HTMLElement & { settings: Settings }, language:
 
   const offer = (job: Job, result: Table): Child[] => {
     const { words } = language;
+    const { matrices, fileName } = jobs[job].own;
     const downloads = (["csv", "npy"] as const).map((format) =>
       button(words.own.download(`.${format}`), () => {
-        const file = inWorker("writeFile", [result.data, job === "matmul" ? result.cols : undefined, format]);
-        file.then((blob) => download(`${job === "sort" ? "sorted" : "product"}.${format}`, blob), fail);
+        const file = inWorker("writeFile", [result.data, matrices ? result.cols : undefined, format]);
+        file.then((blob) => download(`${fileName}.${format}`, blob), fail);
       }),
     );
-    return [preview(result, job === "matmul", words.own.result, language), h("div", { class: "row" }, ...downloads)];
+    return [preview(result, matrices, words.own.result, language), h("div", { class: "row" }, ...downloads)];
   };
 
   const start = async (): Promise<void> => {
     const { job } = element.settings;
     show(() => []);
-    const tables = await Promise.all(sources[job].map((source) => source.table()));
+    const tables = await Promise.all(sources(job).map((source) => source.table()));
     if (!tables.every((table) => table !== undefined)) return;
-    const [a, b] = tables;
-    if (b && a.cols !== b.rows) return show(() => [notice("error", language.words.own.mismatch(a.cols, b.rows))]);
+    const { own } = jobs[job];
+    const mismatch = own.mismatch?.(tables);
+    if (mismatch) return show(() => [notice("error", language.words.own.mismatch(...mismatch))]);
     show(() => [h("p", { class: "hint" }, language.words.working)]);
-    const { result } = await race(job, tables);
-    show(() => (result ? offer(job, result) : [notice("error", language.words.own.noResult)]));
+    const inputs = tables.map(({ data }) => data);
+    const { result } = await race({ job, ...own.shape(tables) }, inputs);
+    const table = result && { ...own.result(tables), data: result };
+    show(() => (table ? offer(job, table) : [notice("error", language.words.own.noResult)]));
   };
 
   const showJob = (): void => {
-    const views = sources[element.settings.job].map((source) => source.view);
+    const views = sources(element.settings.job).map((source) => source.view);
     if (boxes.firstChild !== views[0]) fill(boxes, ...views);
   };
   element.addEventListener("settingschange", showJob);

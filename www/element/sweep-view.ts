@@ -1,6 +1,7 @@
 // The answer: a sentence for each mode, the chart, and the chart as a table. Loaded with the first sweep.
 import chartCss from "uplot/dist/uPlot.min.css";
-import type { Job, Sweep } from "../compare/types.ts";
+import type { Sweep } from "../compare/types.ts";
+import type { Job } from "../jobs/index.ts";
 import { sweepNotes, wholeness } from "../results/notes.ts";
 import { MAX_SWEEPS } from "../results/saved.ts";
 import { answers, CHARTED, sweepTable, sweepTitle } from "../results/sweeps.ts";
@@ -24,7 +25,7 @@ export class SweepView {
   readonly #tables = h("div");
   readonly #chart: Chart;
   readonly #box: HTMLElement;
-  /** Of either job, this device's first and then the newest. */
+  /** Of any job, this device's first and then the newest. */
   #kept: Entry[] = [];
   /** Those on the chart, which are of one job. */
   #entries: Entry[] = [];

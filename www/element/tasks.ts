@@ -1,11 +1,11 @@
 // Runs the element's work, one task at a time, and shows how it is going.
 
 import { cancellation, isCancellation } from "../compare/cancellation.ts";
-import { memoryBudget } from "../compare/surroundings.ts";
-import type { Job, Progress } from "../compare/types.ts";
+import type { Progress } from "../compare/types.ts";
+import type { Job } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import type { WorkerClient } from "../worker/client.ts";
-import type { Conditions } from "../worker/protocol.ts";
+import { type Conditions, conditionsHere } from "../worker/protocol.ts";
 import { Hang, startWorker } from "../worker/start.ts";
 import { button, fill, h, notice } from "./dom.ts";
 import { takeTurns } from "./turns.ts";
@@ -55,7 +55,7 @@ export class Tasks {
         let open = true;
         const start = async (barred: Conditions["barred"]): Promise<T> => {
           worker = startWorker();
-          worker.tell({ conditions: { memoryBytes: memoryBudget(), barred } });
+          worker.tell({ conditions: conditionsHere(barred) });
           worker.tell({ open });
           return body(worker).catch((problem) => {
             const step = problem instanceof Hang && !signal.aborted && problem.step;

@@ -1,5 +1,5 @@
 // What crates/files gives. Lines and columns count from 1, and `index` from 0.
-import type { Table } from "../compare/types.ts";
+import type { Table } from "../jobs/types.ts";
 
 export interface ReadOptions {
   matrix: boolean;

@@ -1,8 +1,8 @@
 // Permalinks and embedding snippets. docs/formats.md describes the link.
-import { FIELDS, KEYS, type Settings, writeSettings } from "../element/settings.ts";
+import { KEYS, nameOf, type Settings, writeSettings } from "../element/settings.ts";
 
 const VERSION = "1";
-const NAMES = [...KEYS.map((key) => FIELDS[key].name), "lang"];
+const NAMES = [...KEYS.map(nameOf), "lang"];
 
 /** The attributes that a link asks for, unchecked: the element names those that it does not understand. */
 export function readLink(query: string): { attributes: [string, string][]; unknownVersion?: string } {

@@ -1,11 +1,15 @@
 // A report as lines of text, which the log and the Markdown share.
 import type { Report, Result } from "../compare/types.ts";
+import { JOBS } from "../jobs/index.ts";
+import type { Workload } from "../jobs/types.ts";
 import type { Language } from "../words/language.ts";
 
+const GPU = ["gpu-cold", "gpu-round-trip", "gpu-resident"];
+const RUNGS = new Set(Object.values(JOBS).flatMap(({ rungs }) => rungs));
 export const GROUPS = {
   cpu: ["cpu", "cpu-all-cores", "javascript"],
-  gpu: ["gpu-cold", "gpu-round-trip", "gpu-resident"],
-  ladder: ["gpu-naive", "gpu-tiled", "gpu-bitonic", "gpu-radix"],
+  gpu: GPU,
+  ladder: [...RUNGS].filter((id) => !GPU.includes(id)),
 };
 
 export interface Row {
@@ -40,19 +44,16 @@ export function rows(report: Report, ids: string[], { words, format }: Language)
 /** What was run, such as "Sort · 32,768 keys · f32 · Random · Seed 1". */
 export function describe(report: Report, { words, format }: Language, withSize = true): string {
   const { job, workload, sides } = report;
-  const { keys, distribution, alpha, beta } = workload;
-  const flags = (["transposeA", "transposeB", "padded"] as const).filter((flag) => workload[flag]);
-  const details =
-    job === "sort"
-      ? [keys, !report.ownData && words.choices[distribution]]
-      : [
-          alpha !== 1 && `α = ${format.f32(alpha)}`,
-          beta !== 0 && `β = ${format.f32(beta)}`,
-          ...flags.map((flag) => words.optionNames[flag]),
-        ];
+  const details = Object.entries(JOBS[job].fields).map(([key, { usual, symbol, isSeeded }]) => {
+    const value = workload[key as keyof Workload];
+    if (isSeeded && report.ownData) return false;
+    if (typeof value === "string") return words.choices[value] ?? value;
+    const name = symbol ?? words.optionNames[key as keyof Workload];
+    return value !== usual && (typeof value === "number" ? `${name} = ${format.f32(value)}` : value && name);
+  });
   const size = sides ? format.sides(sides) : format.size(job, report.size);
   const source = report.ownData ? words.yourData : `${words.optionNames.seed} ${report.seed}`;
-  return [words.jobs[job], withSize && size, ...details, source].filter(Boolean).join(" · ");
+  return [words.jobs[job].name, withSize && size, ...details, source].filter(Boolean).join(" · ");
 }
 
 const low = ({ lowMs, minMs }: Result): number => lowMs ?? minMs;

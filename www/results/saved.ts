@@ -1,5 +1,7 @@
 // The JSON that the page downloads and opens. docs/formats.md describes it.
 import type { Report, Sweep } from "../compare/types.ts";
+import { JOB_NAMES } from "../jobs/index.ts";
+import type { Workload } from "../jobs/types.ts";
 
 const FORMAT = "gpu-crossover-results";
 const VERSION = 1;
@@ -63,7 +65,7 @@ const flag = oneOf(true, false);
 const amount = between(0, 1e20);
 const factor = between(-1e39, 1e39);
 const version = oneOf(VERSION);
-const job = oneOf("sort", "matmul");
+const job = oneOf(...JOB_NAMES);
 const mode = oneOf("cold", "round-trip", "resident");
 
 const device = record({
@@ -105,6 +107,7 @@ const report = record({
   device,
   results: list(result, 32),
   skipped: list(skipped, 32),
+  // A new setting must be optional here, since older files lack it.
   workload: record({
     keys: oneOf("f32", "u32", "i32"),
     distribution: oneOf("random", "sorted", "reversed", "few"),
@@ -113,7 +116,7 @@ const report = record({
     transposeA: flag,
     transposeB: flag,
     padded: flag,
-  }),
+  } satisfies Record<keyof Workload, Reader>),
   sides: optional(record({ m: amount, n: amount, k: amount })),
   ownData: flag,
   workers: amount,

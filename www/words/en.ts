@@ -3,6 +3,8 @@ import type { Remarks } from "../files/types.ts";
 type Names = Record<string, string | undefined>;
 type Sentence = (mode: string, gpu: string, from: string, to: string) => string;
 
+const keys = (count: number, text: string): string => `${text} ${count === 1 ? "key" : "keys"}`;
+
 export const en = {
   page: {
     lab: "Lab",
@@ -21,10 +23,8 @@ export const en = {
   },
 
   job: "Job",
-  jobs: { sort: "Sort", matmul: "Matrix product" },
   size: "Size",
-  keys: (text: string, count: number): string => `${text} ${count === 1 ? "key" : "keys"}`,
-  keysASecond: " keys/s",
+  keys,
   times: "×",
   run: "Run",
   cancel: "Cancel",
@@ -108,7 +108,6 @@ export const en = {
     "gpu-naive": "Naive kernel",
     "gpu-tiled": "Tiled kernel",
   } as Names,
-  plainJavaScript: { sort: "JavaScript sort()", matmul: "JavaScript loop" },
   contenderNotes: {
     cpu: "Rust, wasm and SIMD",
     javascript: "As anyone would write it",
@@ -191,7 +190,6 @@ export const en = {
     `${contenders}: failed at ${size} (${reason}), and did not run again.`,
   chartLabel: "Time against size for each contender, on logarithmic axes. The table below has the same figures.",
   chartAsTable: "The chart as a table",
-  sizeAxis: { sort: "Keys", matmul: "Side of the matrices" },
   lineStyles: ["Solid lines", "Dashed lines", "Dotted lines", "Dash-dotted lines"],
 
   breakdown: "Where the GPU's time went",
@@ -203,27 +201,48 @@ export const en = {
 
   ladder: "Why each kernel is faster, and its WGSL",
   wgslOf: (name: string) => `WGSL: ${name}`,
-  rungs: {
-    "gpu-bitonic": [
-      "Bitonic",
-      "A fixed network of compare-and-swap steps, so no thread ever branches on the data. Steps that fit in a tile run in fast workgroup memory, but every wider one reads and writes the whole array. The work grows as n log² n.",
-    ],
-    "gpu-radix": [
-      "Radix",
-      "It never compares: four passes each count one byte of the keys, and then move every key straight to its place. A workgroup orders its tile in workgroup memory first, so that it writes long runs. The work grows as n, which is why it pulls away on long arrays.",
-    ],
-    "gpu-naive": [
-      "Naive",
-      "One thread computes one element, reading a whole row and a whole column from device memory. That is two loads for each multiply-add, so the arithmetic units mostly wait.",
-    ],
-    "gpu-tiled": [
-      "Tiled",
-      "A workgroup copies a square of each matrix into workgroup memory, where all its threads share it. Each number fetched from device memory is now used many times. The limit becomes workgroup memory, still read twice for each multiply-add.",
-    ],
-    "gpu-resident": [
-      "Tuned",
-      "Each thread keeps a whole block of results in registers, so a few vector loads feed dozens of multiply-adds. The next tile is fetched while this one is computed. The shape of the tile is chosen for the matrices and for the GPU.",
-    ],
+
+  jobs: {
+    sort: {
+      name: "Sort",
+      size: keys,
+      sizeAxis: "Keys",
+      rateUnit: " keys/s",
+      plainJavaScript: "JavaScript sort()",
+      inputs: ["Numbers to sort"],
+      rungs: {
+        "gpu-bitonic": [
+          "Bitonic",
+          "A fixed network of compare-and-swap steps, so no thread ever branches on the data. Steps that fit in a tile run in fast workgroup memory, but every wider one reads and writes the whole array. The work grows as n log² n.",
+        ],
+        "gpu-radix": [
+          "Radix",
+          "It never compares: four passes each count one byte of the keys, and then move every key straight to its place. A workgroup orders its tile in workgroup memory first, so that it writes long runs. The work grows as n, which is why it pulls away on long arrays.",
+        ],
+      },
+    },
+    matmul: {
+      name: "Matrix product",
+      size: (side: number) => `${side} × ${side}`,
+      sizeAxis: "Side of the matrices",
+      rateUnit: "FLOP/s",
+      plainJavaScript: "JavaScript loop",
+      inputs: ["Matrix A", "Matrix B"],
+      rungs: {
+        "gpu-naive": [
+          "Naive",
+          "One thread computes one element, reading a whole row and a whole column from device memory. That is two loads for each multiply-add, so the arithmetic units mostly wait.",
+        ],
+        "gpu-tiled": [
+          "Tiled",
+          "A workgroup copies a square of each matrix into workgroup memory, where all its threads share it. Each number fetched from device memory is now used many times. The limit becomes workgroup memory, still read twice for each multiply-add.",
+        ],
+        "gpu-resident": [
+          "Tuned",
+          "Each thread keeps a whole block of results in registers, so a few vector loads feed dozens of multiply-adds. The next tile is fetched while this one is computed. The shape of the tile is chosen for the matrices and for the GPU.",
+        ],
+      },
+    },
   },
 
   copyMarkdown: "Copy as Markdown",
@@ -242,8 +261,6 @@ export const en = {
     title: "Use your own data",
     help: (limit: string) =>
       `Paste numbers, or drop a text or NumPy .npy file of up to ${limit}. Nothing leaves this browser.`,
-    keys: "Numbers to sort",
-    matrix: (name: string) => `Matrix ${name}`,
     chooseFile: "Choose a file…",
     pasted: "Pasted text",
     mark: "Decimal mark",

@@ -1,8 +1,9 @@
 // Numbers and structured messages as text.
 import { isCancellation } from "../compare/cancellation.ts";
-import type { Job, Sides } from "../compare/types.ts";
-import type { Mistake } from "../element/settings.ts";
 import type { Remark, Remarks } from "../files/types.ts";
+import type { Mistake } from "../jobs/fields.ts";
+import type { Job } from "../jobs/index.ts";
+import type { Sides } from "../jobs/types.ts";
 import { CrossoverError } from "../library/error.ts";
 import type { Words } from "./en.ts";
 
@@ -67,7 +68,7 @@ export class Format {
 
   rate(job: Job, perSecond: number): string {
     const [factor, prefix] = unitFor(perSecond, PREFIXES, 3);
-    return `${this.#digits(perSecond / factor, 3)} ${prefix}${job === "sort" ? this.#words.keysASecond : "FLOP/s"}`;
+    return `${this.#digits(perSecond / factor, 3)} ${prefix}${this.#words.jobs[job].rateUnit}`;
   }
 
   bytes(count: number): string {
@@ -86,15 +87,15 @@ export class Format {
   }
 
   size(job: Job, size: number): string {
-    return job === "sort" ? this.#words.keys(this.count(size), size) : `${size} × ${size}`;
+    return this.#words.jobs[job].size(size, this.count(size));
   }
 
   sides({ m, n, k }: Sides): string {
-    return m === n && n === k ? this.size("matmul", m) : `m ${m}, n ${n}, k ${k}`;
+    return m === n && n === k ? `${m} × ${m}` : `m ${m}, n ${n}, k ${k}`;
   }
 
   contender(id: string, job: Job): string {
-    return id === "javascript" ? this.#words.plainJavaScript[job] : (this.#words.contenders[id] ?? id);
+    return id === "javascript" ? this.#words.jobs[job].plainJavaScript : (this.#words.contenders[id] ?? id);
   }
 
   mistake({ name, text, expected }: Mistake): string {

@@ -1,5 +1,7 @@
 import type { Words } from "./en.ts";
 
+const keys = (_: number, text: string): string => `${text}個`;
+
 export const ja: Words = {
   page: {
     lab: "ラボ",
@@ -17,10 +19,8 @@ export const ja: Words = {
   },
 
   job: "処理",
-  jobs: { sort: "ソート", matmul: "行列積" },
   size: "大きさ",
-  keys: (text) => `${text}個`,
-  keysASecond: "個/秒",
+  keys,
   times: "倍",
   run: "実行",
   cancel: "中止",
@@ -104,7 +104,6 @@ export const ja: Words = {
     "gpu-naive": "素朴なカーネル",
     "gpu-tiled": "タイル化カーネル",
   },
-  plainJavaScript: { sort: "JavaScriptのsort()", matmul: "JavaScriptのループ" },
   contenderNotes: {
     cpu: "Rust（WebAssembly、SIMD）",
     javascript: "ごく普通の書き方",
@@ -181,7 +180,6 @@ export const ja: Words = {
   leftOut: (contenders, size, reason) => `${contenders}：${size}で失敗し（${reason}）、その後は実行していません。`,
   chartLabel: "方式ごとの、大きさに対する時間の両対数グラフです。同じ数値が下の表にあります。",
   chartAsTable: "グラフを表で見る",
-  sizeAxis: { sort: "キーの個数", matmul: "行列の一辺" },
   lineStyles: ["実線", "破線", "点線", "一点鎖線"],
 
   breakdown: "GPUの時間の内訳",
@@ -193,27 +191,48 @@ export const ja: Words = {
 
   ladder: "各カーネルが速い理由とWGSL",
   wgslOf: (name) => `WGSL：${name}`,
-  rungs: {
-    "gpu-bitonic": [
-      "バイトニック",
-      "比較と交換の順序が固定なので、スレッドがデータによって分岐しません。タイルに収まる段は高速なワークグループメモリで処理しますが、それより広い段は毎回配列全体を読み書きします。仕事量は n log² n で増えます。",
-    ],
-    "gpu-radix": [
-      "基数",
-      "比較をせず、4回のパスでキーを1バイトずつ数えて、各キーを行き先へ直接移します。先にワークグループメモリでタイルを並べ替えるので、書き込みは長く連続します。仕事量は n に比例するため、配列が長いほど差が開きます。",
-    ],
-    "gpu-naive": [
-      "素朴",
-      "1つのスレッドが1つの要素を受け持ち、行と列を丸ごとデバイスメモリから読みます。積和1回につき読み込みが2回あるため、演算器はほとんど待っています。",
-    ],
-    "gpu-tiled": [
-      "タイル化",
-      "各行列の正方形の一部をワークグループメモリに写し、全スレッドで共有します。デバイスメモリから読んだ数を何度も使い回せます。今度は、積和1回につき2回読むワークグループメモリが律速になります。",
-    ],
-    "gpu-resident": [
-      "最適化",
-      "各スレッドが結果のブロックをレジスタに保持するので、数回のベクトル読み込みで数十回の積和を行えます。計算している間に次のタイルを先読みします。タイルの形は行列とGPUに合わせて選びます。",
-    ],
+
+  jobs: {
+    sort: {
+      name: "ソート",
+      size: keys,
+      sizeAxis: "キーの個数",
+      rateUnit: "個/秒",
+      plainJavaScript: "JavaScriptのsort()",
+      inputs: ["ソートする数値"],
+      rungs: {
+        "gpu-bitonic": [
+          "バイトニック",
+          "比較と交換の順序が固定なので、スレッドがデータによって分岐しません。タイルに収まる段は高速なワークグループメモリで処理しますが、それより広い段は毎回配列全体を読み書きします。仕事量は n log² n で増えます。",
+        ],
+        "gpu-radix": [
+          "基数",
+          "比較をせず、4回のパスでキーを1バイトずつ数えて、各キーを行き先へ直接移します。先にワークグループメモリでタイルを並べ替えるので、書き込みは長く連続します。仕事量は n に比例するため、配列が長いほど差が開きます。",
+        ],
+      },
+    },
+    matmul: {
+      name: "行列積",
+      size: (side) => `${side} × ${side}`,
+      sizeAxis: "行列の一辺",
+      rateUnit: "FLOP/s",
+      plainJavaScript: "JavaScriptのループ",
+      inputs: ["行列A", "行列B"],
+      rungs: {
+        "gpu-naive": [
+          "素朴",
+          "1つのスレッドが1つの要素を受け持ち、行と列を丸ごとデバイスメモリから読みます。積和1回につき読み込みが2回あるため、演算器はほとんど待っています。",
+        ],
+        "gpu-tiled": [
+          "タイル化",
+          "各行列の正方形の一部をワークグループメモリに写し、全スレッドで共有します。デバイスメモリから読んだ数を何度も使い回せます。今度は、積和1回につき2回読むワークグループメモリが律速になります。",
+        ],
+        "gpu-resident": [
+          "最適化",
+          "各スレッドが結果のブロックをレジスタに保持するので、数回のベクトル読み込みで数十回の積和を行えます。計算している間に次のタイルを先読みします。タイルの形は行列とGPUに合わせて選びます。",
+        ],
+      },
+    },
   },
 
   copyMarkdown: "Markdownでコピー",
@@ -232,8 +251,6 @@ export const ja: Words = {
     title: "手元のデータで試す",
     help: (limit) =>
       `数値を貼り付けるか、${limit}までのテキストまたはNumPyの .npy ファイルをドロップしてください。データはブラウザの外に出ません。`,
-    keys: "ソートする数値",
-    matrix: (name) => `行列${name}`,
     chooseFile: "ファイルを選ぶ…",
     pasted: "貼り付けたテキスト",
     mark: "小数点",

@@ -1,15 +1,15 @@
 // worker.js: does what protocol.ts lists, off the page's thread.
 import type { CoreShare } from "#wasm/compare";
-import { KEY_ARRAYS } from "../compare/baselines.ts";
 import { compareOn, setVisible, sweepIn } from "../compare/index.ts";
 import { memoryBudget, type Surroundings } from "../compare/surroundings.ts";
-import type { CompareOptions, Workload } from "../compare/types.ts";
 import { loadComparison } from "../compare/wasm.ts";
+import { KEY_ARRAYS } from "../jobs/baselines.ts";
+import type { Workload } from "../jobs/types.ts";
 import { openDevice } from "../library/device.ts";
 import { asCrossoverError } from "../library/error.ts";
 import { lazyWasm } from "../library/fetch-wasm.ts";
-import { connect } from "./client.ts";
 import { type Conditions, type Operations, type Reply, type Request, WATCHED } from "./protocol.ts";
+import { askForMember } from "./start.ts";
 
 const loadFiles = lazyWasm({
   url: () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
@@ -26,15 +26,7 @@ let conditions: Conditions | undefined;
 
 const surroundings = (): Surroundings => ({
   memoryBytes: Math.min(memoryBudget(), conditions?.memoryBytes ?? Number.POSITIVE_INFINITY),
-  hire() {
-    const { port1, port2 } = new MessageChannel();
-    reply({ kind: "hire", port: port2 }, [port2]);
-    return connect(
-      port1,
-      () => {},
-      () => port1.close(),
-    );
-  },
+  hire: () => askForMember(reply),
   onDismiss: () => reply({ kind: "dismiss" }),
   announce(step) {
     reply({ kind: "alive", step });
@@ -46,21 +38,12 @@ const operations: Operations = {
   compare: async (options) => (await compareOn({ ...options, onProgress }, undefined, surroundings())).report,
   sweep: (options) => sweepIn({ ...options, onProgress }, surroundings()),
 
-  async compareOwn(job, tables, profile) {
-    const [a, b] = tables;
-    const keys =
-      (Object.keys(KEY_ARRAYS) as Workload["keys"][]).find((type) => a.data instanceof KEY_ARRAYS[type]) ?? "f32";
-    const shape: Partial<CompareOptions> = job === "sort" ? { keys } : { m: a.rows, n: b.cols, k: a.cols };
-    const inputs = tables.map(({ data }) => new Uint32Array(data.buffer));
-    const { report, answer } = await compareOn(
-      { job, size: a.rows, ...shape, profile, onProgress },
-      inputs,
-      surroundings(),
-    );
-    return {
-      report,
-      result: answer && { rows: a.rows, cols: b?.cols ?? 1, data: new KEY_ARRAYS[keys](answer.buffer) },
-    };
+  async compareOwn(options, inputs) {
+    const types = Object.keys(KEY_ARRAYS) as Workload["keys"][];
+    const keys = types.find((type) => inputs[0] instanceof KEY_ARRAYS[type]) ?? "f32";
+    const bits = inputs.map(({ buffer }) => new Uint32Array(buffer));
+    const { report, answer } = await compareOn({ ...options, keys, onProgress }, bits, surroundings());
+    return { report, result: answer && new KEY_ARRAYS[keys](answer.buffer) };
   },
 
   async tune() {

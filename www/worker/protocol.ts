@@ -1,6 +1,6 @@
-import type { Step } from "../compare/surroundings.ts";
+import { memoryBudget, type Step } from "../compare/surroundings.ts";
 import type { TeamWork } from "../compare/team.ts";
-import type { CompareOptions, Job, Report, Sweep, SweepOptions, Table } from "../compare/types.ts";
+import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
 import type { Numbers, TuningProfile } from "../library/types.ts";
@@ -8,8 +8,8 @@ import type { Numbers, TuningProfile } from "../library/types.ts";
 /** What a worker does on request. */
 export interface Operations extends TeamWork {
   compare(options: CompareOptions): Promise<Report>;
-  /** `result` is absent if no contender got it right. */
-  compareOwn(job: Job, tables: Table[], profile?: TuningProfile): Promise<{ report: Report; result?: Table }>;
+  /** `result` has the type of the first input, and is absent if no contender got it right. */
+  compareOwn(options: CompareOptions, inputs: Numbers[]): Promise<{ report: Report; result?: Numbers }>;
   sweep(options: SweepOptions): Promise<Sweep>;
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;
@@ -25,6 +25,8 @@ export interface Conditions {
   /** What hung an earlier worker, and must not run at that size or a larger one. */
   barred: (Step & { reason: string })[];
 }
+
+export const conditionsHere = (barred: Conditions["barred"]): Conditions => ({ memoryBytes: memoryBudget(), barred });
 
 export type Request =
   | { name: keyof Operations; args: unknown[] }

@@ -66,6 +66,17 @@ export function startWorker(onStart?: (problem?: CrossoverError) => void): Worke
   };
 }
 
+/** A worker's side of `hire`. */
+export function askForMember(reply: (message: Reply, transfer: Transferable[]) => void): WorkerClient {
+  const { port1, port2 } = new MessageChannel();
+  reply({ kind: "hire", port: port2 }, [port2]);
+  return connect(
+    port1,
+    () => {},
+    () => port1.close(),
+  );
+}
+
 /** Gives `port` to a new member of `team`, or says through it why there is none. */
 function hire(port: MessagePort, team: WorkerClient[]): void {
   const refuse = ({ code, message }: CrossoverError): void => port.postMessage({ kind: "failed", code, message });

@@ -1,5 +1,6 @@
-// What a JavaScript programmer would write.
-import type { Job, Sides, Workload } from "./types.ts";
+// What a JavaScript programmer would write. Apart from the descriptors, because only a run needs it.
+import type { Job } from "./index.ts";
+import type { Sides, Workload } from "./types.ts";
 
 export const KEY_ARRAYS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
 /** A long product lets events in after about this many multiply-adds, so that it can be cancelled. */
@@ -21,7 +22,11 @@ export interface Runner {
   run(times: number): Promise<void>;
 }
 
-export function plainSort({ workload, inputs }: Problem, output: Uint32Array<ArrayBuffer>): Runner {
+type Baseline = (problem: Problem, output: Uint32Array<ArrayBuffer>, breathe: () => Promise<void>) => Runner;
+
+export const BASELINES: Record<Job, Baseline> = { sort: plainSort, matmul: plainProduct };
+
+function plainSort({ workload, inputs }: Problem, output: Uint32Array<ArrayBuffer>): Runner {
   const keys = new KEY_ARRAYS[workload.keys](output.buffer);
   return {
     async run(times) {
@@ -33,7 +38,7 @@ export function plainSort({ workload, inputs }: Problem, output: Uint32Array<Arr
   };
 }
 
-export function plainProduct(problem: Problem, output: Uint32Array<ArrayBuffer>, breathe: () => Promise<void>): Runner {
+function plainProduct(problem: Problem, output: Uint32Array<ArrayBuffer>, breathe: () => Promise<void>): Runner {
   const { sides: { m, n, k } = { m: 0, n: 0, k: 0 }, strides: [aStride, bStride] = [] } = problem;
   const { alpha, beta, transposeA, transposeB } = problem.workload;
   const [out, a, b, c] = [output, ...problem.inputs].map((words) => new Float32Array(words.buffer));
