@@ -1,10 +1,21 @@
 // Trunk's post-build hook: optimises the wasm files, bundles www/ beside them, and holds the size budgets.
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
 import { fail, root, run } from "./shell.js";
+import { shield } from "./shield.js";
 
 /** Files of dist/ with fixed names. Every other chunk lies flat beside them, so `import.meta.url` finds the wasm. */
 const ENTRIES = {
@@ -21,6 +32,7 @@ const WASM_SUFFIX = "_bg.wasm";
 const WASM_OPT = ["-Oz", "--one-caller-inline-max-function-size=30", "--strip-debug", "--strip-producers"];
 // Safari refuses a file that holds relaxed SIMD, so these come with and without it. Each pair shares its glue.
 const WITH_A_CPU_SIDE = ["gpu-crossover", "gpu-crossover-compare"];
+const WITH_WEBGPU = ["core", "compare"];
 const WITHOUT_RELAXED_SIMD = ["--remove-relaxed-simd", "--dce", "--vacuum", "--strip-target-features"];
 const staging = process.env.TRUNK_STAGING_DIR ?? fail("This script is a hook of `trunk build`.");
 const glue = join(root, "target/glue");
@@ -65,6 +77,9 @@ renameSync(join(staging, "gpu-crossover-core_bg.wasm"), join(staging, "gpu-cross
 for (const name of WITH_A_CPU_SIDE) {
   copyFileSync(join(staging, name + WASM_SUFFIX), join(staging, `${name}-relaxed${WASM_SUFFIX}`));
   rewrite(join(staging, name + WASM_SUFFIX), WITHOUT_RELAXED_SIMD);
+}
+for (const path of WITH_WEBGPU.map((name) => join(glue, `${name}.js`))) {
+  writeFileSync(path, shield(readFileSync(path, "utf8")));
 }
 if (existsSync(join(staging, "snippets"))) move("snippets", "snippets");
 

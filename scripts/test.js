@@ -28,6 +28,21 @@ const STAGES = {
       "-D",
       "warnings",
     );
+    // Each wasm file is built with other features, and code that one of them leaves unused shows only there.
+    for (const crate of ["core", "compare", "kernel"]) {
+      run(
+        "cargo",
+        "clippy",
+        "-p",
+        `gpu-crossover-${crate}`,
+        "--target",
+        "wasm32-unknown-unknown",
+        "--",
+        "-D",
+        "warnings",
+      );
+    }
+    run("cargo", "clippy", "--no-default-features", "--all-targets", "--", "-D", "warnings");
     run("biome", "ci", "--error-on-warnings");
     run("tsc", "--project", ".");
     run("tsc", "--project", "scripts");

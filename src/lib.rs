@@ -15,61 +15,41 @@
 
 #![warn(missing_docs)]
 // wgpu's types are Send and Sync natively, but not in a browser.
-#![cfg_attr(target_arch = "wasm32", allow(clippy::arc_with_non_send_sync))]
-// Each wasm file uses a part of the internals. Code that none uses still shows with --all-features.
-#![cfg_attr(
-    all(target_arch = "wasm32", not(all(feature = "bindings", feature = "compare-bindings"))),
-    allow(dead_code, unused_imports)
-)]
-// The engine's side of kernels and graphs is always built, as the wasm file that has the device needs it too.
-#![cfg_attr(not(feature = "kernels"), allow(dead_code))]
+#![cfg_attr(browser, allow(clippy::arc_with_non_send_sync))]
 
-mod array;
-#[cfg(any(not(target_arch = "wasm32"), feature = "compare-bindings"))]
+// docs/architecture.md has the layers, and tests/layers.rs holds them.
+mod base;
+#[cfg(comparison)]
 pub mod compare;
-mod cpu;
+mod compiler;
 mod device;
-mod element;
 mod engine;
-mod error;
-mod gemm;
-#[cfg(feature = "kernels")]
 mod graph;
-mod host;
-#[cfg(feature = "kernels")]
-mod host_array;
-#[cfg(feature = "kernels")]
+#[cfg(js)]
+mod js;
 mod kernel;
-mod limits;
-mod matrix;
-mod raw_array;
+mod ops;
 mod recording;
-mod runtime;
-mod shader;
-mod sort;
 #[cfg(test)]
 mod tests;
+mod tuner;
 mod tuning;
-#[cfg(all(target_arch = "wasm32", any(feature = "bindings", feature = "compare-bindings")))]
+#[cfg(js)]
 mod web;
 
-pub use array::DeviceArray;
-pub use device::{Backend, Device, DeviceInfo, DeviceOptions};
-pub use element::Element;
-pub use error::{Error, Result};
-pub use gemm::MatmulOptions;
-pub use matrix::{Matrix, recommended_stride};
-pub use sort::{SortAlgorithm, SortOptions};
+pub use base::{Element, Error, Matrix, Result, recommended_stride};
+pub use compiler::Translation;
+#[cfg(compiler_js)]
+#[doc(hidden)]
+pub use compiler::wire::serve;
+pub use device::{Backend, Device, DeviceArray, DeviceInfo, DeviceOptions, HostArray};
+pub use graph::{KernelTask, Plan, Profile, Snapshot, Task, TaskGraph, TaskProfile, ToDevice, ToHost};
+pub use kernel::{Binding, Bundle, Kernel};
+pub use ops::matmul::MatmulOptions;
+pub use ops::sort::{SortAlgorithm, SortOptions};
 pub use tuning::Tuning;
 /// The version of wgpu whose devices and buffers this crate shares.
 pub use wgpu;
-#[cfg(feature = "kernels")]
-pub use {
-    device::{Binding, Kernel, KernelTask, Plan, Snapshot, Task, TaskGraph},
-    graph::{Profile, TaskProfile, ToDevice, ToHost},
-    host_array::HostArray,
-    kernel::{Bundle, Translation},
-};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/packages.md")]

@@ -1,8 +1,8 @@
 //! Task graphs through the Rust API.
 
 use gpu_crossover::{
-    Backend, Bundle, Device, DeviceOptions, HostArray, MatmulOptions, Matrix, Result, SortOptions, Task, TaskGraph,
-    ToDevice, ToHost,
+    Backend, Device, DeviceOptions, HostArray, MatmulOptions, Matrix, Result, SortOptions, Task, TaskGraph, ToDevice,
+    ToHost,
 };
 use pollster::block_on;
 
@@ -37,12 +37,15 @@ fn built_in_tasks_run_on_both_backends() -> Result<()> {
 }
 
 #[test]
+#[cfg(feature = "kernels")]
 fn a_kernel_that_reads_its_output_needs_it_transferred() -> Result<()> {
     let source = "@group(0) @binding(0) var<uniform> step: vec2u;
         @group(0) @binding(1) var<storage, read_write> total: atomic<u32>;
         @compute @workgroup_size(4) fn main() { atomicAdd(&total, step.y); }";
     let (device, total, step) = (open(Backend::WebGpu), HostArray::<u32>::zeros(1), HostArray::from_iter([0_u32, 5]));
-    let task = Task::kernel(Bundle::wgsl(source, "total"), [2, 1, 1]).array("step", &step).array("total", &total);
+    let task = Task::kernel(gpu_crossover::Bundle::wgsl(source, "total"), [2, 1, 1])
+        .array("step", &step)
+        .array("total", &total);
     let graph = TaskGraph::new("count").task("add", task).transfer_to_host(ToHost::Demand, &total);
     let refusal = device.plan(&graph.snapshot()).unwrap_err().to_string();
     assert!(refusal.starts_with("in task \"add\", total is an array that nothing transferred"), "{refusal}");

@@ -1,5 +1,7 @@
 //! Custom kernels: reflection, layout and translation.
 
+#![cfg(feature = "kernels")]
+
 use gpu_crossover::{Backend, Bundle, Device, DeviceOptions, Error, Kernel};
 use pollster::block_on;
 
@@ -130,4 +132,29 @@ fn no_cut_of_a_shader_panics() {
             assert_eq!(error.code(), "compile", "{cut}");
         }
     }
+}
+
+#[test]
+fn a_shader_past_the_limits_is_refused_and_one_within_them_compiles() -> Result<(), Error> {
+    let device = gpu();
+    let translate = |is_glsl: bool, value: &str| {
+        let bundle = if is_glsl {
+            let head = "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer O { float o[]; };";
+            Bundle::glsl(format!("{head} void main() {{ float x = 1.0; o[0] = {value}; }}"), "o")
+        } else {
+            let head = "@group(0) @binding(0) var<storage, read_write> o: array<f32>; @compute @workgroup_size(1)";
+            Bundle::wgsl(format!("{head} fn main() {{ var x = 1.0; o[0] = {value}; }}"), "o")
+        };
+        device.kernel(bundle).map(|mut kernel| kernel.translation().map_or_else(|error| error.code(), |_| "ok"))
+    };
+    for is_glsl in [false, true] {
+        assert_eq!(translate(is_glsl, &["x"; 60].join("+"))?, "ok");
+        // GLSL's translation has a bracket for each term, which is too many for WGSL.
+        assert_eq!(translate(is_glsl, &["x"; 1000].join("+"))?, if is_glsl { "compile" } else { "ok" });
+        assert_eq!(translate(is_glsl, &["x"; 200_000].join("+"))?, "too-large");
+        assert_eq!(translate(is_glsl, &format!("{}x{}", "(".repeat(50_000), ")".repeat(50_000)))?, "too-large");
+        assert_eq!(translate(is_glsl, &format!("x{}", " ".repeat(1 << 22)))?, "too-large");
+    }
+    assert_eq!(translate(true, "x; float t[int(o[1])]")?, "compile");
+    Ok(())
 }

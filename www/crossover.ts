@@ -11,7 +11,6 @@ export type {
   SweepOptions,
 } from "./compare/types.ts";
 export type { Workload } from "./jobs/types.ts";
-export type { DeviceArray } from "./library/array.ts";
 export { type Device, openDevice } from "./library/device.ts";
 export { CrossoverError, type ErrorCode } from "./library/error.ts";
 export { type Plan, type Profile, type Snapshot, type Task, TaskGraph } from "./library/graph.ts";

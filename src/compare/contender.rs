@@ -1,5 +1,3 @@
-use super::Job;
-
 /// One way of doing a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,12 +71,10 @@ impl Contender {
     }
 
     /// In running order. The CPU is first because it gives the reference, and JavaScript last because it is slowest.
-    pub(super) fn field(job: Job, ladder: bool, javascript: bool) -> Vec<Self> {
+    pub(super) fn field(ladder: &[Self], javascript: bool) -> Vec<Self> {
         let mut field = vec![Self::Cpu, Self::CpuAllCores];
         field.extend(Mode::ALL.map(Self::Gpu));
-        if ladder {
-            field.extend(if job == Job::Sort { [Self::Bitonic, Self::Radix] } else { [Self::Naive, Self::Tiled] });
-        }
+        field.extend(ladder);
         field.extend(javascript.then_some(Self::JavaScript));
         field
     }

@@ -1,15 +1,14 @@
 //! The GPU's contenders, and the two transfers alone.
 
+use std::sync::Arc;
+
 use super::host::{Host, HostArray, Load, Pending, Runner};
 use super::problem::Problem;
-use super::{Contender, Job, Mode};
-use crate::device::{Carry, HostSort};
-use crate::element::ElementType;
+use super::{Contender, Mode};
+use crate::base::{Error, HostSource, Result};
+use crate::device::{Backend, Device, DeviceOptions, Lifetime, RawArray};
 use crate::engine::{Blame, Observation};
-use crate::gemm::MatmulAlgorithm;
-use crate::host::HostSource;
-use crate::raw_array::{Lifetime, RawArray};
-use crate::{Backend, Device, DeviceOptions, Error, Result, SortAlgorithm, SortOptions};
+use crate::recording::{Operand, Operation};
 
 /// A device that ends with its owner, whatever else still refers to it.
 pub(super) struct OwnedDevice(pub Device);
@@ -30,6 +29,8 @@ pub(super) enum Step {
 pub(super) struct GpuRunner<'a> {
     step: Step,
     problem: &'a Problem,
+    operation: Arc<dyn Operation>,
+    operands: Vec<Operand>,
     device: &'a Device,
     options: &'a DeviceOptions,
     /// The inputs and then the output, on each side that the step uses.
@@ -45,16 +46,17 @@ impl<'a> GpuRunner<'a> {
         device: &'a Device,
         options: &'a DeviceOptions,
     ) -> Result<Self> {
-        let mode = if let Step::Whole(contender) = step { contender.mode() } else { None };
-        let element = if problem.workload.job == Job::Sort { problem.workload.keys } else { ElementType::F32 };
-        let mut runner = Self { step, problem, device, options, on_host: Vec::new(), on_device: Vec::new() };
-        for words in problem.inputs.iter().chain([&problem.poisoned_output()?]) {
+        let contender = if let Step::Whole(contender) = step { contender } else { Contender::Cpu };
+        let (mode, operation) = (contender.mode(), problem.workload.kind().operation(problem, contender)?);
+        let (operands, on_host, on_device) = (operation.operands(), Vec::new(), Vec::new());
+        let mut runner = Self { step, problem, operation, operands, device, options, on_host, on_device };
+        for (index, words) in problem.inputs.iter().chain([&problem.poisoned_output()?]).enumerate() {
             device.check_length("an array", words.len())?;
             if mode != Some(Mode::Resident) {
                 runner.on_host.push(host.array(words)?);
             }
             if matches!(mode, None | Some(Mode::Resident)) {
-                let source = HostSource::Slice(words);
+                let (element, source) = (runner.operands[index].element, HostSource::Slice(words));
                 runner.on_device.push(RawArray::upload(device, "an array", element, &source, Lifetime::Lasting)?);
             }
         }
@@ -68,14 +70,16 @@ impl<'a> GpuRunner<'a> {
     async fn once(&mut self) -> Result<()> {
         let out = self.out();
         let mut cold = None;
-        let reading = match self.step {
+        let results = match self.step {
             Step::Upload => {
                 for (array, data) in self.on_device.iter().zip(&self.on_host).take(out) {
                     array.write(&data.source())?;
                 }
                 return self.device.finish().await;
             }
-            Step::ReadBack => self.on_device[out].read(Blame::Any)?,
+            Step::ReadBack => {
+                return self.on_device[out].read(Blame::Any)?.store_in(&mut self.on_host[out].sink(), None).await;
+            }
             Step::Whole(contender) => {
                 if contender.mode() == Some(Mode::Cold) {
                     // One that cannot be had costs only this contender.
@@ -84,46 +88,22 @@ impl<'a> GpuRunner<'a> {
                     cold = Some(OwnedDevice(opened));
                 }
                 let device = cold.as_ref().map_or(self.device, |cold| &cold.0);
-                let workload = &self.problem.workload;
-                if workload.job == Job::Sort {
-                    let keys = self.on_host[0].source();
-                    HostSort { keys, element: workload.keys, options: SortOptions::default() }.keys(device)?
-                } else {
-                    let (operands, options) = self.problem.arguments(|which| self.on_host[which].source());
-                    device.matmul_host(&operands, &options)?.data
-                }
+                let inputs: Vec<_> = self.on_host[..out].iter().map(|array| array.source()).collect();
+                device.perform_from_host(Arc::clone(&self.operation), &inputs)?
             }
         };
-        reading.store_in(self.on_host[out].sink()).await?;
+        results.store_in(&mut [self.on_host[out].sink()]).await?;
         drop(cold);
         Ok(())
     }
 
-    /// None unless this is a resident contender.
-    fn algorithms(&self) -> Option<(SortAlgorithm, MatmulAlgorithm)> {
-        Some(match self.step {
-            Step::Whole(Contender::Gpu(Mode::Resident)) => (SortAlgorithm::Auto, MatmulAlgorithm::Auto),
-            Step::Whole(Contender::Bitonic) => (SortAlgorithm::Bitonic, MatmulAlgorithm::Auto),
-            Step::Whole(Contender::Radix) => (SortAlgorithm::Radix, MatmulAlgorithm::Auto),
-            Step::Whole(Contender::Naive) => (SortAlgorithm::Auto, MatmulAlgorithm::Naive),
-            Step::Whole(Contender::Tiled) => (SortAlgorithm::Auto, MatmulAlgorithm::Tiled),
-            _ => return None,
-        })
+    fn is_resident(&self) -> bool {
+        matches!(self.step, Step::Whole(contender) if contender.mode() == Some(Mode::Resident))
     }
 
     /// One call of a resident contender.
     fn queue(&self) -> Result<()> {
-        let Some((sort, product)) = self.algorithms() else { return Ok(()) };
-        let (workload, out) = (&self.problem.workload, &self.on_device[self.out()]);
-        if workload.job == Job::Sort {
-            return self.device.sort_raw(
-                &self.on_device[0],
-                Carry::Keys { out },
-                SortOptions::default().algorithm(sort),
-            );
-        }
-        let (operands, options) = self.problem.arguments(|which| &self.on_device[which]);
-        self.device.matmul_raw(operands, workload.shapes()[2].with_data(out), &options.algorithm(product))
+        self.device.perform(&*self.operation, &self.operands, &self.on_device.iter().collect::<Vec<_>>())
     }
 }
 
@@ -140,15 +120,24 @@ pub(super) fn open(options: DeviceOptions) -> Pending<'static, Device> {
     Box::pin(Device::open(options))
 }
 
-/// Every wait for the GPU goes through this.
-pub(super) fn watched<'a, T: 'a>(work: impl Future<Output = Result<T>> + 'a) -> Pending<'a, T> {
-    super::host::watched("the GPU", Box::pin(work))
+/// Every wait for the GPU goes through this. A kernel that fails its self-check gives an empty result, which makes its
+/// contender wrong and does not end the race.
+pub(super) fn watched<'a, T: Default + 'a>(work: impl Future<Output = Result<T>> + 'a) -> Pending<'a, T> {
+    super::host::watched(
+        "the GPU",
+        Box::pin(async {
+            match work.await {
+                Err(Error::WrongResult { .. }) => Ok(T::default()),
+                result => result,
+            }
+        }),
+    )
 }
 
 impl Load for GpuRunner<'_> {
     fn run(&mut self, times: u32) -> Pending<'_, ()> {
         watched(async move {
-            if self.algorithms().is_some() {
+            if self.is_resident() {
                 in_batches(self.device, times, &|| self.queue())?;
                 return self.device.finish().await;
             }
@@ -163,7 +152,7 @@ impl Load for GpuRunner<'_> {
 impl Runner for GpuRunner<'_> {
     fn observe(&mut self, times: u32) -> Pending<'_, Observation> {
         watched(async move {
-            let resident = if self.algorithms().is_some() { times } else { 0 };
+            let resident = if self.is_resident() { times } else { 0 };
             let (queued, observation) = self.device.observe(|| (0..resident).try_for_each(|_| self.queue()));
             queued?;
             // With nothing more to queue, this is the wait.

@@ -4,13 +4,13 @@
 //! checks it. Later rounds only sample, and then each output is checked again.
 
 use super::host::Runner;
-use super::problem::Problem;
+use super::problem::{Problem, digest};
 use super::race::{Listener, Standing};
 use super::sampling::{Effort, MAX_SAMPLES, Sampler};
 use super::share::team_size;
 use super::track::Track;
-use super::{Contender, Job, Mode, Report, Skip, verdict};
-use crate::{Error, Result, cpu};
+use super::{Contender, Mode, Report, Skip};
+use crate::base::{Error, Result, memory};
 
 /// A contender, and how hard to measure it. With no effort it is passed over.
 pub(super) type Entry = (Contender, Option<Effort>);
@@ -73,6 +73,8 @@ pub(super) async fn run(
                 .extend(heat.standing.failure(Contender::RESIDENT).map(|reason| (Contender::RESIDENT, reason.into())));
         }
     }
+    // A kernel may have failed its self-check meanwhile.
+    heat.report.device = track.device().info().clone();
     Ok((heat.report, heat.answer))
 }
 
@@ -86,8 +88,7 @@ impl<'a> Heat<'a> {
             self.skip(contender, cause.unwrap_or(Skip::Unneeded));
             return Ok(None);
         };
-        let needs_proof = self.reference.is_none() && problem.workload.job == Job::Matmul;
-        let is_proven = needs_proof && track.multiplies_exactly(contender, problem.workload).await?;
+        let is_proven = self.reference.is_none() && track.passes_stand_in(contender, &problem.workload).await?;
         let mut runner = track.enter(contender, problem).await?;
         if contender.shares_the_device() {
             // This run compiles.
@@ -168,15 +169,11 @@ impl<'a> Heat<'a> {
         let (contender, problem) = (lane.contender, self.problem);
         self.track.host.announce(Some(contender), problem.workload.size)?;
         let output = lane.runner.output().await?;
-        let digest = verdict::digest(&output);
+        let digest = digest(&output);
         let was_wrong = self.report.timing(contender).is_some_and(|timing| !timing.correct);
-        let correct = !was_wrong
-            && match (&self.reference, problem.workload.job) {
-                _ if lane.correct_output == Some(digest) => true,
-                (Some(reference), _) => verdict::agrees(problem, contender, &output, reference),
-                (None, Job::Sort) => verdict::is_sorted_input(problem, &output),
-                (None, Job::Matmul) => lane.is_proven && verdict::is_filled(problem, &output),
-            };
+        let reference = self.reference.as_deref();
+        let passes = || (reference.is_some() || lane.is_proven) && problem.judge(contender, &output, reference);
+        let correct = !was_wrong && (lane.correct_output == Some(digest) || passes());
         let timing = lane.sampler.timing(contender, correct);
         match self.report.results.iter_mut().find(|earlier| earlier.contender == contender) {
             Some(earlier) => *earlier = timing,
@@ -186,7 +183,7 @@ impl<'a> Heat<'a> {
             return Ok(());
         }
         if problem.own && (self.answer.is_none() || contender == Contender::ROUND_TRIP) {
-            self.answer = Some(cpu::copy(&output)?);
+            self.answer = Some(memory::copy(&output)?);
         }
         // JavaScript may change the bits of a NaN, and nothing on the GPU may vouch for the GPU.
         if self.reference.is_none() && matches!(contender, Contender::Cpu | Contender::CpuAllCores) {

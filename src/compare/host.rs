@@ -4,9 +4,8 @@ use std::pin::Pin;
 
 use super::Contender;
 use super::problem::Problem;
-use crate::Result;
+use crate::base::{HostSink, HostSource, Result};
 use crate::engine::{Observation, within_deadline};
-use crate::host::{HostSink, HostSource};
 
 pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 

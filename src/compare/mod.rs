@@ -19,7 +19,8 @@ mod forecast;
 mod gpu;
 mod heat;
 pub(crate) mod host;
-#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod jobs;
+#[cfg(not(browser))]
 mod native;
 pub(crate) mod problem;
 pub(crate) mod race;
@@ -31,13 +32,12 @@ mod sweeping;
 mod tests;
 mod track;
 mod trend;
-mod verdict;
 mod warmer;
 pub(crate) mod workload;
 
 pub use contender::{Contender, Mode};
 pub use crossover::{Crossover, Outcome};
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(browser))]
 pub use native::{compare, sweep};
 pub use report::{Breakdown, Report, Skip, Sweep, Timing};
 pub use workload::{Distribution, Job, KeyType, Workload};

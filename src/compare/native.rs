@@ -8,8 +8,8 @@ use super::problem::{InMemory, Problem};
 use super::race::{Effort, Race};
 use super::share::{Share, cut, team_size};
 use super::{Contender, Report, Sweep, Workload};
-use crate::host::{HostSink, HostSource};
-use crate::{DeviceOptions, Result, cpu};
+use crate::base::{HostSink, HostSource, Result, memory};
+use crate::device::DeviceOptions;
 
 /// Times and checks every contender, on a device of its own. The CPU's work blocks the calling thread.
 ///
@@ -46,7 +46,7 @@ impl Host for Process {
     }
 
     fn array(&self, words: &[u32]) -> Result<Box<dyn HostArray>> {
-        Ok(Box::new(cpu::copy(words)?))
+        Ok(Box::new(memory::copy(words)?))
     }
 
     fn enter<'a>(&'a self, _: Contender, problem: &'a Problem) -> Pending<'a, Box<dyn Runner + 'a>> {
@@ -55,7 +55,7 @@ impl Host for Process {
 }
 
 pub(super) fn team(problem: &Problem, count: usize) -> Result<Box<dyn Runner + '_>> {
-    let share = |index| Share::new(cut(problem, index, count)?, index, count);
+    let share = |index| Ok(Share::new(cut(problem, index, count)?, index, count));
     let mut shares: Vec<Share<'_>> = (0..count).map(share).collect::<Result<_>>()?;
     let solve = move |out: &mut [u32]| {
         thread::scope(|scope| {

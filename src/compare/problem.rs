@@ -1,16 +1,13 @@
 //! A workload's inputs, and the single-threaded CPU's answer to them.
 
 use super::host::{Load, POISON, Pending, Runner, ready};
-use super::workload::MAX_K;
-use super::{Distribution, Job, KeyType, Workload};
-use crate::gemm::Product;
-use crate::sort::KeyOrder;
-use crate::{MatmulOptions, Matrix, Result, cpu};
+use super::{Contender, Workload};
+use crate::base::{Result, memory};
 
 #[derive(Clone)]
 pub(crate) struct Problem {
     pub workload: Workload,
-    /// As bits: the keys; or `a`, `b` and, unless beta is 0, `c`.
+    /// As bits.
     pub inputs: Vec<Vec<u32>>,
     /// The reader brought the inputs, so they may hold anything.
     pub own: bool,
@@ -28,7 +25,7 @@ impl Random {
 
     /// The bits of a float from -1 to 1.
     #[inline(always)]
-    fn real(&mut self) -> u32 {
+    pub fn real(&mut self) -> u32 {
         (self.word().cast_signed() as f32 / 2_147_483_648.0).to_bits()
     }
 }
@@ -40,75 +37,37 @@ pub(super) fn mix(bits: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
+/// Tells two outputs apart without keeping either.
+pub(super) fn digest(output: &[u32]) -> u64 {
+    let (fours, rest) = output.as_chunks::<4>();
+    let stir = |sum: u64, word: u32| (sum.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    // Four sums side by side, since each step waits for the last.
+    let mut sums = [rest.iter().copied().fold(1, stir); 4];
+    for four in fours {
+        for lane in 0..4 {
+            sums[lane] = stir(sums[lane], four[lane]);
+        }
+    }
+    sums.into_iter().fold(0, |digest, sum| mix(digest ^ sum))
+}
+
 impl Problem {
     pub(crate) fn generate(workload: Workload) -> Result<Self> {
-        let mut random = Random(workload.seed.into());
-        if workload.job == Job::Matmul {
-            return Self::matrices(workload, &mut |row| row.fill_with(|| random.real()));
-        }
-        let mut key = || if workload.keys == KeyType::F32 { random.real() } else { random.word() };
-        let mut keys = cpu::zeros(workload.size)?;
-        keys.fill_with(&mut key);
-        match workload.distribution {
-            Distribution::Random => {}
-            Distribution::Sorted => cpu::sort(None, &mut keys, KeyOrder::new(workload.keys, false))?,
-            Distribution::Reversed => cpu::sort(None, &mut keys, KeyOrder::new(workload.keys, true))?,
-            Distribution::Few => {
-                let few: [u32; 16] = std::array::from_fn(|_| key());
-                keys.iter_mut().for_each(|key| *key = few[mix((*key).into()) as usize % few.len()]);
-            }
-        }
-        Ok(Self { workload, inputs: vec![keys], own: false })
-    }
-
-    /// A product of the same shape on whole numbers, so small that every sum is exact in f32 in any order.
-    pub(super) fn whole_numbers(workload: Workload) -> Result<Self> {
-        // k·most² is at most 2^22, which leaves room for an alpha of 2 and for c.
-        let most = (MAX_K / workload.mnk()[2].max(1)).isqrt().min(8) as u32;
-        let alpha = if workload.alpha == 1.0 { 1.0 } else { 2.0 };
-        let beta = if workload.beta == 0.0 { 0.0 } else { -1.0 };
-        let mut random = Random(!u64::from(workload.seed));
-        let mut whole =
-            || (((((random.word() >> 16) * (2 * most + 1)) >> 16).cast_signed() - most.cast_signed()) as f32).to_bits();
-        Self::matrices(Workload { alpha, beta, ..workload }, &mut |row| row.fill_with(&mut whole))
-    }
-
-    /// `fill` is given each row of each matrix, as stored. Padding is NaN, to expose whoever reads it.
-    fn matrices(workload: Workload, fill: &mut dyn FnMut(&mut [u32])) -> Result<Self> {
-        let mut inputs = Vec::new();
-        for shape in workload.shapes().iter().take(if workload.beta == 0.0 { 2 } else { 3 }) {
-            let mut words = poisoned(shape.span() as usize)?;
-            words.chunks_mut(shape.stride.max(1)).for_each(|row| fill(&mut row[..shape.cols]));
-            inputs.push(words);
-        }
-        Ok(Self { workload, inputs, own: false })
-    }
-
-    pub(super) fn order(&self) -> KeyOrder {
-        KeyOrder::new(self.workload.keys, false)
-    }
-
-    /// The arguments of a product, over whatever `data` gives for each input.
-    pub(super) fn arguments<D>(&self, data: impl Fn(usize) -> D) -> ([Matrix<D>; 2], MatmulOptions<D>) {
-        let Workload { alpha, beta, transpose_a, transpose_b, .. } = self.workload;
-        let shapes = self.workload.shapes();
-        let matrix = |which: usize| shapes[which].with_data(data(which));
-        let c = (beta != 0.0).then(|| matrix(2));
-        ([matrix(0), matrix(1)], MatmulOptions { alpha, beta, c, transpose_a, transpose_b, ..MatmulOptions::default() })
-    }
-
-    pub(super) fn floats(&self, which: usize) -> &[f32] {
-        bytemuck::cast_slice(&self.inputs[which])
+        Ok(Self { workload, inputs: workload.kind().generate(&workload)?, own: false })
     }
 
     pub(super) fn solve(&self, out: &mut [u32]) -> Result<()> {
-        if self.workload.job == Job::Sort {
-            return cpu::sort(Some(&self.inputs[0]), out, self.order());
-        }
-        let (operands, options) = self.arguments(|which| self.inputs[which].len());
-        let product = Product::new(operands, None, &options, usize::MAX)?;
-        let c = options.c.map(|_| self.floats(2));
-        cpu::gemm(&product, self.floats(0), self.floats(1), c, bytemuck::cast_slice_mut(out))
+        self.workload.kind().solve(self, out)
+    }
+
+    /// Whether `output` is right: by `reference`, the CPU's checked output, or with none as far as it alone can show.
+    pub(super) fn judge(&self, contender: Contender, output: &[u32], reference: Option<&[u32]>) -> bool {
+        let kind = self.workload.kind();
+        output.len() == self.workload.output_length()
+            && match reference {
+                Some(reference) => kind.agrees(self, contender, output, reference),
+                None => kind.is_right(self, false, output),
+            }
     }
 
     pub(crate) fn poisoned_output(&self) -> Result<Vec<u32>> {
@@ -117,7 +76,7 @@ impl Problem {
 }
 
 pub(super) fn poisoned(length: usize) -> Result<Vec<u32>> {
-    let mut words = cpu::reserve(length)?;
+    let mut words = memory::reserve(length)?;
     words.resize(length, POISON);
     Ok(words)
 }
@@ -141,6 +100,6 @@ impl<Solve: FnMut(&mut [u32]) -> Result<()>> Runner for InMemory<Solve> {
     }
 
     fn output(&mut self) -> Pending<'_, Vec<u32>> {
-        ready(cpu::copy(&self.out))
+        ready(memory::copy(&self.out))
     }
 }

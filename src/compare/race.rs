@@ -10,7 +10,8 @@ use super::share::team_size;
 use super::track::Track;
 use super::warmer::{Products, Warmer};
 use super::{Contender, Report, Skip, Workload};
-use crate::{DeviceOptions, Error, Result};
+use crate::base::{Error, Result};
+use crate::device::DeviceOptions;
 
 /// Hears what has been measured so far, who runs next, and how much of the whole is done.
 pub(crate) type Listener<'a> = &'a dyn Fn(&Report, Contender, f64);
@@ -38,8 +39,8 @@ impl<'a> Race<'a> {
         Ok(Self { track, standing })
     }
 
-    #[cfg(target_arch = "wasm32")]
-    pub(crate) fn info(&self) -> &crate::DeviceInfo {
+    #[cfg(browser)]
+    pub(crate) fn info(&self) -> &crate::device::DeviceInfo {
         self.track.device().info()
     }
 
@@ -55,7 +56,8 @@ impl<'a> Race<'a> {
     }
 
     pub(super) fn field(&self, workload: &Workload) -> Vec<Contender> {
-        Contender::field(workload.job, self.track.effort.explain, self.track.host.has_javascript())
+        let ladder = if self.track.effort.explain { workload.kind().ladder() } else { &[] };
+        Contender::field(ladder, self.track.host.has_javascript())
     }
 
     pub(super) fn run<'b>(

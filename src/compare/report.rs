@@ -1,8 +1,8 @@
 use std::fmt;
 
 use super::{Contender, Crossover, Workload};
-use crate::DeviceInfo;
-use crate::shader::Shader;
+use crate::device::DeviceInfo;
+use crate::recording::Shader;
 
 /// What one comparison found.
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ pub struct Sweep {
     /// One for each mode that was measured against a CPU.
     pub crossovers: Vec<Crossover>,
     /// Larger sizes were left out, because the host has little memory.
-    #[cfg_attr(not(any(test, target_arch = "wasm32")), expect(dead_code, reason = "only a browser has a budget"))]
+    #[cfg_attr(not(any(test, browser)), expect(dead_code, reason = "only a browser has a budget"))]
     pub(crate) is_short_of_memory: bool,
 }
 

@@ -3,7 +3,7 @@
 use super::clock::{Clock, tick_ms};
 use super::host::Runner;
 use super::{Contender, Timing};
-use crate::Result;
+use crate::base::Result;
 
 /// A sample spans at least this many ticks of the clock.
 const TICKS_A_SAMPLE: f64 = 20.0;
@@ -48,7 +48,8 @@ impl Effort {
 
     /// A resident batch ends with one wait, which is not the kernels' time. In Chromium a long one takes 2 ms more.
     pub(super) fn outweighing(self, wait_ms: f64) -> Self {
-        Self { sample_ms: (20.0 * wait_ms).clamp(3.0 * self.sample_ms, 10.0 * self.sample_ms), ..self }
+        // Not `clamp`, whose panic would bring the printing of floats into the wasm.
+        Self { sample_ms: (20.0 * wait_ms).max(3.0 * self.sample_ms).min(10.0 * self.sample_ms), ..self }
     }
 
     fn most_ms(&self) -> f64 {

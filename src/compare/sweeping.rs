@@ -6,7 +6,7 @@ use super::race::Race;
 use super::share::team_size;
 use super::trend::Point;
 use super::{Contender, Crossover, Mode, Outcome, Report, Sweep, Workload, crossover};
-use crate::Result;
+use crate::base::Result;
 
 /// Hears what has been measured so far, the size and the contender that run next, and how much of the whole is done.
 pub(crate) type Listener<'a> = &'a dyn Fn(&Sweep, usize, Contender, f64);

@@ -6,7 +6,6 @@ use super::host::{Host, HostArray, Pending, Runner, ready};
 use super::native::{Process, team};
 use super::problem::{InMemory, Problem};
 use super::race::{Effort, Race};
-use super::verdict::{agrees, is_sorted_input, passes_freivalds};
 use super::*;
 use crate::{Backend, DeviceOptions, Error, Result};
 
@@ -198,12 +197,11 @@ fn a_sweep_stops_within_the_memory_that_it_may_take() {
 
 #[test]
 fn the_checks_that_need_no_reference_catch_the_same_faults() {
-    type Check = fn(&Problem, &[u32]) -> bool;
-    let cases: [(Problem, Check); 2] = [
-        (Problem::generate(Workload::sort(500)).unwrap(), is_sorted_input),
-        (Problem::whole_numbers(awkward_product()).unwrap(), passes_freivalds),
-    ];
-    for (problem, check) in cases {
+    for workload in [Workload::sort(500), awkward_product()] {
+        let stand_in = workload.kind().stand_in(&workload).unwrap();
+        let is_stand_in = stand_in.is_some();
+        let problem = stand_in.unwrap_or_else(|| Problem::generate(workload).unwrap());
+        let check = |problem: &Problem, output: &[u32]| workload.kind().is_right(problem, is_stand_in, output);
         let right = solved(&problem);
         assert!(check(&problem, &right));
         for (name, fault) in FAULTS {
@@ -222,14 +220,14 @@ fn the_checks_that_need_no_reference_catch_the_same_faults() {
 #[test]
 fn the_tolerance_admits_another_order_of_summation_but_not_half_precision() {
     let problem = Problem::generate(Workload { sides: Some([16, 16, 4096]), ..Workload::matmul(0) }).unwrap();
-    let (a, b) = (problem.floats(0), problem.floats(1));
+    let [a, b]: [&[f32]; 2] = [0, 1].map(|which| bytemuck::cast_slice(&problem.inputs[which]));
     let product = |round: fn(f32) -> f32| -> Vec<u32> {
         let element = |at: usize| (0..4096).map(|i| round(a[at / 16 * 4096 + i]) * round(b[i * 16 + at % 16])).sum();
         (0..256).map(element).map(f32::to_bits).collect()
     };
-    assert!(agrees(&problem, Contender::Naive, &product(|value| value), &solved(&problem)));
+    assert!(problem.judge(Contender::Naive, &product(|value| value), Some(&solved(&problem))));
     let ten_bits = |value: f32| f32::from_bits(value.to_bits() & !0x1fff);
-    assert!(!agrees(&problem, Contender::Naive, &product(ten_bits), &solved(&problem)));
+    assert!(!problem.judge(Contender::Naive, &product(ten_bits), Some(&solved(&problem))));
 }
 
 #[test]
@@ -268,7 +266,7 @@ fn any_number_of_workers_gives_the_single_thread_s_answer() {
             let mut runner = team(&problem, count).unwrap();
             block_on(runner.run(2)).unwrap();
             let output = block_on(runner.output()).unwrap();
-            assert!(agrees(&problem, Contender::CpuAllCores, &output, &solved(&problem)), "{count} on {workload:?}");
+            assert!(problem.judge(Contender::CpuAllCores, &output, Some(&solved(&problem))), "{count} on {workload:?}");
         }
     }
 }
@@ -304,4 +302,15 @@ fn a_workload_past_a_limit_is_refused() {
         Error::TooLarge { .. }
     ));
     assert!(matches!(refusal(Workload { alpha: f32::NAN, ..Workload::matmul(1) }), Error::InvalidArgument { .. }));
+}
+
+#[test]
+fn a_job_is_found_by_its_name() {
+    assert_eq!(Workload::named("sort", Some(9)), Ok(Workload::sort(9)));
+    assert_eq!(Workload::named("matmul", None), Ok(Workload::matmul(4096)));
+    for name in jobs::job_names() {
+        assert_eq!(Workload::named(name, None).unwrap().job_name(), name);
+    }
+    let refusal = Workload::named("fft", None).unwrap_err().to_string();
+    assert!(refusal.starts_with("job is \"fft\"; expected one of sort, matmul"), "{refusal}");
 }

@@ -5,8 +5,9 @@ use super::gpu::{self, GpuRunner, OwnedDevice, Step};
 use super::host::{Host, Pending, Runner, ready};
 use super::problem::{InMemory, Problem};
 use super::sampling::{Effort, Sampler};
-use super::{Breakdown, Contender, Mode, Report, Workload, verdict};
-use crate::{Backend, Device, DeviceOptions, Result};
+use super::{Breakdown, Contender, Mode, Report, Workload};
+use crate::base::Result;
+use crate::device::{Backend, Device, DeviceOptions};
 
 pub(super) struct Track<'a> {
     pub host: &'a dyn Host,
@@ -50,12 +51,12 @@ impl<'a> Track<'a> {
         GpuRunner::new(step, problem, self.host, self.device(), &self.options)
     }
 
-    /// Whether the contender is exact on a product of the same shape, of whole numbers.
-    pub async fn multiplies_exactly(&self, contender: Contender, workload: Workload) -> Result<bool> {
-        let whole = Problem::whole_numbers(workload)?;
-        let mut runner = self.enter(contender, &whole).await?;
+    /// Whether the contender gets the job's stand-in right, if it has one.
+    pub async fn passes_stand_in(&self, contender: Contender, workload: &Workload) -> Result<bool> {
+        let Some(stand_in) = workload.kind().stand_in(workload)? else { return Ok(true) };
+        let mut runner = self.enter(contender, &stand_in).await?;
         self.clock.time(&mut *runner, 1).await?;
-        Ok(verdict::passes_freivalds(&whole, &runner.output().await?))
+        Ok(workload.kind().is_right(&stand_in, true, &runner.output().await?))
     }
 
     pub async fn time_step(&self, step: Step, problem: &Problem) -> Result<f64> {

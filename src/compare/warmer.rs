@@ -10,7 +10,9 @@ use super::clock::{Clock, milliseconds_since};
 use super::host::{Load, Pending};
 use super::problem::Problem;
 use super::{Workload, gpu};
-use crate::{Device, DeviceArray, MatmulOptions, Matrix, Result};
+use crate::base::{Matrix, Result};
+use crate::device::{Device, DeviceArray};
+use crate::ops::matmul::MatmulOptions;
 
 /// The load is a batch of products that lasts at least this long, and of the larger side only on a GPU that needs it.
 const LOAD_MS: f64 = 10.0;
@@ -91,7 +93,7 @@ impl Products {
         Ok(Self {
             device: device.clone(),
             side,
-            input: device.upload(numbers.floats(0))?,
+            input: device.upload(bytemuck::cast_slice(&numbers.inputs[0]))?,
             out: device.zeros(side * side)?,
         })
     }

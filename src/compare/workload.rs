@@ -1,18 +1,27 @@
 use std::ops::RangeInclusive;
 
-pub use crate::element::ElementType as KeyType;
-use crate::{Error, Matrix, Result, recommended_stride};
+use super::jobs::{JOBS, Kind, job_names};
+use crate::base::{Result, position};
 
 /// A comparison holds several copies of each array, and wasm has 4 GiB at best.
 pub(crate) const MAX_ELEMENTS: u64 = 1 << 26;
-/// Keeps the product that checks a contender exact in f32.
-pub(super) const MAX_K: usize = 1 << 22;
 
 /// What alpha and beta may be, so that no product of random inputs overflows.
 pub(crate) const FACTORS: RangeInclusive<f64> = -1e6..=1e6;
 pub(crate) const FACTORS_IN_WORDS: &str = "a number from -1000000 to 1000000";
 
-/// What is raced.
+/// The type of a sort's keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyType {
+    /// 32-bit floats.
+    F32,
+    /// Unsigned 32-bit integers.
+    U32,
+    /// Signed 32-bit integers.
+    I32,
+}
+
+/// The first two jobs. Any job can be had by [`Workload::named`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
     /// Keys alone, ascending.
@@ -35,11 +44,11 @@ pub enum Distribution {
     Few,
 }
 
-/// Everything that decides a comparison's inputs. Each job ignores the other's fields.
+/// Everything that decides a comparison's inputs. Each job ignores the others' fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Workload {
-    /// What is raced.
+    /// What is raced, unless [`named`](Self::named) chose a job that this cannot name.
     pub job: Job,
     /// A count of keys, or the side of a square matrix.
     pub size: usize,
@@ -61,6 +70,8 @@ pub struct Workload {
     pub transpose_b: bool,
     /// The rows of `a` and `b` are stored further apart than they are long.
     pub padded: bool,
+    /// The place in `JOBS` of a job that has no variant of [`Job`].
+    pub(crate) later_job: Option<usize>,
 }
 
 impl Workload {
@@ -78,6 +89,7 @@ impl Workload {
             transpose_a: false,
             transpose_b: false,
             padded: false,
+            later_job: None,
         }
     }
 
@@ -86,86 +98,50 @@ impl Workload {
         Self { job: Job::Matmul, ..Self::sort(side) }
     }
 
-    pub(crate) fn mnk(&self) -> [usize; 3] {
-        self.sides.unwrap_or([self.size; 3])
+    /// The job that reports and the page call `name`, with its default settings. With no `size`, it has the greatest
+    /// size of the page's sweep.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`](crate::Error::InvalidArgument), which lists the names.
+    pub fn named(name: &str, size: Option<usize>) -> Result<Self> {
+        let index = position("job", name, &job_names())?;
+        let (variant, plain) = (JOBS[index].variant(), Self::sort(size.unwrap_or(JOBS[index].sizes()[1])));
+        Ok(Self { job: variant.unwrap_or(plain.job), later_job: variant.is_none().then_some(index), ..plain })
     }
 
-    /// Keys, or floating-point operations.
+    /// The name of what is raced.
+    pub fn job_name(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    pub(crate) fn kind(&self) -> &'static dyn Kind {
+        JOBS[self.later_job.unwrap_or(self.job as usize)]
+    }
+
     pub(super) fn work(&self) -> f64 {
-        match self.job {
-            Job::Sort => self.size as f64,
-            Job::Matmul => self.mnk().iter().fold(2.0, |work, &side| work * side as f64),
-        }
-    }
-
-    /// `a`, `b` and `c`, as stored. The output has the shape of `c`.
-    pub(crate) fn shapes(&self) -> [Matrix<()>; 3] {
-        let [m, n, k] = self.mnk();
-        let stored = |rows, cols, transposed| {
-            let shape = if transposed { Matrix::new(cols, rows, ()) } else { Matrix::new(rows, cols, ()) };
-            if self.padded { shape.with_stride(recommended_stride(shape.cols + 1)) } else { shape }
-        };
-        [stored(m, k, self.transpose_a), stored(k, n, self.transpose_b), Matrix::new(m, n, ())]
+        self.kind().work(self)
     }
 
     pub(crate) fn output_length(&self) -> usize {
-        let [m, n, _] = self.mnk();
-        if self.job == Job::Sort { self.size } else { m * n }
-    }
-
-    /// The input that every worker needs whole: the keys, or `b`.
-    pub(crate) fn shared_input(&self) -> usize {
-        if self.job == Job::Sort { 0 } else { 1 }
+        self.kind().output_length(self)
     }
 
     /// About the most memory that racing this takes, on the host and the GPU together.
     pub(super) fn peak_bytes(&self, workers: usize) -> f64 {
-        let [a, b, out] = self.shapes().map(|shape| shape.span() as f64);
-        // Each contender has its own inputs, output and scratch, and each worker the keys or `b`.
-        let (copies, shared) = match self.job {
-            Job::Sort => (20.0 * self.size as f64, self.size as f64),
-            Job::Matmul => (10.0 * (a + b + out), b),
-        };
-        4.0 * (copies + workers as f64 * shared)
+        4.0 * (self.kind().peak_elements(self) + workers as f64 * self.kind().shared_input(self).1 as f64)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.job == Job::Sort {
-            return Error::check_limit("size", self.size as u64, MAX_ELEMENTS);
-        }
-        if self.sides.is_none() {
-            Error::check_limit("size", self.size as u64, MAX_ELEMENTS.isqrt())?;
-        }
-        let [m, n, k] = self.mnk();
-        for (name, side, limit) in [("m", m, MAX_ELEMENTS), ("n", n, MAX_ELEMENTS), ("k", k, MAX_K as u64)] {
-            Error::check_limit(name, side as u64, limit)?;
-        }
-        for (name, shape) in ["a", "b", "the product"].into_iter().zip(self.shapes()) {
-            Error::check_limit(format_args!("the length of {name}"), shape.span(), MAX_ELEMENTS)?;
-        }
-        for (name, factor) in [("alpha", self.alpha), ("beta", self.beta)] {
-            if !FACTORS.contains(&factor.into()) {
-                let found = if factor.is_nan() { "NaN" } else { "out of range" };
-                return Err(Error::invalid(name, found, FACTORS_IN_WORDS));
-            }
-        }
-        Ok(())
+        self.kind().check(self)
     }
 
-    /// The same with about an eighth of the work, unless this is quick on any device.
     pub(super) fn smaller(&self) -> Option<Self> {
-        match self.job {
-            Job::Sort => (self.size > 1 << 15).then_some(Self { size: self.size / 8, ..*self }),
-            Job::Matmul => {
-                let sides = Some(self.mnk().map(|side| side.div_ceil(2)));
-                (self.work() > f64::from(1 << 22)).then_some(Self { sides, ..*self })
-            }
-        }
+        self.kind().smaller(self)
     }
 
     /// Each power of two from the page's smallest size up to this one's.
     pub(super) fn doublings(&self) -> Vec<Self> {
-        let least = if self.job == Job::Sort { 1 << 8 } else { 16 }.min(self.size.max(1));
+        let least = self.kind().sizes()[0].min(self.size.max(1));
         let sizes = std::iter::successors(Some(least), |size| Some(2 * size)).take_while(|&size| size <= self.size);
         sizes.map(|size| Self { size, sides: None, ..*self }).collect()
     }

@@ -1,36 +1,32 @@
-#[cfg(feature = "kernels")]
-mod graph;
+//! Arrays, and the one path that checks and runs any operation on either backend.
+
+mod array;
+mod call;
+mod host_array;
+mod host_call;
 mod info;
-#[cfg(feature = "kernels")]
-mod kernel;
-mod matmul;
+mod open;
 mod options;
+mod raw_array;
 mod run;
-#[cfg(feature = "kernels")]
-mod runtime;
 mod share;
-mod sort;
-mod trial;
-mod tune;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
-#[cfg(feature = "kernels")]
-pub use graph::{KernelTask, Plan, Snapshot, Task, TaskGraph};
+pub use array::DeviceArray;
+pub use host_array::HostArray;
+pub(crate) use host_array::RawHost;
 pub use info::{Backend, DeviceInfo};
-#[cfg(feature = "kernels")]
-pub use kernel::{Binding, Kernel};
 pub use options::DeviceOptions;
-#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
-pub(crate) use sort::check_same_length;
-pub(crate) use sort::{Carry, HostSort};
+pub(crate) use raw_array::{Lifetime, RawArray};
+#[cfg(library_js)]
+pub(crate) use raw_array::{Storage, Texture};
+pub(crate) use run::RunTimes;
 
-use crate::engine::{self, Ending, Engine, PendingObservation, within_deadline};
-use crate::host::{HostSink, HostSource};
-use crate::limits::{Family, MAX_CPU_ELEMENTS};
-use crate::raw_array::{Lifetime, RawArray};
-use crate::{DeviceArray, Element, Error, Result, Tuning};
+use crate::base::{Element, Error, HostSink, HostSource, Result, Shape, lock};
+use crate::engine::{Distrust, Ending, Engine};
+use crate::tuning::Tuning;
 
 /// A GPU, or the CPU in its place. Clones share it.
 ///
@@ -39,105 +35,44 @@ use crate::{DeviceArray, Element, Error, Result, Tuning};
 #[derive(Clone)]
 pub struct Device {
     shared: Arc<Shared>,
-    tuning: Tuning,
+    /// What the tuner is trying in place of the device's own tuning.
+    candidate: Option<Tuning>,
 }
 
 struct Shared {
     info: DeviceInfo,
     engine: Option<Arc<Engine>>,
     ending: Ending,
+    tuning: Tuning,
+    /// Once this is set, the portable tuning takes over and the info says why.
+    distrust: Distrust,
+    distrustful_info: OnceLock<DeviceInfo>,
+    cpu_arrays: Mutex<raw_array::Register>,
 }
 
 impl Device {
-    /// Opens the high-performance adapter. Kernels other than the portable ones are first tried on a known input.
-    ///
-    /// # Errors
-    /// [`Error::Unsupported`] if [`Backend::WebGpu`] is asked for and no adapter gives a device that will do, or
-    /// [`Error::DeviceLost`] if two in a row are lost from birth.
-    pub async fn open(options: DeviceOptions) -> Result<Self> {
-        match options.backend {
-            Some(Backend::Cpu) => Ok(Self::on_cpu(None)),
-            Some(Backend::WebGpu) => Self::open_gpu(&options).await,
-            None => Ok(Self::open_gpu(&options).await.unwrap_or_else(|error| Self::on_cpu(Some(error.to_string())))),
-        }
-    }
-
-    async fn open_gpu(options: &DeviceOptions) -> Result<Self> {
-        // An adapter that has gone stale, as after a driver's reset, gives a device that is lost from birth.
-        let mut is_second_try = false;
-        loop {
-            match within_deadline("the GPU", Self::open_live_gpu(options)).await {
-                Err(Error::DeviceLost { .. }) if !is_second_try => is_second_try = true,
-                Err(Error::DeviceLost { message }) => {
-                    return Err(Error::DeviceLost { message: format!("twice, as soon as it was opened ({message})") });
-                }
-                opened => return opened,
-            }
-        }
-    }
-
-    async fn open_live_gpu(options: &DeviceOptions) -> Result<Self> {
-        let (engine, adapter) = engine::open(options).await?;
-        let device = Self::on_engine(engine, adapter, options).await?;
-        // Only a round trip shows that it lives.
-        match device.finish().await {
-            Err(lost @ Error::DeviceLost { .. }) => Err(lost),
-            _ => Ok(device),
-        }
-    }
-
-    async fn on_engine(engine: Arc<Engine>, adapter: engine::Adapter, options: &DeviceOptions) -> Result<Self> {
-        let capabilities = engine.capabilities;
-        let portable = Tuning::portable(capabilities.family);
-        let default = if options.portable { portable } else { Tuning::default_for(capabilities.family) };
-        let wanted = Self::on_gpu(&engine, &adapter, options.tuning.unwrap_or(default).fitted_to(&capabilities), None);
-        match wanted.self_check(portable).await {
-            Ok(()) => Ok(wanted),
-            Err(reason) => wanted.check_open().map(|()| Self::on_gpu(&engine, &adapter, portable, Some(reason))),
-        }
-    }
-
-    fn on_gpu(
-        engine: &Arc<Engine>,
-        adapter: &engine::Adapter,
-        tuning: Tuning,
-        portable_reason: Option<String>,
-    ) -> Self {
-        let info = DeviceInfo {
-            backend: Backend::WebGpu,
-            adapter: adapter.name.clone(),
-            software: adapter.software,
-            max_elements: engine.capabilities.max_elements,
-            reason: None,
-            portable_reason,
-        };
-        Self {
-            shared: Arc::new(Shared { info, ending: Arc::clone(&engine.ending), engine: Some(Arc::clone(engine)) }),
-            tuning,
-        }
-    }
-
-    pub(crate) fn on_cpu(reason: Option<String>) -> Self {
-        let info = DeviceInfo {
-            backend: Backend::Cpu,
-            adapter: "CPU".into(),
-            software: false,
-            max_elements: MAX_CPU_ELEMENTS,
-            reason,
-            portable_reason: None,
-        };
-        let shared = Arc::new(Shared { info, engine: None, ending: Ending::default() });
-        Self { shared, tuning: Tuning::portable(Family::Other) }
-    }
-
     /// What this device is.
     pub fn info(&self) -> &DeviceInfo {
-        &self.shared.info
+        let Shared { info, distrust, distrustful_info, .. } = &*self.shared;
+        let Some(reason) = distrust.get() else { return info };
+        distrustful_info.get_or_init(|| DeviceInfo { portable_reason: Some(reason.clone()), ..info.clone() })
     }
 
     /// The shapes of the kernels in use.
     pub fn tuning(&self) -> Tuning {
-        self.tuning
+        let portable = self.portable_tuning().filter(|_| self.shared.distrust.get().is_some());
+        self.candidate.or(portable).unwrap_or(self.shared.tuning)
+    }
+
+    fn portable_tuning(&self) -> Option<Tuning> {
+        self.engine().map(|engine| Tuning::portable(engine.capabilities.family))
+    }
+
+    /// Where a kernel's failure is noted, while there are plainer kernels to turn to.
+    fn fallback(&self) -> Option<&Distrust> {
+        let (tuning, portable) = (self.tuning(), self.portable_tuning()?);
+        let differs = Tuning { units: tuning.units, ..portable } != tuning;
+        (differs && self.candidate.is_none()).then_some(&self.shared.distrust)
     }
 
     /// Copies `data` to the device.
@@ -153,11 +88,11 @@ impl Device {
     /// # Errors
     /// As for [`upload`](Self::upload).
     pub fn zeros<T: Element>(&self, length: usize) -> Result<DeviceArray<T>> {
-        RawArray::new(self, "the array", T::TYPE, length, Lifetime::Lasting).map(DeviceArray::new)
+        RawArray::new(self, "the array", Shape::of::<T>(length), Lifetime::Lasting).map(DeviceArray::new)
     }
 
     /// Lets the calls that `calls` makes share a submission, which for small work costs more than the work. They are on
-    /// the queue when this returns.
+    /// the queue when this returns. Other threads' calls are not held back.
     pub fn batch<R>(&self, calls: impl FnOnce() -> R) -> R {
         struct Open<'a>(&'a Arc<Engine>);
         impl Drop for Open<'_> {
@@ -175,26 +110,30 @@ impl Device {
     /// With a failure of that work that no other call has reported.
     pub fn finish(&self) -> impl Future<Output = Result<()>> + use<> {
         let download = self.check_open().map(|()| self.engine().map(|engine| engine.work().finish()));
-        async {
+        let ending = Arc::clone(&self.shared.ending);
+        async move {
             match download? {
-                Some(download) => download.store_in(&mut HostSink::Slice(&mut [])).await,
-                None => Ok(()),
+                Some(download) => download.store_in(&mut HostSink::Slice(&mut []), None).await,
+                None => ending.get().cloned().map_or(Ok(()), Err),
             }
         }
     }
 
-    /// Ends the device now, for every clone, and frees its GPU memory. Pending and later calls fail.
+    /// Ends the device now, for every clone, and frees its arrays. Pending and later calls fail.
     pub fn destroy(&self) {
         _ = self.shared.ending.set(Error::destroyed("the device"));
         if let Some(engine) = self.engine() {
             engine.destroy();
         }
+        let arrays = std::mem::take(&mut *lock(&self.shared.cpu_arrays));
+        arrays.free_all();
     }
 
     /// Notes the shaders that `calls` runs, and their time on the GPU.
-    pub(crate) fn observe<R>(&self, calls: impl FnOnce() -> R) -> (R, PendingObservation) {
+    #[cfg(comparison)]
+    pub(crate) fn observe<R>(&self, calls: impl FnOnce() -> R) -> (R, crate::engine::PendingObservation) {
         let Some(engine) = self.engine().filter(|_| self.check_open().is_ok()) else {
-            return (calls(), PendingObservation::default());
+            return (calls(), Default::default());
         };
         engine.work().begin_observing();
         let result = calls();
@@ -219,8 +158,8 @@ impl Device {
     }
 
     /// The same device and arrays, with other kernels.
-    fn with_tuning(&self, tuning: Tuning) -> Self {
-        Self { tuning, ..self.clone() }
+    pub(crate) fn with_tuning(&self, tuning: Tuning) -> Self {
+        Self { candidate: Some(tuning), ..self.clone() }
     }
 }
 

@@ -1,4 +1,5 @@
-use crate::{Backend, Tuning};
+use super::Backend;
+use crate::tuning::Tuning;
 
 /// How to open a device. The default is WebGPU where there is an adapter, and otherwise the CPU.
 #[derive(Clone, Debug, Default)]

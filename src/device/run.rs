@@ -2,22 +2,21 @@
 
 use web_time::Instant;
 
-use crate::engine::{Blame, CustomPipeline, Download, PendingObservation, Verdict};
-use crate::host::HostSink;
-use crate::raw_array::{RawArray, Reading};
-use crate::runtime::Outcome;
-use crate::{Device, Error, Result};
+use super::{Device, RawArray, RawHost};
+use crate::base::{HostSink, Matrix, Result};
+use crate::engine::{Blame, Boxed, PendingObservation};
 
-/// A run that is on the queue.
-pub(crate) struct Run {
-    ended: Instant,
-    verdicts: Vec<Verdict>,
-    observation: PendingObservation,
-    /// Something to wait for, where nothing else is read back.
-    fence: Option<Download>,
+pub(crate) struct RunTimes {
+    /// From the run's end until the driver had accepted its work, and so compiled its shaders.
+    pub accepted_ms: f64,
+    /// How long the results took to store, once the run was known to be done.
+    pub stored_ms: f64,
+    /// The GPU's time for each call of a timed run, where it has timestamps.
+    pub call_ms: Option<Vec<f64>>,
 }
 
 impl Device {
+    /// It must be ended, even after a failure.
     pub(crate) fn begin_run(&self, is_timed: bool) -> Result<()> {
         self.check_open()?;
         if let Some(mut work) = self.engine().map(|engine| engine.work()) {
@@ -29,86 +28,56 @@ impl Device {
         Ok(())
     }
 
-    pub(crate) fn flush(&self) {
-        if let Some(engine) = self.engine() {
-            engine.work().submit();
-        }
-    }
-
+    /// Submits the rest of the run, and brings each of `wanted` to its host: whole, or else only the matrices given.
+    /// Fails if anything spoilt those or `written`.
     pub(crate) fn end_run(
         &self,
         is_timed: bool,
         written: &[RawArray],
-        wanted: &[RawArray],
-    ) -> Result<(Run, Vec<Reading>)> {
-        let mut run = Run {
-            ended: Instant::now(),
-            verdicts: Vec::new(),
-            observation: PendingObservation::default(),
-            fence: None,
-        };
-        let read = || wanted.iter().map(|array| array.read(Blame::Own)).collect::<Vec<_>>();
-        let readings = if let Some(engine) = self.engine().filter(|_| self.check_open().is_ok()) {
+        wanted: Vec<(RawArray, RawHost, Vec<Matrix<()>>)>,
+    ) -> Boxed<Result<RunTimes>> {
+        let (device, ended) = (self.clone(), Instant::now());
+        let (mut verdicts, mut observation, mut fence) = (Vec::new(), PendingObservation::default(), None);
+        let engine = self.engine().filter(|_| self.check_open().is_ok());
+        engine.inspect(|engine| engine.work().begin_gathering());
+        let readings: Vec<_> =
+            wanted.into_iter().map(|(array, host, rows)| (array.read(Blame::Own), host, rows)).collect();
+        if let Some(engine) = engine {
             let written: Vec<_> = written.iter().filter_map(|array| array.on_gpu(self, "").ok()).collect();
-            engine.work().begin_gathering();
-            let readings = read();
             let mut work = engine.work();
-            run.verdicts = work.verdicts(&written);
+            verdicts = work.verdicts(&written);
             if is_timed {
-                run.observation = work.end_observing();
+                observation = work.end_observing();
             }
-            run.fence = wanted.is_empty().then(|| work.fence());
+            // Something to wait for, where nothing else is read back.
+            fence = readings.is_empty().then(|| work.fence());
             work.end_gathering();
             work.end_batch();
-            readings
-        } else {
-            read()
-        };
-        self.check_open()?;
-        Ok((run, readings.into_iter().collect::<Result<_>>()?))
-    }
-
-    pub(crate) fn launch(&self, pipeline: &mut CustomPipeline, arrays: &[RawArray], groups: [u32; 3]) -> Result<()> {
-        let engine = self.engine().ok_or_else(|| Error::unsupported("a compute shader needs WebGPU"))?;
-        let mut on_gpu = Vec::new();
-        for array in arrays {
-            on_gpu.push((array.on_gpu(self, "an array")?, array.len()));
         }
-        engine.work().launch_custom(pipeline, &on_gpu, groups);
-        Ok(())
-    }
-
-    pub(crate) fn copy(&self, from: &RawArray, to: &RawArray) -> Result<()> {
-        let engine = self.engine().ok_or_else(|| Error::unsupported("a compute shader needs WebGPU"))?;
-        let arrays = (from.on_gpu(self, "the last output")?, to.on_gpu(self, "the output")?);
-        engine.work().copy_array(&arrays.0, &arrays.1, from.len());
-        Ok(())
+        Box::pin(async move {
+            let milliseconds = || ended.elapsed().as_secs_f64() * 1e3;
+            let mut failure = None;
+            for verdict in verdicts {
+                // A verdict is dropped only when the device ends, which the reads below report.
+                failure = failure.or(verdict.await.ok().and_then(Result::err));
+            }
+            let accepted_ms = milliseconds();
+            // Even after a failure, as only a read can tell that its cause was a lost device.
+            let call_ms = observation.resolve().await?.call_ms;
+            if let Some(fence) = fence {
+                fence.store_in(&mut HostSink::Slice(&mut []), None).await?;
+            }
+            let arrived_ms = milliseconds();
+            for (reading, host, rows) in readings {
+                host.receive(reading?, &rows).await?;
+            }
+            device.check_open().and(failure.map_or(Ok(()), Err))?;
+            Ok(RunTimes { accepted_ms, stored_ms: milliseconds() - arrived_ms, call_ms })
+        })
     }
 
     /// How many pipelines were ever compiled, and how many calls the timed run has made.
     pub(crate) fn counts(&self) -> [u32; 2] {
         self.engine().map_or([0; 2], |engine| engine.work().counts())
-    }
-}
-
-impl Run {
-    /// `store` puts the readings where they are wanted.
-    pub(crate) async fn outcome(self, device: &Device, store: impl Future<Output = Result<()>>) -> Result<Outcome> {
-        let milliseconds = || self.ended.elapsed().as_secs_f64() * 1e3;
-        let mut failure = None;
-        for verdict in self.verdicts {
-            // A verdict is dropped only when the device ends, which the reads below report.
-            failure = failure.or(verdict.await.ok().and_then(Result::err));
-        }
-        let accepted_ms = milliseconds();
-        // Even after a failure, as only a read can tell that its cause was a lost device.
-        let call_ms = self.observation.resolve().await?.call_ms;
-        if let Some(fence) = self.fence {
-            fence.store_in(&mut HostSink::Slice(&mut [])).await?;
-        }
-        let arrived_ms = milliseconds();
-        store.await?;
-        device.check_open().and(failure.map_or(Ok(()), Err))?;
-        Ok(Outcome { accepted_ms, stored_ms: milliseconds() - arrived_ms, call_ms })
     }
 }

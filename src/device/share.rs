@@ -1,8 +1,9 @@
 //! Sharing a GPU with a renderer, or with any other user of wgpu.
 
+use super::raw_array::Storage;
+use super::{Device, DeviceArray, DeviceOptions, RawArray};
+use crate::base::{Element, Error, Result, Shape};
 use crate::engine::{Adapter, Engine, check_limits};
-use crate::raw_array::{RawArray, Storage};
-use crate::{Device, DeviceArray, DeviceOptions, Element, Error, Result};
 
 impl Device {
     /// Computes on the caller's own device, which is never destroyed and keeps its callbacks. Of the `options`, only
@@ -15,7 +16,7 @@ impl Device {
         let adapter = Adapter::of(&device);
         let engine = Engine::borrowing(device, queue, &adapter);
         engine.work().share_device();
-        Self::on_engine(engine, adapter, &options).await
+        Ok(Self::on_engine(engine, adapter, &options))
     }
 
     /// The wgpu device and its queue, unless this is the CPU backend.
@@ -37,22 +38,23 @@ impl Device {
             let found = format_args!("{:?}", buffer.usage());
             return Err(Error::invalid("the buffer's usage", found, "STORAGE, COPY_SRC and COPY_DST"));
         }
-        let (size, least) = (buffer.size(), 16 * (length as u64).div_ceil(4).max(1));
+        let (size, least) = (buffer.size(), Shape::of::<T>(length).bytes().max(1).next_multiple_of(16));
         if size < least || !size.is_multiple_of(4) {
             let expected = format_args!("a multiple of 4 that is at least {least}, for {length} numbers");
             return Err(Error::invalid("the buffer's size", size, expected));
         }
         Error::check_limit("the buffer's size", size, engine.device.limits().max_storage_buffer_binding_size)?;
         let storage = Storage::Gpu(engine.work().adopt(buffer));
-        Ok(DeviceArray::new(RawArray::of(self, T::TYPE, length, storage)))
+        Ok(DeviceArray::new(RawArray::of(self, Shape::of::<T>(length), storage)))
     }
 
-    /// Records the sorts and products that `calls` makes on this thread into `encoder`, in place of submitting them.
-    /// Use only the methods whose names end in `_into`. The work is not split, and wgpu reports its failures.
+    /// Records the work that `calls` makes on this thread into `encoder`, in place of submitting them.
+    /// Use only the methods whose names end in `_into`, and [`Kernel::execute`](crate::Kernel::execute). The work
+    /// is not split, and wgpu reports its failures.
     ///
     /// # Errors
     /// With the error of `calls`, or [`Error::Unsupported`] on the CPU backend.
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(not(browser))]
     pub fn record<R>(&self, encoder: &mut wgpu::CommandEncoder, calls: impl FnOnce() -> Result<R>) -> Result<R> {
         let engine = self.engine().ok_or_else(|| Error::unsupported("the CPU backend cannot record GPU commands"))?;
         let loan = engine.work().begin_loan();
@@ -77,7 +79,7 @@ impl RawArray {
     pub(crate) fn buffer(&self) -> Result<wgpu::Buffer> {
         match self.storage(self.device(), "the array")? {
             Storage::Gpu(array) => Ok(array.buffer().clone()),
-            Storage::Cpu(_) => Err(Error::unsupported("an array of the CPU backend has no GPU buffer")),
+            _ => Err(Error::unsupported("an array of the CPU backend has no GPU buffer")),
         }
     }
 }

@@ -6,11 +6,11 @@ use super::Work;
 use super::faults::{Doing, Health};
 
 /// Idle buffers beyond these caps are freed, oldest first, apart from those that the last few calls used.
-const MAX_IDLE_WORDS: u64 = 1 << 26;
+const MAX_IDLE_BYTES: u64 = 1 << 28;
 const MAX_IDLE_BUFFERS: usize = 64;
 const RECENT_LOANS: u64 = 16;
 /// Shorter loans are rounded up to a power of two, so that they are easier to reuse.
-const EXACT_FROM_WORDS: u32 = 1 << 14;
+const EXACT_FROM_BYTES: u64 = 1 << 16;
 
 /// A buffer with an identity that is never reused, so that bind groups can be cached by it.
 #[derive(Clone)]
@@ -20,8 +20,8 @@ pub(super) struct Allocation {
 }
 
 impl Allocation {
-    fn words(&self) -> u64 {
-        self.buffer.size() / 4
+    fn bytes(&self) -> u64 {
+        self.buffer.size()
     }
 }
 
@@ -66,19 +66,19 @@ impl Work<'_> {
         self.guarded(Doing::Allocating { bytes, array }, |device| device.create_buffer(&descriptor))
     }
 
-    fn allocate(&mut self, words: u32, usage: Usage, array: Option<Health>) -> Allocation {
+    pub(super) fn allocate(&mut self, bytes: u64, usage: Usage, array: Option<Health>) -> Allocation {
         // Whole vectors, so that a shader may read any array four words at a time.
-        let bytes = 4 * u64::from(words.max(1)).next_multiple_of(4);
-        let buffer = self.create_buffer(bytes, usage | Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST, array);
+        let bytes = bytes.max(1).next_multiple_of(16);
+        let usage = usage | Usage::STORAGE | Usage::INDIRECT | Usage::COPY_SRC | Usage::COPY_DST;
+        let buffer = self.create_buffer(bytes, usage, array);
         self.state.pool.allocations += 1;
         Allocation { id: self.state.pool.allocations, buffer }
     }
 
     /// An array of zeros with a buffer of its own.
-    pub(crate) fn new_array(&mut self, words: u32) -> GpuArray {
+    pub(crate) fn new_array(&mut self, bytes: u64) -> GpuArray {
         let health = Health::default();
-        let allocation =
-            self.allocate(words, Usage::VERTEX | Usage::INDEX | Usage::INDIRECT | Usage::UNIFORM, Some(health.clone()));
+        let allocation = self.allocate(bytes, Usage::VERTEX | Usage::INDEX | Usage::UNIFORM, Some(health.clone()));
         self.send_unless_batching();
         GpuArray { allocation, health, loan: None, is_adopted: false }
     }
@@ -90,20 +90,20 @@ impl Work<'_> {
     }
 
     /// An array with anything in it, in a buffer that may be longer.
-    pub(crate) fn borrow_array(&mut self, words: u32) -> GpuArray {
-        let words = if words < EXACT_FROM_WORDS { words.max(4).next_power_of_two() } else { words };
+    pub(crate) fn borrow_array(&mut self, bytes: u64) -> GpuArray {
+        let bytes = if bytes < EXACT_FROM_BYTES { bytes.max(16).next_power_of_two() } else { bytes };
         let (pool, health) = (&mut self.state.pool, Health::default());
         let loan = Some(pool.generation);
         pool.loans += 1;
-        let fits = |allocation: &Allocation| (u64::from(words)..2 * u64::from(words)).contains(&allocation.words());
+        let fits = |allocation: &Allocation| (bytes..2 * bytes).contains(&allocation.bytes());
         // The same requests get the same buffers, and so find their bind groups.
         let best = (pool.idle.iter().enumerate().filter(|(_, (allocation, _))| fits(allocation)))
-            .min_by_key(|(_, (allocation, _))| (allocation.words(), allocation.id));
+            .min_by_key(|(_, (allocation, _))| (allocation.bytes(), allocation.id));
         let allocation = if let Some((index, _)) = best {
             pool.idle.remove(index).0
         } else {
             self.trim_pool(0);
-            self.allocate(words, Usage::empty(), Some(health.clone()))
+            self.allocate(bytes, Usage::empty(), Some(health.clone()))
         };
         GpuArray { allocation, health, loan, is_adopted: false }
     }
@@ -122,8 +122,8 @@ impl Work<'_> {
     fn trim_pool(&mut self, spared_loans: u64) {
         loop {
             let Pool { idle, loans, .. } = &mut self.state.pool;
-            let words: u64 = idle.iter().map(|(allocation, _)| allocation.words()).sum();
-            if (words <= MAX_IDLE_WORDS && idle.len() <= MAX_IDLE_BUFFERS) || *loans - idle[0].1 < spared_loans {
+            let bytes: u64 = idle.iter().map(|(allocation, _)| allocation.bytes()).sum();
+            if (bytes <= MAX_IDLE_BYTES && idle.len() <= MAX_IDLE_BUFFERS) || *loans - idle[0].1 < spared_loans {
                 return;
             }
             let (oldest, _) = idle.remove(0);

@@ -8,8 +8,7 @@ use wgpu::BufferUsages as Usage;
 use super::buffers::{GpuArray, Owned};
 use super::faults::{Blame, Health};
 use super::{Engine, Work, platform};
-use crate::host::HostSink;
-use crate::{Error, Result};
+use crate::base::{Error, HostSink, HostSource, Matrix, Result};
 
 /// One chunk is copied out while the browser is still fetching the next.
 const CHUNK_BYTES: u64 = 1 << 21;
@@ -49,8 +48,8 @@ impl Mapping {
 }
 
 impl Work<'_> {
-    pub(crate) fn download(&mut self, array: &GpuArray, words: usize, blame: Blame) -> Download {
-        self.download_buffer(Some(&array.allocation.buffer), 4 * words as u64, Some(array.health.clone()), blame)
+    pub(crate) fn download(&mut self, array: &GpuArray, bytes: u64, blame: Blame) -> Download {
+        self.download_buffer(Some(&array.allocation.buffer), bytes, Some(array.health.clone()), blame)
     }
 
     /// An empty download, which arrives when all earlier work is done. Unlike `onSubmittedWorkDone`, a mapping fails on
@@ -104,10 +103,10 @@ impl Work<'_> {
 }
 
 impl Download {
-    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>) -> Result<()> {
+    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Matrix<()>>) -> Result<()> {
         let Self { engine, generation, mut chunks, verdict, _watch } = self;
         let ending = || engine.ending.get().cloned();
-        let lost = || ending().unwrap_or_else(|| Error::DeviceLost { message: "a result could not be read".into() });
+        let lost = || ending().unwrap_or_else(unreadable);
         if let Err(error) = verdict.await.map_err(|_| lost())? {
             // Firefox calls work invalid before it tells that the device is lost. Only then does a mapping fail too.
             let is_lost = matches!(error, Error::Internal { .. }) && (&mut chunks[0].mapped).await != Ok(true);
@@ -118,12 +117,13 @@ impl Download {
                 return Err(lost());
             }
             if bytes > 0 {
-                let view = staging.0.get_mapped_range(..bytes).map_err(|_| lost())?;
-                sink.store(index * (CHUNK_BYTES / 4) as usize, &platform::mapped_words(&view))?;
+                let at = index * (CHUNK_BYTES / 4) as usize;
+                read_mapped(&staging.0, bytes, &mut |words| sink.store_rows(rows, at, words))?;
             }
             staging.0.unmap();
+            let is_unmapped = platform::take_exception().is_none();
             let mut work = engine.work();
-            if work.generation() == generation {
+            if work.generation() == generation && is_unmapped {
                 let idle = &mut work.state.downloads.idle;
                 idle.drain(..(idle.len() + 1).saturating_sub(MAX_IDLE_CHUNKS));
                 idle.push(staging);
@@ -131,4 +131,18 @@ impl Download {
         }
         Ok(())
     }
+}
+
+pub(super) fn unreadable() -> Error {
+    Error::DeviceLost { message: "a result could not be read".into() }
+}
+
+pub(super) fn read_mapped(
+    buffer: &wgpu::Buffer,
+    bytes: u64,
+    read: &mut dyn FnMut(&HostSource<'_>) -> Result<()>,
+) -> Result<()> {
+    platform::take_exception();
+    let view = buffer.get_mapped_range(..bytes).map_err(|_| unreadable())?;
+    platform::take_exception().map_or_else(|| read(&platform::mapped_words(&view)), Err)
 }

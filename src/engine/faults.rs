@@ -8,13 +8,16 @@ use std::sync::{Arc, Mutex};
 use futures_channel::oneshot;
 use wgpu::ErrorFilter;
 
+use super::Work;
 use super::platform::{self, Boxed};
-use super::{Work, lock};
-use crate::{Error, Result};
+use super::proof::Proof;
+use crate::base::{Error, Result, lock};
 
 struct Failure {
     error: Mutex<Error>,
     is_reported: AtomicBool,
+    /// That of a trial, which is no failure of the caller's until their work depends on it.
+    is_dormant: AtomicBool,
 }
 
 /// Whether an array's contents can be trusted, once all earlier events have settled.
@@ -23,7 +26,7 @@ pub(super) struct Health(Arc<Mutex<Spoilage>>);
 
 #[derive(Default)]
 struct Spoilage {
-    /// The buffer was never allocated.
+    /// The buffer was never allocated, or the kernel failed its trial.
     for_good: Option<Arc<Failure>>,
     /// Until it is next overwritten.
     contents: Option<Arc<Failure>>,
@@ -56,11 +59,14 @@ pub(crate) enum Blame {
 /// What went into one submission, in order.
 #[derive(Default)]
 pub(super) struct Events {
+    /// What the browser threw, which comes before anything that it reports.
+    exceptions: Vec<(Doing, Error)>,
     scopes: Vec<(Doing, Boxed<Option<wgpu::Error>>)>,
     flows: Vec<Flow>,
 }
 
 enum Flow {
+    Trial { proof: Arc<Proof>, outcome: oneshot::Receiver<Result<()>> },
     Compute { reads: Vec<Health>, writes: Vec<Health> },
     Verdict { on: Option<Health>, blame: Blame, answer: oneshot::Sender<Result<()>> },
 }
@@ -76,6 +82,7 @@ impl Events {
     }
 
     pub(super) fn append(&mut self, later: Self) {
+        self.exceptions.extend(later.exceptions);
         self.scopes.extend(later.scopes);
         self.flows.extend(later.flows);
     }
@@ -83,6 +90,11 @@ impl Events {
     /// `writes` are overwritten whole, unless they are among `reads` too.
     pub(super) fn compute(&mut self, reads: Vec<Health>, writes: Vec<Health>) {
         self.flows.push(Flow::Compute { reads, writes });
+    }
+
+    /// Later events wait for the outcome.
+    pub(super) fn trial(&mut self, proof: Arc<Proof>, outcome: oneshot::Receiver<Result<()>>) {
+        self.flows.push(Flow::Trial { proof, outcome });
     }
 
     pub(super) fn verdict(&mut self, on: Option<Health>, blame: Blame) -> oneshot::Receiver<Result<()>> {
@@ -114,7 +126,7 @@ impl Faults {
     }
 
     pub(super) fn settle(&self, events: Events) {
-        if events.scopes.is_empty() && events.flows.is_empty() {
+        if events.exceptions.is_empty() && events.scopes.is_empty() && events.flows.is_empty() {
             return;
         }
         let mut ledger = lock(&self.0);
@@ -130,15 +142,48 @@ async fn settle_in_order(ledger: Arc<Mutex<Ledger>>) {
     loop {
         let Some(events) = lock(&ledger).next() else { return };
         let mut failure = None;
-        for (doing, scope) in events.scopes {
-            let Some(error) = scope.await else { continue };
-            let failure = failure.get_or_insert_with(|| lock(&ledger).record(&doing, &error));
+        let mut fail = |doing: Doing, error: &dyn Fn(&Ledger) -> Error| {
+            let ledger = &mut *lock(&ledger);
+            let failure = failure.get_or_insert_with(|| ledger.record(error(ledger)));
             if let Doing::Allocating { array: Some(array), .. } = doing {
                 lock(&array.0).for_good = Some(Arc::clone(failure));
             }
+        };
+        for (doing, error) in events.exceptions {
+            fail(doing, &|_| error.clone());
+        }
+        for (doing, scope) in events.scopes {
+            let Some(error) = scope.await else { continue };
+            fail(doing.clone(), &|ledger| ledger.explain(&doing, &error));
         }
         for flow in events.flows {
-            lock(&ledger).follow(flow, failure.as_ref());
+            match flow {
+                Flow::Trial { proof, outcome } => {
+                    if failure.is_none() {
+                        let outcome = outcome.await.unwrap_or_else(|_| Err(super::download::unreadable()));
+                        failure = outcome.err().map(|error| lock(&ledger).record(error));
+                    }
+                    if let Some(failure) = &failure {
+                        failure.is_reported.store(true, Relaxed);
+                        failure.is_dormant.store(true, Relaxed);
+                    }
+                    proof.conclude(failure.as_ref().map(|failure| lock(&failure.error).clone()));
+                    lock(&proof.health.0).for_good.clone_from(&failure);
+                }
+                Flow::Compute { reads, writes } => {
+                    let unallocated = || writes.iter().find_map(|array| lock(&array.0).for_good.clone());
+                    let failure = cause(reads.iter().find_map(Health::failure).or_else(unallocated), failure.as_ref());
+                    if let Some(failure) = failure.as_ref().filter(|failure| failure.is_dormant.swap(false, Relaxed)) {
+                        lock(&ledger).await_report(failure);
+                    }
+                    writes.iter().for_each(|array| lock(&array.0).contents.clone_from(&failure));
+                }
+                Flow::Verdict { on, blame, answer } => {
+                    let failure = cause(on.as_ref().and_then(Health::failure), failure.as_ref());
+                    let verdict = lock(&ledger).report(failure, blame);
+                    _ = answer.send(verdict);
+                }
+            }
         }
     }
 }
@@ -153,44 +198,43 @@ impl Ledger {
         events
     }
 
-    fn record(&mut self, doing: &Doing, error: &wgpu::Error) -> Arc<Failure> {
+    fn explain(&self, doing: &Doing, error: &wgpu::Error) -> Error {
         let message = error.to_string();
-        let error = match (doing, error) {
+        match (doing, error) {
             (Doing::Allocating { bytes, .. }, wgpu::Error::OutOfMemory { .. }) => Error::OutOfMemory { bytes: *bytes },
             (Doing::Compiling, _) => Error::Compile { message },
             _ => self.root_cause.clone().unwrap_or(Error::Internal { message }),
-        };
-        if !matches!(error, Error::Internal { .. }) {
+        }
+    }
+
+    fn record(&mut self, error: Error) -> Arc<Failure> {
+        if matches!(error, Error::OutOfMemory { .. } | Error::Compile { .. }) {
             self.root_cause = Some(error.clone());
         }
-        let failure = Arc::new(Failure { error: Mutex::new(error), is_reported: AtomicBool::new(false) });
+        let (is_reported, is_dormant) = Default::default();
+        let failure = Arc::new(Failure { error: Mutex::new(error), is_reported, is_dormant });
         self.has_new_failure = true;
-        self.unreported.retain(|failure| !failure.is_reported.load(Relaxed));
-        if self.unreported.len() < MAX_UNREPORTED {
-            self.unreported.push(Arc::clone(&failure));
-        }
+        self.await_report(&failure);
         failure
     }
 
-    fn follow(&mut self, flow: Flow, own: Option<&Arc<Failure>>) {
-        match flow {
-            Flow::Compute { reads, writes } => {
-                let unallocated = || writes.iter().find_map(|array| lock(&array.0).for_good.clone());
-                let failure = cause(reads.iter().find_map(Health::failure).or_else(unallocated), own);
-                writes.iter().for_each(|array| lock(&array.0).contents.clone_from(&failure));
-            }
-            Flow::Verdict { on, blame, answer } => {
-                let mut failure = cause(on.as_ref().and_then(Health::failure), own);
-                if blame == Blame::Any {
-                    let unreported = self.unreported.drain(..).find(|failure| !failure.is_reported.load(Relaxed));
-                    failure = failure.or(unreported);
-                }
-                _ = answer.send(failure.map_or(Ok(()), |failure| {
-                    failure.is_reported.store(true, Relaxed);
-                    Err(lock(&failure.error).clone())
-                }));
-            }
+    fn await_report(&mut self, failure: &Arc<Failure>) {
+        self.unreported.retain(|failure| !failure.is_reported.load(Relaxed));
+        failure.is_reported.store(false, Relaxed);
+        if self.unreported.len() < MAX_UNREPORTED {
+            self.unreported.push(Arc::clone(failure));
         }
+    }
+
+    fn report(&mut self, mut failure: Option<Arc<Failure>>, blame: Blame) -> Result<()> {
+        if blame == Blame::Any {
+            let unreported = self.unreported.drain(..).find(|failure| !failure.is_reported.load(Relaxed));
+            failure = failure.or(unreported);
+        }
+        failure.map_or(Ok(()), |failure| {
+            failure.is_reported.store(true, Relaxed);
+            Err(lock(&failure.error).clone())
+        })
     }
 }
 
@@ -208,6 +252,7 @@ fn cause(inherited: Option<Arc<Failure>>, own: Option<&Arc<Failure>>) -> Option<
 impl Work<'_> {
     /// Runs `calls` in the error scopes that suit them. Their failure fails the submission that they are part of.
     pub(super) fn guarded<R>(&mut self, doing: Doing, calls: impl FnOnce(&wgpu::Device) -> R) -> R {
+        self.collect_exception(&Doing::Running);
         let device = &self.engine.device;
         let validation = device.push_error_scope(ErrorFilter::Validation);
         let other = match doing {
@@ -219,6 +264,12 @@ impl Work<'_> {
         for scope in other.into_iter().chain([validation]) {
             self.state.unsent.events.scope(doing.clone(), Box::pin(scope.pop()));
         }
+        self.collect_exception(&doing);
         result
+    }
+
+    /// An exception fails its submission, just as an error that is reported late does.
+    pub(super) fn collect_exception(&mut self, doing: &Doing) {
+        self.state.unsent.events.exceptions.extend(platform::take_exception().map(|error| (doing.clone(), error)));
     }
 }

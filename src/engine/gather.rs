@@ -4,7 +4,7 @@ use futures_channel::oneshot;
 
 use super::faults::Blame;
 use super::{Download, GpuArray, Work};
-use crate::Result;
+use crate::base::Result;
 
 /// Arrives when the driver has accepted the work, which may still be running.
 pub(crate) type Verdict = oneshot::Receiver<Result<()>>;

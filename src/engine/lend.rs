@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, ThreadId};
 
+use super::Work;
 use super::buffers::Owned;
+use super::encoder::encode_command;
 use super::programs::Bound;
-use super::{Work, lock};
-use crate::recording::Step;
+use crate::base::lock;
 
 /// What one call has recorded. It keeps, until that work has run, whatever the engine would have destroyed meanwhile.
 #[derive(Default)]
@@ -46,29 +47,12 @@ impl Work<'_> {
 
     pub(crate) fn end_loan(&mut self, loan: Arc<Loan>, encoder: &mut wgpu::CommandEncoder) {
         self.state.loans.recording.retain(|(_, other)| !Arc::ptr_eq(other, &loan));
-        lock(&loan.programs).iter().for_each(|bound| encode(bound, encoder));
-        encoder.on_submitted_work_done(move || drop(loan));
-    }
-}
-
-fn encode(bound: &Bound, encoder: &mut wgpu::CommandEncoder) {
-    let mut bind_groups = bound.bind_groups.iter();
-    for steps in bound.program.steps.chunk_by(|a, b| matches!((a, b), (Step::Dispatch(_), Step::Dispatch(_)))) {
-        match steps[0] {
-            Step::Clear { slot, words } => encoder.clear_buffer(bound.buffer(slot), 0, Some(4 * u64::from(words))),
-            Step::Copy { from, to, words } => {
-                encoder.copy_buffer_to_buffer(bound.buffer(from), 0, bound.buffer(to), 0, 4 * u64::from(words));
-            }
-            Step::Dispatch(_) => {
-                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-                for (step, bind_group) in steps.iter().zip(&mut bind_groups) {
-                    if let Step::Dispatch(launch) = step {
-                        pass.set_pipeline(&launch.pipeline.pipeline);
-                        pass.set_bind_group(0, bind_group, &[]);
-                        pass.dispatch_workgroups(launch.groups, 1, 1);
-                    }
-                }
-            }
+        let mut pass = None;
+        for bound in lock(&loan.programs).iter() {
+            (0..bound.program.commands.len())
+                .for_each(|index| encode_command(encoder, &mut pass, None, (bound, index), None));
         }
+        drop(pass);
+        encoder.on_submitted_work_done(move || drop(loan));
     }
 }

@@ -1,36 +1,41 @@
 //! Plays recordings on a wgpu device.
 
 mod buffers;
-mod custom;
 mod download;
+mod encoder;
 mod faults;
 mod gather;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(browser))]
 mod lend;
 mod observer;
 mod open;
 mod pace;
+mod pipelines;
 mod platform;
 mod programs;
+mod proof;
 mod replay;
 mod submit;
 mod upload;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub(crate) use buffers::GpuArray;
-pub(crate) use custom::CustomPipeline;
 pub(crate) use download::Download;
 pub(crate) use faults::Blame;
-pub(crate) use gather::Verdict;
-pub(crate) use observer::{Observation, PendingObservation};
+#[cfg(comparison)]
+pub(crate) use observer::Observation;
+pub(crate) use observer::PendingObservation;
 pub(crate) use open::{Adapter, check_limits, open};
-#[cfg(feature = "kernels")]
-pub(crate) use platform::Boxed;
-pub(crate) use platform::within_deadline;
+pub(crate) use pace::SUBMISSION_MICROSECONDS;
+#[cfg(js)]
+pub(crate) use platform::note_exception;
+pub(crate) use platform::{Boxed, within_deadline};
+pub(crate) use programs::Play;
+pub(crate) use proof::Distrust;
 
-use crate::Error;
-use crate::limits::Capabilities;
+use crate::base::limits::Capabilities;
+use crate::base::{Error, lock};
 
 /// Set once, when the device is destroyed or lost.
 pub(crate) type Ending = Arc<OnceLock<Error>>;
@@ -50,6 +55,7 @@ pub(crate) struct Engine {
 
 #[derive(Default)]
 struct State {
+    pipelines: pipelines::Cache,
     programs: programs::Cache,
     pool: buffers::Pool,
     uploads: upload::Staging,
@@ -58,7 +64,7 @@ struct State {
     replays: replay::Replays,
     observer: observer::Observer,
     compilations: u32,
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(not(browser))]
     loans: lend::Loans,
 }
 
@@ -105,6 +111,8 @@ impl Engine {
 
     pub(crate) fn work(self: &Arc<Self>) -> Work<'_> {
         let mut work = Work { engine: self, state: lock(&self.state) };
+        // One from between two steps of work, as in freeing a buffer, has spoilt nothing.
+        platform::take_exception();
         // A cache may hold the very object that failed.
         if self.faults.take_new_failure() {
             work.forget_caches();
@@ -130,6 +138,7 @@ impl Drop for Engine {
 
 impl Work<'_> {
     fn forget_caches(&mut self) {
+        self.state.pipelines = pipelines::Cache::default();
         self.state.programs = programs::Cache::default();
         self.state.observer.forget_queries();
         self.state.uploads = upload::Staging::default();
@@ -138,7 +147,10 @@ impl Work<'_> {
     }
 }
 
-/// No lock here guards anything that a panic could leave half-made.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl Drop for Work<'_> {
+    fn drop(&mut self) {
+        if self.state.unsent.encoder.is_some() {
+            self.collect_exception(&faults::Doing::Running);
+        }
+    }
 }

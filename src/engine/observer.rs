@@ -3,9 +3,8 @@
 use super::buffers::Owned;
 use super::faults::{Blame, Doing};
 use super::{Download, Work};
-use crate::Result;
-use crate::host::HostSink;
-use crate::shader::Shader;
+use crate::base::{HostSink, Result};
+use crate::recording::Shader;
 
 /// The most that WebGPU allows in one set.
 const MAX_QUERIES: u32 = 4096;
@@ -13,6 +12,7 @@ const MAX_QUERIES: u32 = 4096;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Observation {
     /// In the order of their first use.
+    #[cfg_attr(not(comparison), expect(dead_code, reason = "only the comparison shows them"))]
     pub shaders: Vec<Shader>,
     /// The kernels' time for each call, where the device has timestamp queries and there were enough of them.
     pub call_ms: Option<Vec<f64>>,
@@ -20,12 +20,12 @@ pub(crate) struct Observation {
 
 #[derive(Default)]
 pub(super) struct Observer {
-    notes: Option<Notes>,
+    pub notes: Option<Notes>,
     queries: Option<(wgpu::QuerySet, Owned)>,
 }
 
 #[derive(Default)]
-struct Notes {
+pub(super) struct Notes {
     shaders: Vec<Shader>,
     passes_a_call: Vec<u32>,
     passes: u32,
@@ -104,7 +104,7 @@ impl PendingObservation {
         let Notes { shaders, passes_a_call, passes } = self.notes;
         let Some((download, period)) = self.timestamps else { return Ok(Observation { shaders, call_ms: None }) };
         let mut ticks = vec![[0_u64; 2]; passes as usize];
-        download.store_in(&mut HostSink::Slice(bytemuck::cast_slice_mut(&mut ticks))).await?;
+        download.store_in(&mut HostSink::Slice(bytemuck::cast_slice_mut(&mut ticks)), None).await?;
         let mut spans =
             ticks.into_iter().map(|[start, end]| end.saturating_sub(start) as f64 * f64::from(period) / 1e6);
         let call_ms = passes_a_call.into_iter().map(|passes| spans.by_ref().take(passes as usize).sum()).collect();

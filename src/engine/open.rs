@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Engine, platform};
-use crate::limits::{Capabilities, Family, MAX_GPU_ELEMENTS};
-use crate::{DeviceOptions, Error, Result};
+use crate::base::limits::{Capabilities, Family, MAX_GPU_ELEMENTS};
+use crate::base::{Error, Result};
 
 pub(crate) struct Adapter {
     pub name: String,
@@ -54,18 +54,21 @@ pub(crate) fn check_limits(owner: &str, limits: &wgpu::Limits) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn open(wishes: &DeviceOptions) -> Result<(Arc<Engine>, Adapter)> {
+pub(crate) async fn open(
+    portable: bool,
+    mut required_features: wgpu::Features,
+    required_limits: &wgpu::Limits,
+) -> Result<(Arc<Engine>, Adapter)> {
     let offer = platform::find_adapter().await?.ok_or_else(|| Error::unsupported("WebGPU found no adapter"))?;
     let best = offer.adapter.limits();
     check_limits("adapter", &best)?;
 
     // In compatibility mode an adapter falls short of the defaults, in limits that no kernel needs.
     let mut limits = wgpu::Limits::default().or_worse_values_from(&best);
-    if wishes.required_limits != wgpu::Limits::default() {
-        limits = limits.or_better_values_from(&wishes.required_limits);
+    if *required_limits != wgpu::Limits::default() {
+        limits = limits.or_better_values_from(required_limits);
     }
-    let mut required_features = wishes.required_features;
-    if !wishes.portable {
+    if !portable {
         required_features |= offer.adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         limits.max_buffer_size = limits.max_buffer_size.max(best.max_buffer_size);
         limits.max_storage_buffer_binding_size =

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use web_time::Instant;
 
-use super::{Engine, lock};
+use super::Engine;
+use crate::base::lock;
 
 /// Leaves room for a cost that is several times off, and for a GPU that slows as it heats.
-const TARGET_MICROSECONDS: u64 = 200_000;
+pub(crate) const SUBMISSION_MICROSECONDS: u64 = 200_000;
 /// Multiply-adds a microsecond, until measured: a weak phone, and a software adapter.
 const ASSUMED_SPEED: u64 = 10_000;
 const ASSUMED_SOFTWARE_SPEED: u64 = 250;
@@ -31,7 +32,7 @@ struct Stretch {
 impl Pace {
     pub(super) fn new(software: bool) -> Self {
         let speed = if software { ASSUMED_SOFTWARE_SPEED } else { ASSUMED_SPEED };
-        Self(Arc::new(Meter { budget: AtomicU64::new(speed * TARGET_MICROSECONDS), stretch: Mutex::default() }))
+        Self(Arc::new(Meter { budget: AtomicU64::new(speed * SUBMISSION_MICROSECONDS), stretch: Mutex::default() }))
     }
 
     pub(super) fn budget(&self) -> u64 {
@@ -62,7 +63,7 @@ impl Meter {
         stretch.running -= 1;
         // Browsers' clocks can be a millisecond coarse.
         let microseconds = stretch.start.map_or(0, |start| start.elapsed().as_micros() as u64) + 1000;
-        self.budget.fetch_max((stretch.finished_cost / microseconds).saturating_mul(TARGET_MICROSECONDS), Relaxed);
+        self.budget.fetch_max((stretch.finished_cost / microseconds).saturating_mul(SUBMISSION_MICROSECONDS), Relaxed);
         if stretch.running == 0 {
             *stretch = Stretch::default();
         }

@@ -1,4 +1,4 @@
-//! Turns recordings into pipelines and bind groups, and keeps them, so that a repeated call only encodes.
+//! Turns recordings into programs and binds them, and keeps both, so that a repeated call only encodes.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -6,44 +6,57 @@ use std::sync::Arc;
 use super::Work;
 use super::buffers::{Allocation, GpuArray, Owned};
 use super::faults::Doing;
-use crate::limits::MAX_GROUPS_A_DISPATCH;
-use crate::recording::{Access, Dispatch, Operation, Recording, Slot, Step};
-use crate::shader::Shader;
+use super::pipelines::Pipeline;
+use super::proof::{Distrust, Proof};
+use crate::base::limits::MAX_GROUPS_A_DISPATCH;
+use crate::base::{HostSource, Result};
+use crate::recording::{Memory, Recordable, Recording, Setting, Slot, Step, Transfer, Usage};
 
-const MAX_PROGRAMS: usize = 64;
-const MAX_BOUND: usize = 256;
+const MAX_PROGRAMS: usize = 256;
+const MAX_BOUND: usize = 512;
 /// WebGPU's default alignment of a uniform's offset, which no device exceeds.
 const UNIFORM_STEP: usize = 256;
 
-#[derive(Default)]
-pub(super) struct Cache {
-    /// The built-in shaders have only so many variants, so these are all kept.
-    pipelines: Vec<Arc<Pipeline>>,
-    /// The most recently used come last.
-    programs: Vec<(Box<dyn Any + Send>, Arc<Program>)>,
-    bound: Vec<Arc<Bound>>,
+/// Work for the engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Play<'a> {
+    pub work: &'a dyn Recordable,
+    pub setting: Setting,
+    /// Who hears of a kernel that fails its trial.
+    pub distrust: Option<&'a Distrust>,
+    /// How long the work may take, where its recording cannot say.
+    pub microseconds: u64,
 }
 
-pub(super) struct Pipeline {
-    pub shader: Shader,
-    pub pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
+/// The most recently used come last.
+#[derive(Default)]
+pub(super) struct Cache {
+    programs: Vec<(Box<dyn Any + Send>, Setting, Arc<Program>)>,
+    bound: Vec<Arc<Bound>>,
 }
 
 /// A recording, compiled.
 pub(super) struct Program {
-    scratch: Vec<u32>,
-    pub steps: Vec<Step<Launch>>,
-    pub uniforms: Owned,
+    pub scratch: Vec<u64>,
+    pub commands: Vec<Command>,
+    pub uniforms: Option<Owned>,
+}
+
+pub(super) enum Command {
+    Transfer(Transfer),
+    Launch(Launch),
 }
 
 /// A dispatch that is within the limit on workgroups.
 pub(super) struct Launch {
     pub pipeline: Arc<Pipeline>,
-    bindings: Vec<Access>,
-    pub uniform_at: u64,
+    arrays: Vec<Slot>,
+    /// None for a user's shader.
+    pub uniform_at: Option<u64>,
     pub first_group: u32,
-    pub groups: u32,
+    pub groups: [u32; 3],
+    /// Where the GPU finds the counts in place of `groups`.
+    pub counts: Option<Slot>,
     pub cost_a_group: u64,
 }
 
@@ -51,43 +64,49 @@ pub(super) struct Launch {
 pub(super) struct Bound {
     pub program: Arc<Program>,
     /// The arguments, then the scratch.
-    buffers: Vec<Allocation>,
-    /// One for each launch.
-    pub bind_groups: Vec<wgpu::BindGroup>,
+    pub buffers: Vec<Allocation>,
+    /// For each command.
+    pub bind_groups: Vec<Vec<wgpu::BindGroup>>,
+}
+
+impl Launch {
+    pub(super) fn cost(&self) -> u64 {
+        u64::from(self.groups[0]) * self.cost_a_group
+    }
 }
 
 impl Program {
-    fn launches(&self) -> impl Iterator<Item = &Launch> {
-        self.steps.iter().filter_map(|step| if let Step::Dispatch(launch) = step { Some(launch) } else { None })
+    pub(super) fn launches(&self) -> impl Iterator<Item = &Launch> {
+        self.commands
+            .iter()
+            .filter_map(|command| if let Command::Launch(launch) = command { Some(launch) } else { None })
     }
 
-    pub(super) fn cost(&self) -> u64 {
-        self.launches().map(|launch| u64::from(launch.groups) * launch.cost_a_group).sum()
+    fn unproven(&self) -> impl Iterator<Item = &Arc<Proof>> {
+        self.launches().filter_map(|launch| launch.pipeline.proof.get()).filter(|proof| !proof.has_passed())
     }
 }
 
 impl Bound {
     pub(super) fn buffer(&self, slot: Slot) -> &wgpu::Buffer {
-        let index = match slot {
-            Slot::Argument(index) => index,
-            Slot::Scratch(index) => self.buffers.len() - self.program.scratch.len() + index,
+        let index = match slot.memory {
+            Memory::Argument(index) => index,
+            Memory::Scratch(index) => self.buffers.len() - self.program.scratch.len() + index,
         };
         &self.buffers[index].buffer
     }
 
-    fn bind_group(&self, device: &wgpu::Device, launch: &Launch) -> wgpu::BindGroup {
-        let size = wgpu::BufferSize::new(UNIFORM_STEP as u64);
-        let uniform = wgpu::BufferBinding { buffer: &self.program.uniforms.0, offset: launch.uniform_at, size };
-        let arrays = launch.bindings.iter().map(|access| self.buffer(access.slot()).as_entire_buffer_binding());
-        let entries: Vec<_> = (0..)
-            .zip([uniform].into_iter().chain(arrays))
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(buffer) })
-            .collect();
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &launch.pipeline.layout,
-            entries: &entries,
-        })
+    fn bind(&self, device: &wgpu::Device, command: &Command) -> Vec<wgpu::BindGroup> {
+        let Command::Launch(launch) = command else { return Vec::new() };
+        let range = |buffer, offset, bytes| wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(bytes) };
+        let mut buffers = Vec::new();
+        if let (Some(uniforms), Some(at)) = (&self.program.uniforms, launch.uniform_at) {
+            buffers.push(range(&uniforms.0, at, UNIFORM_STEP as u64));
+        }
+        for slot in &launch.arrays {
+            buffers.push(range(self.buffer(*slot), slot.offset, slot.bytes.unwrap_or(0)));
+        }
+        launch.pipeline.bind(device, &buffers)
     }
 }
 
@@ -99,33 +118,62 @@ fn touch<T>(items: &mut Vec<T>, matches: impl Fn(&T) -> bool) -> Option<&T> {
 }
 
 impl Work<'_> {
-    /// Queues an operation. Its outputs are the `arguments` from `first_output` on, and `overwrites` says whether
-    /// nothing of their old contents is left.
-    pub(crate) fn play<O: Operation>(
-        &mut self,
-        operation: O,
-        arguments: &[&GpuArray],
-        first_output: usize,
-        overwrites: bool,
-    ) {
-        let known = touch(&mut self.state.programs.programs, |(key, _)| key.downcast_ref() == Some(&operation));
-        let program = match known {
-            Some((_, program)) => Arc::clone(program),
-            None => self.compile(Box::new(operation), &operation.record()),
-        };
-        let scratch: Vec<_> = program.scratch.iter().map(|words| self.borrow_array(*words)).collect();
-        let bound =
-            self.bind(program, arguments.iter().copied().chain(&scratch).map(|array| &array.allocation).collect());
+    /// Queues the work on `arguments`.
+    pub(crate) fn play(&mut self, play: Play<'_>, arguments: &[(GpuArray, Usage)]) -> Result<()> {
+        let program = self.program(play)?;
+        // What a kernel computes is only as good as its trial.
+        let mut reads: Vec<_> = program.unproven().map(|proof| proof.health.clone()).collect();
+        let (mut writes, mut buffers) = (Vec::new(), Vec::new());
+        for (array, usage) in arguments {
+            reads.extend(usage.reads.then(|| array.health.clone()));
+            writes.extend(usage.writes.then(|| array.health.clone()));
+            buffers.push(&array.allocation);
+        }
+        let scratch: Vec<_> = program.scratch.iter().map(|bytes| self.borrow_array(*bytes)).collect();
+        buffers.extend(scratch.iter().map(|array| &array.allocation));
+        let bound = self.bound(program, &buffers);
 
-        let healths = |arrays: &[&GpuArray]| arrays.iter().map(|array| array.health.clone()).collect();
-        let (inputs, outputs) = arguments.split_at(first_output);
-        self.encode(&bound, healths(if overwrites { inputs } else { arguments }), healths(outputs));
+        #[cfg(not(browser))]
+        let is_lent = self.state.loans.capture(&bound);
+        #[cfg(browser)]
+        let is_lent = false;
+        if !is_lent {
+            self.encode(&bound, play.microseconds);
+        }
+        self.state.unsent.events.compute(reads, writes);
         scratch.into_iter().for_each(|array| self.release(array));
         self.send_unless_batching();
+        Ok(())
     }
 
-    fn bind(&mut self, program: Arc<Program>, buffers: Vec<&Allocation>) -> Arc<Bound> {
-        let same_buffers = |bound: &Bound| bound.buffers.iter().zip(&buffers).all(|(old, new)| old.id == new.id);
+    /// Readies the work, and says whether all its kernels have passed their trials by now.
+    pub(crate) fn is_proven(&mut self, play: Play<'_>) -> Result<bool> {
+        Ok(self.program(play)?.unproven().next().is_none())
+    }
+
+    fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
+        let programs = &mut self.state.programs.programs;
+        if let Some((.., program)) = touch(programs, |(key, known, _)| work.equals(&**key) && *known == setting) {
+            return Ok(Arc::clone(program));
+        }
+        let recording = work.record(setting);
+        if self.has_untried(&recording)
+            && let Some(trial) = work.trial(setting)?
+        {
+            self.prove(trial, distrust);
+        }
+        let program = self.compile(recording);
+        let cache = &mut self.state.programs;
+        if cache.programs.len() == MAX_PROGRAMS {
+            let (.., oldest) = cache.programs.remove(0);
+            cache.bound.retain(|bound| !Arc::ptr_eq(&bound.program, &oldest));
+        }
+        cache.programs.push((work.boxed(), setting, Arc::clone(&program)));
+        Ok(program)
+    }
+
+    fn bound(&mut self, program: Arc<Program>, buffers: &[&Allocation]) -> Arc<Bound> {
+        let same_buffers = |bound: &Bound| bound.buffers.iter().zip(buffers).all(|(old, new)| old.id == new.id);
         let cache = &mut self.state.programs.bound;
         if let Some(bound) = touch(cache, |bound| Arc::ptr_eq(&bound.program, &program) && same_buffers(bound)) {
             return Arc::clone(bound);
@@ -133,85 +181,58 @@ impl Work<'_> {
         if cache.len() == MAX_BOUND {
             cache.remove(0);
         }
-        let mut bound = Bound { program, buffers: buffers.into_iter().cloned().collect(), bind_groups: Vec::new() };
-        bound.bind_groups = self.guarded(Doing::Running, |device| {
-            bound.program.launches().map(|launch| bound.bind_group(device, launch)).collect()
-        });
-        let bound = Arc::new(bound);
+        let bound = self.bind(program, buffers.iter().copied().cloned().collect());
         self.state.programs.bound.push(Arc::clone(&bound));
         bound
     }
 
-    fn compile(&mut self, key: Box<dyn Any + Send>, recording: &Recording) -> Arc<Program> {
-        let (mut steps, mut uniforms) = (Vec::new(), Vec::<u32>::new());
-        for step in &recording.steps {
-            match *step {
-                Step::Clear { slot, words } => steps.push(Step::Clear { slot, words }),
-                Step::Copy { from, to, words } => steps.push(Step::Copy { from, to, words }),
-                Step::Dispatch(ref dispatch) => {
-                    let pipeline = self.pipeline(dispatch);
-                    for first_group in (0..dispatch.groups).step_by(MAX_GROUPS_A_DISPATCH as usize) {
-                        steps.push(Step::Dispatch(Launch {
-                            pipeline: Arc::clone(&pipeline),
-                            bindings: dispatch.bindings.clone(),
-                            uniform_at: 4 * uniforms.len() as u64,
+    pub(super) fn bind(&mut self, program: Arc<Program>, buffers: Vec<Allocation>) -> Arc<Bound> {
+        let mut bound = Bound { program, buffers, bind_groups: Vec::new() };
+        bound.bind_groups = self.guarded(Doing::Running, |device| {
+            bound.program.commands.iter().map(|command| bound.bind(device, command)).collect()
+        });
+        Arc::new(bound)
+    }
+
+    pub(super) fn compile(&mut self, Recording { scratch, steps }: Recording) -> Arc<Program> {
+        let (mut commands, mut words) = (Vec::new(), Vec::<u32>::new());
+        for step in steps {
+            match step {
+                Step::Transfer(transfer) => commands.push(Command::Transfer(transfer)),
+                Step::Custom { shader, arrays, groups } => commands.push(Command::Launch(Launch {
+                    pipeline: self.custom_pipeline(&shader),
+                    arrays,
+                    uniform_at: None,
+                    first_group: 0,
+                    groups,
+                    counts: None,
+                    cost_a_group: 0,
+                })),
+                Step::Dispatch { dispatch, counts } => {
+                    let most = if counts.is_some() { u32::MAX } else { MAX_GROUPS_A_DISPATCH };
+                    for first_group in (0..dispatch.groups).step_by(most as usize) {
+                        commands.push(Command::Launch(Launch {
+                            pipeline: self.built_in_pipeline(&dispatch),
+                            arrays: dispatch.bindings.iter().map(|access| access.slot()).collect(),
+                            uniform_at: Some(4 * words.len() as u64),
                             first_group,
-                            groups: (dispatch.groups - first_group).min(MAX_GROUPS_A_DISPATCH),
+                            groups: [(dispatch.groups - first_group).min(most), 1, 1],
+                            counts,
                             cost_a_group: dispatch.cost_a_group,
                         }));
-                        uniforms.push(first_group);
-                        uniforms.extend(&dispatch.params);
-                        uniforms.resize(uniforms.len().next_multiple_of(UNIFORM_STEP / 4), 0);
+                        words.push(first_group);
+                        words.extend(&dispatch.params.words);
+                        words.resize(words.len().next_multiple_of(UNIFORM_STEP / 4), 0);
                     }
                 }
             }
         }
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.create_buffer(4 * uniforms.len() as u64, usage, None);
-        self.write_buffer(&buffer, 0, &crate::host::HostSource::Slice(&uniforms));
-        let program = Arc::new(Program { scratch: recording.scratch.clone(), steps, uniforms: Owned(buffer) });
-
-        let cache = &mut self.state.programs;
-        if cache.programs.len() == MAX_PROGRAMS {
-            let (_, oldest) = cache.programs.remove(0);
-            cache.bound.retain(|bound| !Arc::ptr_eq(&bound.program, &oldest));
-        }
-        cache.programs.push((key, Arc::clone(&program)));
-        program
-    }
-
-    fn pipeline(&mut self, Dispatch { shader, bindings, .. }: &Dispatch) -> Arc<Pipeline> {
-        if let Some(known) = self.state.programs.pipelines.iter().find(|known| known.shader == *shader) {
-            return Arc::clone(known);
-        }
-        self.state.compilations += 1;
-        let storage = bindings.iter().map(|access| wgpu::BufferBindingType::Storage { read_only: !access.writes() });
-        let entries: Vec<_> = (0..)
-            .zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage))
-            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-                count: None,
-            })
-            .collect();
-        let pipeline = Arc::new(self.guarded(Doing::Compiling, |device| {
-            let label = Some(shader.name);
-            let source = wgpu::ShaderSource::Wgsl(shader.unrolled().into());
-            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-            let layouts =
-                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: Some(&device.create_pipeline_layout(&layouts)),
-                module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-                entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
-                cache: None,
-            });
-            Pipeline { shader: shader.clone(), pipeline, layout }
-        }));
-        self.state.programs.pipelines.push(Arc::clone(&pipeline));
-        pipeline
+        let uniforms = (!words.is_empty()).then(|| {
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let buffer = self.create_buffer(4 * words.len() as u64, usage, None);
+            self.write_buffer(&buffer, 0, &HostSource::Slice(&words));
+            Owned(buffer)
+        });
+        Arc::new(Program { scratch, commands, uniforms })
     }
 }

@@ -6,8 +6,8 @@ use wgpu::BufferUsages as Usage;
 
 use super::buffers::{GpuArray, Owned};
 use super::faults::Doing;
-use super::{Work, lock, platform};
-use crate::host::HostSource;
+use super::{Work, platform};
+use crate::base::{HostSource, lock};
 
 /// The browser moves one chunk on while this thread fills the next.
 const CHUNK_WORDS: usize = 1 << 19;
@@ -50,6 +50,7 @@ impl Work<'_> {
     /// Returns false if no staging is ready.
     fn upload_chunk(&mut self, buffer: &wgpu::Buffer, at: usize, source: &HostSource<'_>) -> bool {
         let Some(chunk) = lock(&self.state.uploads.ready).pop() else { return false };
+        self.collect_exception(&Doing::Running);
         if platform::write_mapped(&chunk.0, source).is_none() {
             self.state.uploads.made -= 1;
             return false;

@@ -1,14 +1,21 @@
-//! Task graphs. `crates/graph` builds this folder into a wasm file of its own, so it uses only a `Runtime`.
+//! Task graphs: transfers, and tasks that are operations or custom kernels.
 
+mod api;
 mod plan;
 mod profile;
 mod schedule;
 
+use std::sync::Arc;
+
+pub use api::{KernelTask, Plan, Snapshot, Task, TaskGraph};
+#[cfg(library_js)]
 pub(crate) use plan::Planned;
 pub use profile::{Profile, TaskProfile};
 
-use crate::runtime::{Runtime, Usage};
-use crate::{MatmulOptions, Matrix, Result, SortOptions};
+use crate::base::Result;
+use crate::device::RawHost;
+use crate::kernel::KernelBackend;
+use crate::recording::Operation;
 
 /// When an array is copied to the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,40 +37,21 @@ pub enum ToHost {
     Demand,
 }
 
-/// A task over arrays `A`, where `K` is a custom kernel with all its other bindings.
+/// A task as it was described.
 #[derive(Clone)]
-pub(crate) enum Work<A, K> {
-    Matmul { a: Matrix<A>, b: Matrix<A>, out: Matrix<A>, options: MatmulOptions<A> },
-    Sort { keys: A, out: A, options: SortOptions },
-    Kernel { kernel: K, arrays: Vec<(String, A)>, workgroups: [u32; 3] },
+pub(crate) enum Described {
+    /// With an array for each operand. A failure waits until the graph is planned.
+    Call(Result<Arc<dyn Operation>>, Vec<RawHost>),
+    Kernel(KernelTask),
 }
 
 /// Transfers to the device come before all tasks, and transfers to the host after them.
-#[derive(Clone)]
-pub(crate) struct Graph<H, K> {
-    pub to_device: Vec<(ToDevice, H)>,
-    pub tasks: Vec<(String, Work<H, K>)>,
-    pub to_host: Vec<(ToHost, H)>,
+#[derive(Clone, Default)]
+pub(crate) struct Graph {
+    pub to_device: Vec<(ToDevice, RawHost)>,
+    pub tasks: Vec<(String, Described)>,
+    pub to_host: Vec<(ToHost, RawHost)>,
 }
 
-pub(crate) trait GraphRuntime: Runtime {
-    type Kernel: TaskKernel<Self>;
-
-    fn sort(&self, keys: &Self::Array, out: &Self::Array, options: SortOptions) -> Result<()>;
-    fn matmul(&self, matrices: [Matrix<&Self::Array>; 3], options: &MatmulOptions<&Self::Array>) -> Result<()>;
-    fn compilations(&self) -> u32;
-    /// How many calls the timed run has made so far.
-    fn calls(&self) -> usize;
-}
-
-/// A custom kernel, as a graph drives it.
-pub(crate) trait TaskKernel<R: Runtime> {
-    /// None where `name` is not a storage array.
-    fn usage(&mut self, name: &str) -> Result<Option<Usage>>;
-    /// Gives a uniform the numbers that `array` has now.
-    fn bind_copy(&mut self, name: &str, array: &R::Host) -> Result<()>;
-    fn bind(&mut self, name: &str, array: &R::Array) -> Result<()>;
-    fn check(&mut self) -> Result<()>;
-    fn enqueue(&mut self) -> Result<()>;
-    fn note_failure(&mut self);
-}
+/// Gives a kernel's task its backend.
+pub(crate) type Backends<'a> = &'a dyn Fn() -> Arc<dyn KernelBackend>;

@@ -5,32 +5,24 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use web_time::Instant;
 
-use super::schedule::{Entry, Schedule};
-use super::{Graph, GraphRuntime, Profile, TaskKernel, TaskProfile, ToDevice, ToHost, Work};
-use crate::runtime::{HostWords, Outcome, Words};
-use crate::{Error, Matrix, Result};
+use super::schedule::{Entry, Schedule, Step};
+use super::{Backends, Graph, Profile, TaskProfile, ToDevice, ToHost};
+use crate::base::{Error, HostSource, Result, memory};
+use crate::device::{Device, Lifetime, RawArray, RawHost, RunTimes};
+use crate::engine::Boxed;
+use crate::kernel::Value;
 
-/// Nothing says how long a custom kernel takes. One gets a submission to itself if it has more workgroups than this, or
-/// if the last execution was slow.
-const MAX_SHARING_GROUPS: u64 = 1 << 14;
-const SLOW_MS: f64 = 200.0;
 /// A browser's clock may be too coarse to see a compilation, which must still differ from none.
 const LEAST_COMPILE_MS: f64 = 0.001;
 
-pub(crate) struct Planned<R: GraphRuntime> {
-    runtime: R,
-    schedule: Schedule<R>,
+pub(crate) struct Planned {
+    device: Device,
+    schedule: Schedule,
     /// For each entry: its array, and whether the host has sent its contents.
-    arrays: Vec<R::Array>,
+    arrays: Vec<RawArray>,
     is_sent: Vec<bool>,
     has_executed: bool,
-    last_run: Arc<LastRun>,
-}
-
-#[derive(Default)]
-struct LastRun {
-    has_failed: AtomicBool,
-    was_slow: AtomicBool,
+    has_failed: Arc<AtomicBool>,
 }
 
 /// What is known of an execution when it is on the queue.
@@ -41,48 +33,52 @@ struct Queued {
     calls: Vec<usize>,
 }
 
-impl<R: GraphRuntime> Planned<R> {
-    pub(crate) fn new(runtime: R, graph: Graph<R::Host, R::Kernel>) -> Result<Self> {
-        runtime.check_length("the graph", 0)?;
-        let mut schedule = Schedule::new(&runtime, graph)?;
-        let allocate = |entry: &Entry<R::Host>| runtime.zeros(&entry.name, entry.host.element(), entry.host.len());
+impl Planned {
+    pub(crate) fn new(device: &Device, graph: Graph, backend: Backends<'_>) -> Result<Self> {
+        device.check_open()?;
+        let mut schedule = Schedule::new(device, graph, backend)?;
+        let allocate = |entry: &Entry| RawArray::new(device, &entry.name, entry.host.shape, Lifetime::Lasting);
         let arrays = schedule.entries.iter().map(allocate).collect::<Result<Vec<_>>>()?;
-        for (task, work) in &mut schedule.tasks {
-            if let Work::Kernel { kernel, arrays: bound, .. } = work {
-                let binding = bound.iter().try_for_each(|(name, index)| kernel.bind(name, &arrays[*index]));
-                binding.and_then(|()| kernel.check()).map_err(|error| error.in_task(task))?;
+        for (task, step) in &mut schedule.tasks {
+            if let Step::Kernel { runner, arrays: bound } = step {
+                let values = bound.iter().map(|(index, name)| (name.clone(), Value::Array(arrays[*index].clone())));
+                runner.bind(values.collect()).and_then(|()| runner.check()).map_err(|error| error.in_task(task))?;
             }
         }
         let is_sent = vec![false; arrays.len()];
-        Ok(Self { runtime, schedule, arrays, is_sent, has_executed: false, last_run: Arc::default() })
+        Ok(Self { device: device.clone(), schedule, arrays, is_sent, has_executed: false, has_failed: Arc::default() })
     }
 
     /// Reads the inputs and queues everything at once.
-    pub(crate) fn execute(&mut self) -> Result<impl Future<Output = Result<Profile>> + use<R>> {
+    pub(crate) fn execute(&mut self) -> Result<impl Future<Output = Result<Profile>> + use<>> {
         let start = Instant::now();
         let entries = &self.schedule.entries;
-        let is_missing = |(entry, is_sent): &(&Entry<R::Host>, &bool)| {
+        let is_missing = |(entry, is_sent): &(&Entry, &bool)| {
             entry.to_device == Some(ToDevice::Demand) && entry.is_needed && !**is_sent
         };
         if let Some((entry, _)) = entries.iter().zip(&self.is_sent).find(is_missing) {
             return Err(Error::invalid(&entry.name, "not on the device yet", "an upload of it before the execution"));
         }
-        let indices =
-            |keep: fn(&Entry<R::Host>) -> bool| (0..entries.len()).filter(move |index| keep(&entries[*index]));
+        let indices = |keep: fn(&Entry) -> bool| (0..entries.len()).filter(move |index| keep(&entries[*index]));
         let written: Vec<_> = indices(|entry| entry.is_written).map(|index| self.arrays[index].clone()).collect();
         let wanted: Vec<_> = indices(|entry| entry.to_host == Some(ToHost::Every)).collect();
 
-        self.runtime.begin(true)?;
+        self.device.begin_run(true)?;
         let queued = self.enqueue();
         let sent = Instant::now();
         let arrived = self.end(true, &written, if queued.is_ok() { &wanted } else { &[] });
         let Queued { mut profile, calls } = queued?;
         self.has_executed = true;
-        profile.bytes_out = wanted.iter().map(|index| 4 * self.arrays[*index].len() as u64).sum();
+        profile.bytes_out = wanted.iter().map(|index| self.arrays[*index].shape().bytes()).sum();
 
-        let (last_run, is_gpu) = (Arc::clone(&self.last_run), self.runtime.is_gpu());
+        let (has_failed, is_gpu) = (Arc::clone(&self.has_failed), self.device.engine().is_some());
+        let timekeeper = |(index, (_, step)): (usize, &(String, Step))| match step {
+            Step::Kernel { runner, .. } => Some((index, runner.output().timekeeper())),
+            Step::Call { .. } => None,
+        };
+        let timekeepers: Vec<_> = self.schedule.tasks.iter().enumerate().filter_map(timekeeper).collect();
         Ok(async move {
-            let outcome = arrived.await.inspect_err(|_| last_run.has_failed.store(true, Relaxed))?;
+            let outcome = arrived.await.inspect_err(|_| has_failed.store(true, Relaxed))?;
             let mut waited_ms = milliseconds(sent);
             if profile.compile_ms > 0.0 {
                 // A browser compiles in another process, after the call has returned.
@@ -102,88 +98,70 @@ impl<R: GraphRuntime> Planned<R> {
                 profile.copy_out_ms = (waited_ms - kernel_ms.filter(|_| is_gpu).unwrap_or(0.0)).max(outcome.stored_ms);
             }
             profile.total_ms = milliseconds(start);
-            last_run.was_slow.store(profile.kernel_ms.unwrap_or(waited_ms) > SLOW_MS, Relaxed);
+            let even_share = waited_ms / timekeepers.len() as f64;
+            timekeepers
+                .into_iter()
+                .for_each(|(index, note)| note(profile.tasks[index].kernel_ms.unwrap_or(even_share)));
             Ok(profile)
         })
     }
 
     fn enqueue(&mut self) -> Result<Queued> {
-        let Self { runtime, schedule: Schedule { entries, tasks }, arrays, is_sent, last_run, .. } = self;
+        let Self { device, schedule: Schedule { entries, tasks }, arrays, is_sent, has_failed, .. } = self;
         let (mut queued, start) = (Queued::default(), Instant::now());
         // What the failed execution sent may never have arrived.
-        let is_retry = last_run.has_failed.swap(false, Relaxed);
+        let is_retry = has_failed.swap(false, Relaxed);
         for ((entry, array), is_sent) in entries.iter().zip(&*arrays).zip(is_sent) {
             let is_first = entry.to_device == Some(ToDevice::First) && (is_retry || !*is_sent);
             if is_first || entry.to_device == Some(ToDevice::Every) {
-                runtime.write(array, &entry.host)?;
+                entry.host.with_source(&entry.name, |source| array.write(source))?;
                 *is_sent = true;
-                queued.profile.bytes_in += 4 * array.len() as u64;
+                queued.profile.bytes_in += array.shape().bytes();
             } else if is_retry && entry.to_device.is_none() {
                 // A task may write only part of an array, so it stays spoilt until it is overwritten whole.
-                runtime.write(array, &R::Host::from_words(array.element(), vec![0; array.len()]))?;
+                array.write(&HostSource::Slice(&memory::zeros(array.shape().words())?))?;
             }
         }
         if queued.profile.bytes_in > 0 {
             queued.profile.copy_in_ms = milliseconds(start);
         }
 
-        let is_gpu = runtime.is_gpu();
-        for (name, work) in tasks {
-            let (start, compilations) = (Instant::now(), runtime.compilations());
-            let done = match work {
-                Work::Sort { keys, out, options } => runtime.sort(&arrays[*keys], &arrays[*out], *options),
-                Work::Matmul { a, b, out, options } => {
-                    let matrices = [a, b, out].map(|matrix| matrix.with_data(&arrays[matrix.data]));
-                    runtime.matmul(matrices, &options.map(|index| &arrays[*index]))
+        let is_gpu = device.engine().is_some();
+        for (name, step) in tasks {
+            let (start, [compilations, _]) = (Instant::now(), device.counts());
+            let done = match step {
+                Step::Call { operation, operands, arrays: places } => {
+                    device.perform(&**operation, operands, &places.iter().map(|at| &arrays[*at]).collect::<Vec<_>>())
                 }
-                Work::Kernel { kernel, workgroups, .. } => {
+                Step::Kernel { runner, .. } => {
                     if is_retry {
-                        kernel.note_failure();
+                        runner.note_failure();
                     }
-                    let groups: u64 = workgroups.iter().map(|count| u64::from(*count)).product();
-                    let is_long = groups > MAX_SHARING_GROUPS || last_run.was_slow.load(Relaxed);
-                    kernel.enqueue().inspect(|()| _ = is_long.then(|| runtime.flush()))
+                    runner.enqueue()
                 }
             };
             done.map_err(|error| error.in_task(name))?;
-            if runtime.compilations() != compilations {
+            let [compiled, calls] = device.counts();
+            if compiled != compilations {
                 queued.profile.compile_ms += milliseconds(start).max(LEAST_COMPILE_MS);
             }
             let kernel_ms = (!is_gpu).then(|| milliseconds(start));
             queued.profile.tasks.push(TaskProfile { name: name.clone(), kernel_ms });
-            queued.calls.push(runtime.calls());
+            queued.calls.push(calls as usize);
         }
         Ok(queued)
     }
 
     /// Ends the run, and brings the `wanted` entries to the host.
-    fn end(
-        &self,
-        is_timed: bool,
-        written: &[R::Array],
-        wanted: &[usize],
-    ) -> impl Future<Output = Result<Outcome>> + use<R> {
-        let (mut copies, mut padded) = (Vec::new(), Vec::new());
-        for index in wanted {
-            let Entry { host, rows, .. } = &self.schedule.entries[*index];
-            let landing =
-                if rows.is_empty() { host.clone() } else { R::Host::from_words(host.element(), vec![0; host.len()]) };
-            padded.extend(rows.iter().map(|rows| (*rows, landing.clone(), host.clone())));
-            copies.push((self.arrays[*index].clone(), landing));
-        }
-        let pending = self.runtime.end(is_timed, written, &copies);
-        async move {
-            let outcome = pending.await?;
-            for (Matrix { rows, cols, stride, .. }, landing, host) in padded {
-                (0..rows)
-                    .filter(|_| cols > 0)
-                    .for_each(|row| host.copy_from(&landing, row * stride..row * stride + cols));
-            }
-            Ok(outcome)
-        }
+    fn end(&self, is_timed: bool, written: &[RawArray], wanted: &[usize]) -> Boxed<Result<RunTimes>> {
+        let copy = |&index: &usize| {
+            let Entry { host, rows, .. } = &self.schedule.entries[index];
+            (self.arrays[index].clone(), host.clone(), rows.clone())
+        };
+        self.device.end_run(is_timed, written, wanted.iter().map(copy).collect())
     }
 
-    fn find(&self, hosts: &[R::Host], direction: &str, is_marked: fn(&Entry<R::Host>) -> bool) -> Result<Vec<usize>> {
+    fn find(&self, hosts: &[RawHost], direction: &str, is_marked: fn(&Entry) -> bool) -> Result<Vec<usize>> {
         let find = |(index, host)| {
             let found = self.schedule.entries.iter().position(|entry| entry.host.is(host) && is_marked(entry));
             let expected = format_args!("one that the graph transfers to the {direction}");
@@ -192,21 +170,22 @@ impl<R: GraphRuntime> Planned<R> {
         hosts.iter().enumerate().map(find).collect()
     }
 
-    pub(crate) fn upload(&mut self, hosts: &[R::Host]) -> Result<()> {
+    pub(crate) fn upload(&mut self, hosts: &[RawHost]) -> Result<()> {
         for index in self.find(hosts, "device", |entry| entry.to_device.is_some())? {
-            self.runtime.write(&self.arrays[index], &self.schedule.entries[index].host)?;
+            let Entry { host, name, .. } = &self.schedule.entries[index];
+            host.with_source(name, |source| self.arrays[index].write(source))?;
             self.is_sent[index] = true;
         }
         Ok(())
     }
 
-    pub(crate) fn download(&self, hosts: &[R::Host]) -> Result<impl Future<Output = Result<()>> + use<R>> {
+    pub(crate) fn download(&self, hosts: &[RawHost]) -> Result<impl Future<Output = Result<()>> + use<>> {
         let wanted = self.find(hosts, "host", |entry| entry.to_host.is_some())?;
         if let Some(index) = wanted.iter().find(|index| !self.has_executed && !self.is_sent[**index]) {
             let name = &self.schedule.entries[*index].name;
             return Err(Error::invalid(name, "not on the device yet", "an execution before the download"));
         }
-        self.runtime.begin(false)?;
+        self.device.begin_run(false)?;
         let arrived = self.end(false, &[], &wanted);
         Ok(async { arrived.await.map(drop) })
     }

@@ -1,16 +1,19 @@
 //! Follows each array through a graph, and refuses a graph that cannot run. It allocates nothing on the device.
 
-use super::{Graph, GraphRuntime, TaskKernel, ToDevice, ToHost, Work};
-use crate::gemm::Product;
-use crate::runtime::{HostWords, Usage, Words};
-use crate::{Error, Matrix, Result};
+use std::sync::Arc;
+
+use super::{Backends, Described, Graph, KernelTask, ToDevice, ToHost};
+use crate::base::{Error, Matrix, Result};
+use crate::device::{Device, RawHost};
+use crate::kernel::{Bundle, Runner, Value};
+use crate::recording::{Operand, Operation, Overlap, Role, Usage, check_operands};
 
 const READ: Usage = Usage { reads: true, writes: false };
 const WRITE: Usage = Usage { reads: false, writes: true };
 
 /// One of the graph's arrays.
-pub(super) struct Entry<H> {
-    pub host: H,
+pub(super) struct Entry {
+    pub host: RawHost,
     /// What errors call it: its first use by a task, or else its transfer.
     pub name: String,
     pub to_device: Option<ToDevice>,
@@ -22,14 +25,19 @@ pub(super) struct Entry<H> {
     pub rows: Vec<Matrix<()>>,
 }
 
-/// A graph whose tasks name arrays by their place in `entries`.
-pub(super) struct Schedule<R: GraphRuntime> {
-    pub entries: Vec<Entry<R::Host>>,
-    pub tasks: Vec<(String, Work<usize, R::Kernel>)>,
+/// A task that names arrays by their place among the entries.
+pub(super) enum Step {
+    Call { operation: Arc<dyn Operation>, operands: Vec<Operand>, arrays: Vec<usize> },
+    Kernel { runner: Box<Runner>, arrays: Vec<(usize, String)> },
 }
 
-impl<R: GraphRuntime> Schedule<R> {
-    pub(super) fn new(runtime: &R, graph: Graph<R::Host, R::Kernel>) -> Result<Self> {
+pub(super) struct Schedule {
+    pub entries: Vec<Entry>,
+    pub tasks: Vec<(String, Step)>,
+}
+
+impl Schedule {
+    pub(super) fn new(device: &Device, graph: Graph, backend: Backends<'_>) -> Result<Self> {
         let mut schedule = Self { entries: Vec::new(), tasks: Vec::new() };
         for (index, (when, host)) in graph.to_device.iter().enumerate() {
             let at = schedule.entry(host, format!("array {index} of the transfers to the device"));
@@ -39,8 +47,12 @@ impl<R: GraphRuntime> Schedule<R> {
             if schedule.tasks.iter().any(|(known, _)| *known == name) {
                 return Err(Error::invalid("a task's name", format_args!("\"{name}\" again"), "a name of its own"));
             }
-            let work = schedule.add(&name, work).map_err(|error| error.in_task(&name))?;
-            schedule.tasks.push((name, work));
+            let step = match work {
+                Described::Call(operation, hosts) => operation.and_then(|it| schedule.add_call(&name, it, &hosts)),
+                Described::Kernel(kernel) => schedule.add_kernel(&name, kernel, backend),
+            };
+            let step = step.map_err(|error| error.in_task(&name))?;
+            schedule.tasks.push((name, step));
         }
         for (index, (when, host)) in graph.to_host.iter().enumerate() {
             let name = format!("array {index} of the transfers to the host");
@@ -49,10 +61,12 @@ impl<R: GraphRuntime> Schedule<R> {
             set_once(&mut schedule.entries[at].to_host, *when, "to the host", index)?;
         }
         for (index, entry) in schedule.entries.iter().enumerate() {
-            runtime.check_length(&entry.name, entry.host.len())?;
+            device.check_length(&entry.name, entry.host.shape.length)?;
             // The device would have two copies that disagree.
-            let clashes = |other: &&Entry<R::Host>| {
-                (entry.is_written || other.is_written) && entry.host.shares_memory_with(&other.host)
+            let clashes = |other: &&Entry| {
+                (entry.is_written || other.is_written)
+                    && entry.host.shape.length > 0
+                    && entry.host.overlap(&other.host) != Overlap::Apart
             };
             if let Some(other) = schedule.entries[..index].iter().find(clashes) {
                 let found = format_args!("in the same memory as {}", other.name);
@@ -62,7 +76,7 @@ impl<R: GraphRuntime> Schedule<R> {
         Ok(schedule)
     }
 
-    fn entry(&mut self, host: &R::Host, name: String) -> usize {
+    fn entry(&mut self, host: &RawHost, name: String) -> usize {
         self.entries.iter().position(|entry| entry.host.is(host)).unwrap_or_else(|| {
             let (host, rows) = (host.clone(), Vec::new());
             self.entries.push(Entry {
@@ -78,7 +92,7 @@ impl<R: GraphRuntime> Schedule<R> {
         })
     }
 
-    fn touch(&mut self, task: &str, name: &str, host: &R::Host, usage: Usage) -> Result<usize> {
+    fn touch(&mut self, task: &str, name: &str, host: &RawHost, usage: Usage) -> Result<usize> {
         let index = self.entry(host, String::new());
         let entry = &mut self.entries[index];
         if !entry.is_needed && !entry.is_written {
@@ -93,67 +107,61 @@ impl<R: GraphRuntime> Schedule<R> {
         Ok(index)
     }
 
-    fn add(&mut self, task: &str, work: Work<R::Host, R::Kernel>) -> Result<Work<usize, R::Kernel>> {
-        match work {
-            Work::Sort { keys, out, options } => {
-                if out.len() != keys.len() {
-                    let expected = format_args!("{}, the same as keys.length", keys.len());
-                    return Err(Error::invalid("out.length", out.len(), expected));
+    fn add_call(&mut self, task: &str, operation: Arc<dyn Operation>, hosts: &[RawHost]) -> Result<Step> {
+        let operands = operation.operands();
+        check_operands(
+            &operands,
+            &|index| Some(hosts[index].shape),
+            &|one, other| hosts[one].overlap(&hosts[other]),
+            usize::MAX,
+        )?;
+        let mut places = Vec::new();
+        for (operand, host) in operands.iter().zip(hosts) {
+            places.push(match operand.role {
+                Role::Unread => None,
+                Role::Input => Some(self.touch(task, operand.name, host, READ)?),
+                Role::Output { .. } => {
+                    let known = self.entries.iter().find(|entry| entry.host.is(host));
+                    let is_whole = !operand.usage(host.shape.length).reads
+                        || known.is_some_and(|it| it.has_contents() && it.rows.is_empty());
+                    let rows = known
+                        .iter()
+                        .flat_map(|it| it.rows.clone())
+                        .chain(operand.matrix())
+                        .filter(|_| !is_whole)
+                        .collect();
+                    let index = self.touch(task, operand.name, host, WRITE)?;
+                    self.entries[index].rows = rows;
+                    Some(index)
                 }
-                if out.element() != keys.element() {
-                    return Err(Error::invalid("out", "of another type than keys", "the same type"));
-                }
-                Ok(Work::Sort {
-                    keys: self.touch(task, "keys", &keys, READ)?,
-                    out: self.touch(task, "out", &out, WRITE)?,
-                    options,
-                })
-            }
-            Work::Matmul { a, b, out, options } => {
-                let length = |matrix: &Matrix<R::Host>| matrix.with_data(matrix.data.len());
-                let product =
-                    Product::new([&a, &b].map(length), Some(length(&out)), &options.map(Words::len), usize::MAX)?;
-                let c = options.c.as_ref().filter(|_| product.reads_c());
-                let clashing_c = c.filter(|_| product.c_stride != product.out_stride);
-                for (name, input) in [("a", Some(&a)), ("b", Some(&b)), ("c, with another stride", clashing_c)] {
-                    if input.is_some_and(|input| input.data.is(&out.data)) && !product.is_empty() {
-                        let found = format_args!("the same array as {name}");
-                        return Err(Error::invalid("out", found, "arrays that do not overlap"));
-                    }
-                }
-                let known = self.entries.iter().find(|entry| entry.host.is(&out.data));
-                let is_whole = product.m * product.n == out.data.len()
-                    || known.is_some_and(|it| it.has_contents() && it.rows.is_empty());
-                let mut rows = known.map(|it| it.rows.clone()).unwrap_or_default();
-                rows.push(out.with_data(()));
+            });
+        }
+        // Any array will do for one that is not read.
+        let out = places.last().copied().flatten().unwrap_or_default();
+        Ok(Step::Call { operation, operands, arrays: places.into_iter().map(|place| place.unwrap_or(out)).collect() })
+    }
 
-                let mut touch = |name, matrix: &Matrix<R::Host>, usage| {
-                    self.touch(task, name, &matrix.data, usage).map(|index| matrix.with_data(index))
-                };
-                let operand = Usage { reads: product.reads_operands(), writes: false };
-                let (a, b) = (touch("a", &a, operand)?, touch("b", &b, operand)?);
-                let options = options.with_c(c.map(|c| touch("c", c, READ)).transpose()?);
-                let out = touch("out", &out, WRITE)?;
-                self.entries[out.data].rows = if is_whole { Vec::new() } else { rows };
-                Ok(Work::Matmul { a, b, out, options })
-            }
-            Work::Kernel { mut kernel, arrays, workgroups } => {
-                let mut placed = Vec::new();
-                for (name, host) in arrays {
-                    let is_on_device = self.entries.iter().any(|entry| entry.host.is(&host) && entry.has_contents());
-                    match kernel.usage(&name)? {
-                        None if !is_on_device => kernel.bind_copy(&name, &host)?,
-                        usage => placed.push((self.touch(task, &name, &host, usage.unwrap_or(READ))?, name)),
-                    }
+    fn add_kernel(&mut self, task: &str, kernel: KernelTask, backend: Backends<'_>) -> Result<Step> {
+        let mut runner = Box::new(Runner::new(backend(), Bundle { feedback: None, ..kernel.bundle })?);
+        runner.set_dispatch(kernel.workgroups)?;
+        runner.bind(kernel.numbers.into_iter().map(|(name, numbers)| (name, Value::Numbers(numbers))).collect())?;
+        let mut arrays = Vec::new();
+        for (name, host) in kernel.arrays {
+            let is_on_device = self.entries.iter().any(|entry| entry.host.is(&host) && entry.has_contents());
+            match runner.usage(&name)? {
+                // A uniform gets the numbers that the array has now.
+                None if !is_on_device => {
+                    let words = host.with_source(&name, |source| source.to_vec())?;
+                    runner.bind(vec![(name, Value::Host(RawHost::from_words(host.shape.element, words)))])?;
                 }
-                let arrays = placed.into_iter().map(|(index, name)| (name, index)).collect();
-                Ok(Work::Kernel { kernel, arrays, workgroups })
+                usage => arrays.push((self.touch(task, &name, &host, usage.unwrap_or(READ))?, name)),
             }
         }
+        Ok(Step::Kernel { runner, arrays })
     }
 }
 
-impl<H> Entry<H> {
+impl Entry {
     fn has_contents(&self) -> bool {
         self.is_written || self.to_device.is_some()
     }
@@ -183,7 +191,7 @@ impl Error {
             | Self::TooLarge { argument: text, .. }
             | Self::Unsupported { reason: text }
             | Self::Compile { message: text } => *text = format!("in task \"{task}\", {text}"),
-            #[cfg(target_arch = "wasm32")]
+            #[cfg(browser)]
             Self::Relayed { message, .. } => *message = format!("in task \"{task}\", {message}"),
             _ => {}
         }

@@ -1,29 +1,29 @@
 //! Turns a kernel's bindings into one device array for each of its shader's buffers.
 
 use super::bindings::{Binding, Value, expectation, stored_as};
-use super::interface::{Buffer, Interface, Target};
-use super::{Bundle, KernelRuntime};
-use crate::element::ElementType;
-use crate::runtime::{BufferKind, HostWords, Usage, Words};
-use crate::{Error, Result};
+use super::{Bundle, KernelBackend};
+use crate::base::{ElementType, Error, HostSource, Result, Shape};
+use crate::compiler::{Buffer, Interface, Target};
+use crate::device::{RawArray, RawHost};
+use crate::recording::{BufferKind, Usage};
 
 /// Where a buffer's contents come from.
 #[derive(Clone)]
-pub(super) enum Source<R: KernelRuntime> {
-    Resident(R::Array),
+pub(super) enum Source {
+    Resident(RawArray),
     /// Sent once for each stamp.
-    Host(R::Host, u64),
+    Host(RawHost, u64),
     Uniform(Vec<u32>),
-    Zeros(ElementType, usize),
+    Zeros(Shape),
 }
 
-impl<R: KernelRuntime> Source<R> {
-    fn shape(&self) -> (ElementType, usize) {
+impl Source {
+    fn shape(&self) -> Shape {
         match self {
-            Self::Resident(array) => (array.element(), array.len()),
-            Self::Host(array, _) => (array.element(), array.len()),
-            Self::Uniform(words) => (ElementType::U32, words.len()),
-            Self::Zeros(element, length) => (*element, *length),
+            Self::Resident(array) => array.shape(),
+            Self::Host(array, _) => array.shape,
+            Self::Uniform(words) => Shape::of::<u32>(words.len()),
+            Self::Zeros(shape) => *shape,
         }
     }
 
@@ -38,21 +38,21 @@ impl<R: KernelRuntime> Source<R> {
 }
 
 /// Bindings that are complete and consistent. Finding that out allocates nothing on the device.
-pub(super) struct Resolved<R: KernelRuntime> {
-    pub sources: Vec<Source<R>>,
+pub(super) struct Resolved {
+    pub sources: Vec<Source>,
     pub output: usize,
     /// With the stamp of its binding.
     pub feedback: Option<(usize, u64)>,
 }
 
-type Found<'a, R> = [(Target, &'a Binding<R>)];
+type Found<'a> = [(Target, &'a Binding)];
 
-pub(super) fn resolve<R: KernelRuntime>(
-    runtime: &R,
+pub(super) fn resolve(
+    backend: &dyn KernelBackend,
     bundle: &Bundle,
     interface: &Interface,
-    found: &Found<'_, R>,
-) -> Result<Resolved<R>> {
+    found: &Found<'_>,
+) -> Result<Resolved> {
     let output = interface.role("bundle.output.name", &bundle.output, true)?;
     let feedback = bundle.feedback.as_ref().map(|name| interface.role("bundle.feedback", name, false)).transpose()?;
     let latest = |index| found.iter().rfind(|(target, _)| *target == Target::Storage(index)).map(|(_, it)| *it);
@@ -63,33 +63,33 @@ pub(super) fn resolve<R: KernelRuntime>(
     let mut sources = Vec::new();
     for (index, buffer) in interface.buffers.iter().enumerate() {
         sources.push(match latest(index) {
-            _ if buffer.slot.kind == BufferKind::Uniform => uniform(runtime, interface, index, found)?,
-            Some(binding) => storage(runtime, buffer, binding)?,
+            _ if buffer.slot.kind == BufferKind::Uniform => uniform(backend, interface, index, found)?,
+            Some(binding) => storage(backend, buffer, binding)?,
             None if index == output || buffer.usage == Usage::default() => {
-                Source::Zeros(buffer.element.unwrap_or(ElementType::F32), buffer.least_words)
+                Source::Zeros(Shape { element: buffer.element.unwrap_or(ElementType::F32), length: buffer.least_words })
             }
             None => return Err(Error::invalid(&buffer.named, "not bound", expectation(buffer))),
         });
     }
     let (named, fed_shape) = (&interface.buffers[output].named, feedback.map(|input| sources[input].shape()));
-    if let Source::Zeros(element, length) = &mut sources[output] {
+    if let Source::Zeros(Shape { element, length }) = &mut sources[output] {
         let least = *length;
-        let known = bundle.output_length.or(fed_shape.map(|(_, length)| length));
+        let known = bundle.output_length.or(fed_shape.map(|fed| fed.length));
         let expected = format_args!("at least {least}, because {named} is not bound");
         *length = match known.or(interface.buffers[output].is_fixed_size.then_some(least)) {
             Some(length) if length >= least => length,
             Some(length) => return Err(Error::invalid("bundle.output.length", length, expected)),
             None => return Err(Error::invalid("bundle.output.length", "missing", expected)),
         };
-        if let (None, Some((fed, _))) = (interface.buffers[output].element, fed_shape) {
-            *element = fed;
+        if let (None, Some(fed)) = (interface.buffers[output].element, fed_shape) {
+            *element = fed.element;
         }
-        runtime.check_length(&named.name, *length)?;
+        backend.check_length(&named.name, *length)?;
     }
     if let Some(input) = feedback.filter(|input| sources[*input].shape() != sources[output].shape()) {
         let describe = |index: usize| {
-            let (element, length) = sources[index].shape();
-            format!("an array of {length} {}", super::interface::type_name(element))
+            let Shape { element, length } = sources[index].shape();
+            format!("an array of {length} {}", element.name())
         };
         let expected = format_args!("{}, like the output that feeds it", describe(output));
         return Err(Error::invalid(&interface.buffers[input].named, describe(input), expected));
@@ -98,27 +98,27 @@ pub(super) fn resolve<R: KernelRuntime>(
     Ok(Resolved { sources, output, feedback: feedback.map(|input| (input, latest(input).map_or(0, |it| it.stamp))) })
 }
 
-fn storage<R: KernelRuntime>(runtime: &R, buffer: &Buffer, binding: &Binding<R>) -> Result<Source<R>> {
+fn storage(backend: &dyn KernelBackend, buffer: &Buffer, binding: &Binding) -> Result<Source> {
     let array = match &binding.value {
         Value::Numbers(numbers) => {
             let (element, words) = stored_as(buffer, numbers)?;
-            return Ok(Source::Host(R::Host::from_words(element, words), binding.stamp));
+            return Ok(Source::Host(RawHost::from_words(element, words), binding.stamp));
         }
         Value::Host(array) => return Ok(Source::Host(array.clone(), binding.stamp)),
         Value::Array(array) => array.clone(),
         Value::Kernel(output) => output.latest(&format!("the kernel bound to {}", binding.name))?,
     };
-    runtime.check(&binding.name, &array)?;
-    Value::<R>::Array(array.clone()).check_buffer(buffer)?;
+    check_resident(backend, &binding.name, &array)?;
+    Value::Array(array.clone()).check_buffer(buffer)?;
     Ok(Source::Resident(array))
 }
 
-fn uniform<R: KernelRuntime>(
-    runtime: &R,
-    interface: &Interface,
-    index: usize,
-    found: &Found<'_, R>,
-) -> Result<Source<R>> {
+/// Checks that `array` is alive, and that this backend can use it.
+pub(super) fn check_resident(backend: &dyn KernelBackend, name: &str, array: &RawArray) -> Result<()> {
+    array.storage(backend.device(), name).and_then(|_| backend.check_length(name, array.len()))
+}
+
+fn uniform(backend: &dyn KernelBackend, interface: &Interface, index: usize, found: &Found<'_>) -> Result<Source> {
     let buffer = &interface.buffers[index];
     let (mut words, mut is_set) = (vec![0; buffer.least_words], vec![false; buffer.cells.len()]);
     let mut resident = None;
@@ -136,7 +136,7 @@ fn uniform<R: KernelRuntime>(
         is_set[member.cells.clone()].fill(resident.is_none());
     }
     if let Some(binding) = resident {
-        return storage(runtime, buffer, binding);
+        return storage(backend, buffer, binding);
     }
     let innermost = |cell| interface.members.iter().rfind(|it| it.buffer == index && it.cells.contains(&cell));
     let unset = (0..is_set.len()).filter(|cell| buffer.usage.reads && !is_set[*cell]).filter_map(innermost);
@@ -150,7 +150,7 @@ fn uniform<R: KernelRuntime>(
 }
 
 /// WebGPU lets no array be written through one binding and used through another. Feedback goes through a spare array.
-fn check_apart<R: KernelRuntime>(interface: &Interface, sources: &[Source<R>], fed: Option<[usize; 2]>) -> Result<()> {
+fn check_apart(interface: &Interface, sources: &[Source], fed: Option<[usize; 2]>) -> Result<()> {
     let is_writable = |index: usize| interface.buffers[index].slot.kind == BufferKind::Writable;
     for (first, second) in (0..sources.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         if let (Source::Resident(a), Source::Resident(b)) = (&sources[first], &sources[second])
@@ -166,46 +166,39 @@ fn check_apart<R: KernelRuntime>(interface: &Interface, sources: &[Source<R>], f
 }
 
 /// The arrays that a kernel made for itself, by the names of their buffers. A changed value reuses the array.
-pub(super) struct Held<R: KernelRuntime>(Vec<(String, Source<R>, R::Array)>);
+#[derive(Default)]
+pub(super) struct Held(Vec<(String, Source, RawArray)>);
 
-impl<R: KernelRuntime> Default for Held<R> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<R: KernelRuntime> Held<R> {
-    pub(super) fn contains(&self, array: &R::Array) -> bool {
+impl Held {
+    pub(super) fn contains(&self, array: &RawArray) -> bool {
         self.0.iter().any(|(.., held)| held.is(array))
     }
 
     /// Gives the buffer `name` a new array next time, unless it already has the contents of `current`.
-    pub(super) fn renew(&mut self, name: &str, current: Option<&Source<R>>) {
+    pub(super) fn renew(&mut self, name: &str, current: Option<&Source>) {
         self.0.retain(|(known, old, _)| known != name || current.is_some_and(|source| old.has_same_contents(source)));
     }
 
     pub(super) fn place(
         &mut self,
-        runtime: &R,
+        backend: &dyn KernelBackend,
         interface: &Interface,
-        sources: Vec<Source<R>>,
-    ) -> Result<Vec<R::Array>> {
+        sources: Vec<Source>,
+    ) -> Result<Vec<RawArray>> {
         let (before, mut arrays) = (std::mem::take(&mut self.0), Vec::new());
         for (buffer, source) in interface.buffers.iter().zip(sources) {
             if let Source::Resident(array) = source {
                 arrays.push(array);
                 continue;
             }
-            let (name, (element, length)) = (&buffer.named.name, source.shape());
+            let (name, shape) = (&buffer.named.name, source.shape());
             let old = before.iter().find(|(known, old, _)| known == name && old.shape() == source.shape());
             let is_current = old.is_some_and(|(_, old, _)| old.has_same_contents(&source));
             let reused = old.filter(|_| is_current || !matches!(source, Source::Zeros(..)));
-            let array = reused.map_or_else(|| runtime.zeros(name, element, length), |(.., array)| Ok(array.clone()))?;
+            let array = reused.map_or_else(|| backend.zeros(name, shape), |(.., array)| Ok(array.clone()))?;
             match &source {
-                Source::Host(host, _) if !is_current => runtime.write(&array, host)?,
-                Source::Uniform(words) if !is_current => {
-                    runtime.write(&array, &R::Host::from_words(element, words.clone()))?;
-                }
+                Source::Host(host, _) if !is_current => host.with_source(name, |source| array.write(source))?,
+                Source::Uniform(words) if !is_current => array.write(&HostSource::Slice(words))?,
                 _ => {}
             }
             self.0.push((name.clone(), source, array.clone()));

@@ -1,37 +1,38 @@
 //! The values that a user has given a kernel, and whether they fit its shader.
 
-use super::interface::{Buffer, Interface, Named, Target, type_name};
+use super::number::decimal;
 use super::output::Output;
-use crate::element::ElementType;
-use crate::runtime::{BufferKind, HostWords, Runtime, Words};
-use crate::{Error, Result};
+use crate::base::{ElementType, Error, Result};
+use crate::compiler::{Buffer, Interface, Named, Target};
+use crate::device::{RawArray, RawHost};
+use crate::recording::BufferKind;
 
 #[derive(Clone)]
-pub(crate) enum Value<R: Runtime> {
+pub(crate) enum Value {
     Numbers(Vec<f64>),
     /// The kernel's own copy.
-    Host(R::Host),
-    Array(R::Array),
-    Kernel(Output<R::Array>),
+    Host(RawHost),
+    Array(RawArray),
+    Kernel(Output),
 }
 
 #[derive(Clone)]
-pub(super) struct Binding<R: Runtime> {
+pub(super) struct Binding {
     pub name: String,
-    pub value: Value<R>,
+    pub value: Value,
     /// Tells this setting from every other.
     pub stamp: u64,
     /// Whether a shader has known the name. If so, a later shader may ignore it.
     pub was_known: bool,
 }
 
-impl<R: Runtime> Value<R> {
+impl Value {
     pub(crate) fn describe(&self) -> String {
         match self {
-            Self::Numbers(numbers) if numbers.len() == 1 => numbers[0].to_string(),
+            Self::Numbers(numbers) if numbers.len() == 1 => decimal(numbers[0]),
             Self::Numbers(numbers) => format!("a list of {} numbers", numbers.len()),
-            Self::Host(array) => format!("an array of {} {}", array.len(), type_name(array.element())),
-            Self::Array(array) => format!("a device array of {} {}", array.len(), type_name(array.element())),
+            Self::Host(array) => format!("an array of {} {}", array.shape.length, array.shape.element.name()),
+            Self::Array(array) => format!("a device array of {} {}", array.len(), array.shape().element.name()),
             Self::Kernel(_) => "a kernel".into(),
         }
     }
@@ -47,8 +48,9 @@ impl<R: Runtime> Value<R> {
     pub(super) fn cells(&self, named: &Named, cells: &[(usize, ElementType)]) -> Result<Vec<u32>> {
         let numbers = match self {
             Self::Numbers(numbers) if numbers.len() == cells.len() => numbers.clone(),
-            Self::Host(array) if array.len() == cells.len() => {
-                array.to_words().into_iter().map(|word| from_word(array.element(), word)).collect()
+            Self::Host(array) if array.shape.length == cells.len() => {
+                let words = array.with_source(&named.name, |source| source.to_vec())?;
+                words.iter().map(|word| from_word(array.shape.element, *word)).collect()
             }
             _ if cells.len() == 1 => return Err(Error::invalid(named, self.describe(), "a number")),
             _ => return Err(Error::invalid(named, self.describe(), format_args!("{} numbers", cells.len()))),
@@ -75,7 +77,7 @@ impl<R: Runtime> Value<R> {
                 let constant = &interface.overrides[index];
                 let number = self.number(&constant.named)?;
                 if !(number as f32).is_finite() {
-                    return Err(Error::invalid(&constant.named, number, "a finite number"));
+                    return Err(Error::invalid(&constant.named, decimal(number), "a finite number"));
                 }
                 to_word(&constant.named, constant.element, number).map(drop)
             }
@@ -86,8 +88,8 @@ impl<R: Runtime> Value<R> {
     pub(super) fn check_buffer(&self, buffer: &Buffer) -> Result<()> {
         let (element, length) = match self {
             Self::Numbers(numbers) => (stored_as(buffer, numbers).map(|(element, _)| element)?, numbers.len()),
-            Self::Host(array) => (array.element(), array.len()),
-            Self::Array(array) => (array.element(), array.len()),
+            Self::Host(array) => (array.shape.element, array.shape.length),
+            Self::Array(array) => (array.shape().element, array.len()),
             // Its output is known only when this one runs.
             Self::Kernel(_) => return Ok(()),
         };
@@ -101,7 +103,7 @@ impl<R: Runtime> Value<R> {
 }
 
 pub(super) fn expectation(buffer: &Buffer) -> String {
-    let kind = buffer.element.map_or("numbers", type_name);
+    let kind = buffer.element.map_or("numbers", ElementType::name);
     match (buffer.slot.kind, buffer.least_words) {
         (BufferKind::Uniform, words) => format!("an array of {words} {kind}, padding included"),
         (_, words) => format!("an array of {kind}, at least {words} long"),
@@ -124,7 +126,7 @@ fn to_word(named: &Named, element: ElementType, number: f64) -> Result<u32> {
     if from_word(element, word) == number {
         return Ok(word);
     }
-    Err(Error::invalid(named, number, format_args!("a whole number that fits {}", type_name(element))))
+    Err(Error::invalid(named, decimal(number), format_args!("a whole number that fits {}", element.name())))
 }
 
 fn from_word(element: ElementType, word: u32) -> f64 {

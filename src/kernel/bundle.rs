@@ -1,4 +1,5 @@
-use crate::{Error, Result};
+use crate::base::{Error, Result};
+use crate::compiler::Language;
 
 /// A kernel's shader, and the part that its arrays play.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,13 +10,6 @@ pub struct Bundle {
     pub(crate) output: String,
     pub(crate) output_length: Option<usize>,
     pub(crate) feedback: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
-    Wgsl,
-    Glsl,
-    WebGl,
 }
 
 impl Bundle {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Error, Result};
+use super::number::decimal;
+use crate::base::{Error, Result};
 
 pub(super) struct Define<'a> {
     pub name: &'a str,
@@ -20,9 +21,17 @@ pub(super) fn find(source: &str) -> impl Iterator<Item = Define<'_>> {
         let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let digits = bare(written).trim_start_matches(['-', '+', '.']);
         let is_number = digits.starts_with(|first: char| first.is_ascii_digit())
-            && (digits.starts_with("0x") || digits.trim_end_matches(['u', 'U', 'f', 'F']).parse::<f64>().is_ok());
+            && (digits.starts_with("0x") || is_decimal(digits.trim_end_matches(['u', 'U', 'f', 'F'])));
         (is_name && is_number).then_some(Define { name, value: start..start + written.len(), written })
     })
+}
+
+/// Parsing it would bring 13 KB of tables into the wasm.
+fn is_decimal(text: &str) -> bool {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once(['.']).unwrap_or((mantissa, ""));
+    let exponent = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+    !exponent.is_empty() && [whole, fraction, exponent].iter().all(|part| part.bytes().all(|it| it.is_ascii_digit()))
 }
 
 fn bare(written: &str) -> &str {
@@ -36,19 +45,24 @@ impl Define<'_> {
         let whole = |range: std::ops::RangeInclusive<f64>| number.fract() == 0.0 && range.contains(&number);
         let literal = if written.ends_with(['u', 'U']) {
             if !whole(0.0..=f64::from(u32::MAX)) {
-                return Err(Error::invalid(self.name, number, format_args!("a u32, like {written}")));
+                return Err(Error::invalid(self.name, decimal(number), format_args!("a u32, like {written}")));
             }
             format!("{}u", number as u32)
         } else if (written.contains("0x") || !written.contains(['.', 'e', 'E'])) && number.fract() == 0.0 {
             // As a float, a large whole number would lose its low bits.
             if !whole(f64::from(i32::MIN)..=f64::from(u32::MAX)) {
-                return Err(Error::invalid(self.name, number, format_args!("a 32-bit integer, like {written}")));
+                return Err(Error::invalid(
+                    self.name,
+                    decimal(number),
+                    format_args!("a 32-bit integer, like {written}"),
+                ));
             }
             format!("{}{}", number as i64, if number > f64::from(i32::MAX) { "u" } else { "" })
         } else if (number as f32).is_finite() {
-            format!("{:?}", number as f32)
+            let text = decimal((number as f32).into());
+            if text.contains(['.', 'e']) { text } else { text + ".0" }
         } else {
-            return Err(Error::invalid(self.name, number, "a finite number"));
+            return Err(Error::invalid(self.name, decimal(number), "a finite number"));
         };
         Ok(if literal.starts_with('-') { format!("({literal})") } else { literal })
     }

@@ -1,32 +1,32 @@
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::{Error, Result};
+use crate::base::{Error, Result, lock};
+use crate::device::RawArray;
+use crate::engine::SUBMISSION_MICROSECONDS;
 
 /// What a kernel shares with those that read it, and with its own runs that are under way.
-#[derive(Clone)]
-pub(crate) struct Output<A>(Arc<Mutex<Shared<A>>>);
+#[derive(Clone, Default)]
+pub(crate) struct Output(Arc<Mutex<Shared>>);
 
-pub(super) struct Shared<A> {
-    pub array: Option<A>,
+#[derive(Default)]
+pub(super) struct Shared {
+    pub array: Option<RawArray>,
     pub is_destroyed: bool,
     pub has_failed: bool,
     /// Counts the changes that may have changed the kernel's speed.
-    pub edition: u64,
-    pub iterations_a_submission: u32,
+    edition: u64,
+    microseconds: Option<u64>,
 }
 
-impl<A: Clone> Output<A> {
-    pub(super) fn new() -> Self {
-        let shared =
-            Shared { array: None, is_destroyed: false, has_failed: false, edition: 0, iterations_a_submission: 1 };
-        Self(Arc::new(Mutex::new(shared)))
+/// A shader's speed may change with its data, so even the quickest launches are only so many to a submission.
+const MAX_LAUNCHES_A_SUBMISSION: u64 = 64;
+
+impl Output {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Shared> {
+        lock(&self.0)
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, Shared<A>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn latest(&self, name: &str) -> Result<A> {
+    pub(crate) fn latest(&self, name: &str) -> Result<RawArray> {
         self.check_alive(name)?;
         self.lock().array.clone().ok_or_else(|| Error::invalid(name, "without an output", "a kernel that has executed"))
     }
@@ -35,8 +35,27 @@ impl<A: Clone> Output<A> {
         if self.lock().is_destroyed { Err(Error::destroyed(name)) } else { Ok(()) }
     }
 
+    /// How long one launch may take. Until that is measured, it has a submission to itself.
+    pub(super) fn microseconds(&self) -> u64 {
+        self.lock()
+            .microseconds
+            .unwrap_or(SUBMISSION_MICROSECONDS)
+            .max(SUBMISSION_MICROSECONDS / MAX_LAUNCHES_A_SUBMISSION)
+    }
+
+    /// Gives a function that notes a launch's milliseconds, unless the kernel has changed by then.
+    pub(crate) fn timekeeper(&self) -> impl FnOnce(f64) + use<> {
+        let (output, edition) = (self.clone(), self.lock().edition);
+        move |milliseconds| {
+            let mut shared = output.lock();
+            if shared.edition == edition {
+                shared.microseconds = Some((1e3 * milliseconds) as u64);
+            }
+        }
+    }
+
     pub(super) fn forget_speed(&self) {
         let mut shared = self.lock();
-        (shared.edition, shared.iterations_a_submission) = (shared.edition + 1, 1);
+        (shared.edition, shared.microseconds) = (shared.edition + 1, None);
     }
 }

@@ -4,65 +4,63 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::arrays::{Held, Resolved, Source, resolve};
+use super::arrays::{Held, Resolved, Source, check_resident, resolve};
 use super::bindings::Value;
-use super::interface::Target;
 use super::output::Output;
-use super::program::{Program, Translation};
-use super::setup::{Constants, Setup};
-use super::{Bundle, KernelRuntime, Language};
-use crate::runtime::{BufferKind, MAX_GROUPS_A_SIDE, Usage, Words};
-use crate::{Error, Result};
+use super::setup::{Constants, Program, Setup};
+use super::{Bundle, KernelBackend};
+use crate::base::limits::MAX_GROUPS_A_DISPATCH;
+use crate::base::{Error, Result};
+use crate::compiler::{Answer, Target, Translation};
+use crate::device::RawArray;
+use crate::recording::{BufferKind, CustomShader, Usage};
 
 /// They are all queued before the call returns.
 pub(crate) const MAX_ITERATIONS: u32 = 100_000;
-/// A shader's speed may change with its data, so submissions aim far below the watchdog's two seconds.
-const SUBMISSION_MS: f64 = 25.0;
-const MAX_ITERATIONS_A_SUBMISSION: u32 = 64;
+/// A shader's speed may change with its data, so its next launch is taken to be this many times as slow as its last.
+const CAUTION: f64 = 8.0;
 
 /// With the workgroups to dispatch.
-type Prepared<R> = (Arc<Program>, Constants, Resolved<R>, [u32; 3]);
+type Prepared = (Arc<Program>, Constants, Resolved, [u32; 3]);
 
-pub(crate) struct Runner<R: KernelRuntime> {
-    runtime: R,
-    setup: Setup<R>,
+pub(crate) struct Runner {
+    backend: Arc<dyn KernelBackend>,
+    setup: Setup,
     groups: Option<[u32; 3]>,
-    iterations: u32,
-    compiled: Option<(Arc<Program>, Constants, R::Pipeline)>,
-    held: Held<R>,
-    spare: Option<R::Array>,
+    compiled: Option<(Arc<Program>, Constants, Arc<CustomShader>)>,
+    held: Held,
+    spare: Option<RawArray>,
     /// The stamp of the feedback input's binding, once an iteration has read it.
     consumed: Option<u64>,
-    output: Output<R::Array>,
+    output: Output,
 }
 
-impl<R: KernelRuntime> Runner<R> {
-    pub(crate) fn new(runtime: R, bundle: Bundle) -> Result<Self> {
-        check_bundle(&runtime, &bundle)?;
+impl Runner {
+    pub(crate) fn new(backend: Arc<dyn KernelBackend>, bundle: Bundle) -> Result<Self> {
+        check_bundle(&*backend, &bundle)?;
         Ok(Self {
-            setup: Setup::new(runtime.clone(), bundle),
-            runtime,
+            setup: Setup::new(backend.clone(), bundle),
+            backend,
             groups: None,
-            iterations: 1,
             compiled: None,
             held: Held::default(),
             spare: None,
             consumed: None,
-            output: Output::new(),
+            output: Output::default(),
         })
     }
 
-    pub(crate) fn output(&self) -> &Output<R::Array> {
+    pub(crate) fn output(&self) -> &Output {
         &self.output
     }
 
-    fn check_alive(&self) -> Result<()> {
+    pub(crate) fn check_alive(&self) -> Result<()> {
         self.output.check_alive("the kernel")
     }
 
     pub(crate) fn set_bundle(&mut self, bundle: Bundle) -> Result<()> {
         self.check_alive()?;
-        check_bundle(&self.runtime, &bundle)?;
+        check_bundle(&*self.backend, &bundle)?;
         (self.setup.bundle, self.setup.program) = (bundle, None);
         self.start_afresh();
         self.output.lock().array = None;
@@ -76,7 +74,7 @@ impl<R: KernelRuntime> Runner<R> {
     pub(crate) fn set_dispatch(&mut self, groups: [u32; 3]) -> Result<()> {
         self.check_alive()?;
         for (side, count) in groups.into_iter().enumerate() {
-            Error::check_limit(format_args!("workgroups[{side}]"), count.into(), MAX_GROUPS_A_SIDE.into())?;
+            Error::check_limit(format_args!("workgroups[{side}]"), count.into(), MAX_GROUPS_A_DISPATCH.into())?;
         }
         if self.groups.replace(groups) != Some(groups) {
             self.output.forget_speed();
@@ -84,21 +82,13 @@ impl<R: KernelRuntime> Runner<R> {
         Ok(())
     }
 
-    #[allow(dead_code, reason = "for `crates/kernel`")]
-    pub(crate) fn set_iterations(&mut self, iterations: u32) -> Result<()> {
-        self.check_alive()?;
-        Error::check_limit("iterations", iterations.into(), MAX_ITERATIONS.into())?;
-        self.iterations = iterations;
-        Ok(())
-    }
-
-    pub(crate) fn bind(&mut self, values: Vec<(String, Value<R>)>) -> Result<()> {
+    pub(crate) fn bind(&mut self, values: Vec<(String, Value)>) -> Result<()> {
         self.check_alive().and_then(|()| self.setup.bind(values))
     }
 
-    #[allow(dead_code, reason = "for `crates/kernel`")]
-    pub(crate) fn language(&self) -> Result<Language> {
-        self.setup.language()
+    #[cfg(library_js)]
+    pub(crate) fn language(&self) -> Result<crate::compiler::Language> {
+        self.setup.target().map(|(language, _)| language)
     }
 
     fn checked_program(&mut self) -> Result<Arc<Program>> {
@@ -107,12 +97,14 @@ impl<R: KernelRuntime> Runner<R> {
 
     pub(crate) fn translation(&mut self) -> Result<Translation> {
         let program = self.checked_program()?;
-        program.translation(&self.setup.constants(&program.interface)?)
+        let constants = self.setup.constants(&program.answer.interface)?;
+        let Answer { wgsl, spirv, .. } = self.setup.compile(&program.source, Some(constants))?;
+        Ok(Translation { wgsl: wgsl.unwrap_or_else(|| program.source.clone()), spirv })
     }
 
     /// How the shader uses the array that `name` would bind. None where that is a uniform, or no part of the pipeline.
     pub(crate) fn usage(&mut self, name: &str) -> Result<Option<Usage>> {
-        let interface = &self.checked_program()?.interface;
+        let interface = &self.checked_program()?.answer.interface;
         Ok(if let Some(Target::Storage(index)) = interface.find(name)? {
             Some(interface.buffers[index].usage)
         } else {
@@ -125,11 +117,15 @@ impl<R: KernelRuntime> Runner<R> {
         self.prepare().map(drop)
     }
 
-    fn prepare(&mut self) -> Result<Prepared<R>> {
+    fn prepare(&mut self) -> Result<Prepared> {
         let program = self.checked_program()?;
-        let resolved =
-            resolve(&self.runtime, &self.setup.bundle, &program.interface, &self.setup.found(&program.interface))?;
-        for (index, (buffer, source)) in program.interface.buffers.iter().zip(&resolved.sources).enumerate() {
+        let resolved = resolve(
+            &*self.backend,
+            &self.setup.bundle,
+            &program.answer.interface,
+            &self.setup.found(&program.answer.interface),
+        )?;
+        for (index, (buffer, source)) in program.answer.interface.buffers.iter().zip(&resolved.sources).enumerate() {
             let is_fed = resolved.feedback.is_some_and(|(input, _)| input == index);
             if !is_fed && matches!(source, Source::Resident(array) if self.held.contains(array)) {
                 return Err(Error::invalid(
@@ -139,32 +135,29 @@ impl<R: KernelRuntime> Runner<R> {
                 ));
             }
         }
-        let constants = self.setup.constants(&program.interface)?;
+        let constants = self.setup.constants(&program.answer.interface)?;
         // A fragment shader runs once for each number of its output.
-        let groups = if self.runtime.is_gpu() { self.groups } else { Some([1; 3]) };
+        let groups = if self.backend.device().engine().is_some() { self.groups } else { Some([1; 3]) };
         let groups = groups.ok_or_else(|| Error::invalid("the dispatch", "not set", "a count of workgroups"))?;
         Ok((program, constants, resolved, groups))
     }
 
     /// Queues the iterations at once. The result resolves when they are done.
-    pub(crate) fn execute(&mut self, iterations: Option<u32>) -> Result<impl Future<Output = Result<()>> + use<R>> {
-        let (start, iterations) = (Instant::now(), iterations.unwrap_or(self.iterations));
+    pub(crate) fn execute(&mut self, iterations: u32) -> Result<impl Future<Output = Result<()>> + use<>> {
+        let start = Instant::now();
         Error::check_limit("iterations", iterations.into(), MAX_ITERATIONS.into())?;
         let prepared = self.prepare()?;
-        self.runtime.begin(false)?;
+        self.backend.device().begin_run(false)?;
         let written = self.iterate(prepared, iterations);
-        let pending = self.runtime.end(false, written.as_deref().unwrap_or_default(), &[]);
-        written.inspect_err(|error| _ = is_fault(error).then(|| self.note_failure()))?;
-        let (output, edition) = (self.output.clone(), self.output.lock().edition);
+        let published = self.backend.publish();
+        let ended = self.backend.device().end_run(false, written.as_deref().unwrap_or_default(), Vec::new());
+        written.and(published).inspect_err(|error| _ = is_fault(error).then(|| self.note_failure()))?;
+        let (finished, output, note_time) = (self.backend.finished(), self.output.clone(), self.output.timekeeper());
         Ok(async move {
-            let result = pending.await.map(drop);
+            let result = if let Some(finished) = finished { finished.await } else { Ok(()) }.and(ended.await.map(drop));
             // The time holds whatever was queued before, so the speed is never overstated.
-            let fitting = SUBMISSION_MS * f64::from(iterations) / (start.elapsed().as_secs_f64() * 1e3 + 1.0);
-            let mut shared = output.lock();
-            shared.has_failed |= result.is_err();
-            if shared.edition == edition {
-                shared.iterations_a_submission = (fitting as u32).clamp(1, MAX_ITERATIONS_A_SUBMISSION);
-            }
+            note_time(CAUTION * (start.elapsed().as_secs_f64() * 1e3 + 1.0) / f64::from(iterations));
+            output.lock().has_failed |= result.is_err();
             result
         })
     }
@@ -176,58 +169,48 @@ impl<R: KernelRuntime> Runner<R> {
 
     /// Adds one iteration to a run that has begun.
     pub(crate) fn enqueue(&mut self) -> Result<()> {
-        self.prepare().and_then(|prepared| self.iterate(prepared, 1)).map(drop)
+        self.prepare().and_then(|prepared| self.iterate(prepared, 1)).and(self.backend.publish())
     }
 
     /// Returns the arrays that the iterations may write.
-    fn iterate(&mut self, prepared: Prepared<R>, iterations: u32) -> Result<Vec<R::Array>> {
+    fn iterate(&mut self, prepared: Prepared, iterations: u32) -> Result<Vec<RawArray>> {
         if std::mem::take(&mut self.output.lock().has_failed) {
             self.start_afresh();
         }
         let (program, constants, Resolved { sources, output, feedback }, groups) = prepared;
-        let (runtime, interface) = (&self.runtime, &program.interface);
+        let (backend, interface) = (&*self.backend, &program.answer.interface);
         self.compiled.take_if(|(old, old_constants, _)| old.source != program.source || *old_constants != constants);
-        let (.., pipeline) = match &mut self.compiled {
+        let (.., shader) = match &mut self.compiled {
             Some(compiled) => compiled,
             unset => {
                 self.output.forget_speed();
-                let pipeline = runtime.compile(&program.shader(&constants)?)?;
-                unset.insert((Arc::clone(&program), constants, pipeline))
+                let shader = Arc::new(for_the_driver(&self.setup, &program, &constants)?);
+                unset.insert((Arc::clone(&program), constants, shader))
             }
         };
         if let Some((_, stamp)) = feedback {
             let (buffer, goes_on) = (&interface.buffers[output], self.consumed == Some(stamp));
             if let Some(last) = self.output.lock().array.as_ref().filter(|_| goes_on) {
-                runtime.check("the last output", last)?;
+                check_resident(backend, "the last output", last)?;
             }
             // A rebound output must not overwrite the last one, nor may a run that starts over read it.
             self.held.renew(&buffer.named.name, Some(&sources[output]).filter(|_| goes_on || !buffer.usage.reads));
         }
-        let mut arrays = self.held.place(runtime, interface, sources)?;
+        let mut arrays = self.held.place(backend, interface, sources)?;
         let out = arrays[output].clone();
         let is_writable = |index: &usize| interface.buffers[*index].slot.kind == BufferKind::Writable;
         let written = (0..arrays.len()).filter(is_writable).map(|index| arrays[index].clone()).collect();
 
-        let (last, piece) = {
-            let mut shared = self.output.lock();
-            (shared.array.replace(out.clone()), shared.iterations_a_submission)
-        };
-        let mut launched = 0;
-        let mut launch = |arrays: &[R::Array]| {
-            if launched > 0 && launched % piece == 0 {
-                runtime.flush();
-            }
-            launched += 1;
-            runtime.launch(pipeline, arrays, groups)
-        };
+        let (microseconds, last) = (self.output.microseconds(), self.output.lock().array.replace(out.clone()));
+        let launch = |arrays: &[RawArray]| backend.launch(shader, arrays, groups, microseconds);
         let Some((input, stamp)) = feedback else {
             return (0..iterations).try_for_each(|_| launch(&arrays)).map(|()| written);
         };
 
         let mut remaining = iterations;
-        let same_shape = |other: &R::Array| (other.element(), other.len()) == (out.element(), out.len());
+        let same_shape = |other: &RawArray| other.shape() == out.shape();
         match last.filter(|last| self.consumed == Some(stamp) && same_shape(last)) {
-            Some(last) if !last.is(&out) => runtime.copy(&last, &out)?,
+            Some(last) if !last.is(&out) => backend.copy(&last, &out)?,
             None if remaining == 0 => return Ok(written),
             None if !arrays[input].is(&out) => {
                 launch(&arrays)?;
@@ -242,13 +225,13 @@ impl<R: KernelRuntime> Runner<R> {
         self.spare.take_if(|spare| !same_shape(spare));
         let spare = match &mut self.spare {
             Some(spare) => spare,
-            unset => unset.insert(runtime.zeros("the output", out.element(), out.len())?),
+            unset => unset.insert(backend.zeros("the output", out.shape())?),
         };
         // Both start alike, so that elements that no iteration writes keep their values. The last lands in `out`.
         let reads_output = interface.buffers[output].usage.reads;
         for left in (0..remaining).rev() {
             if reads_output || left + 1 == remaining {
-                runtime.copy(&out, spare)?;
+                backend.copy(&out, spare)?;
             }
             let (from, to) = if reads_output || left % 2 == 0 { (&*spare, &out) } else { (&out, &*spare) };
             (arrays[input], arrays[output]) = (from.clone(), to.clone());
@@ -257,7 +240,7 @@ impl<R: KernelRuntime> Runner<R> {
         Ok(written)
     }
 
-    #[allow(dead_code, reason = "for `crates/kernel`")]
+    #[cfg(library_js)]
     pub(crate) fn destroy(&mut self) {
         self.start_afresh();
         (self.setup.bindings, self.setup.program) = (Vec::new(), None);
@@ -266,12 +249,23 @@ impl<R: KernelRuntime> Runner<R> {
     }
 }
 
+fn for_the_driver(setup: &Setup, Program { source, answer }: &Program, constants: &Constants) -> Result<CustomShader> {
+    let (slots, entry_point) =
+        (answer.interface.buffers.iter().map(|buffer| buffer.slot).collect(), answer.entry_point.clone());
+    let translated = match &answer.wgsl {
+        None => return Ok(CustomShader { source: source.clone(), entry_point, constants: constants.clone(), slots }),
+        Some(wgsl) if constants.is_empty() => Some(wgsl.clone()),
+        Some(_) => setup.compile(source, Some(constants.clone()))?.wgsl,
+    };
+    Ok(CustomShader { source: translated.unwrap_or_default(), entry_point, constants: Vec::new(), slots })
+}
+
 /// Whether the device failed, rather than the caller.
 fn is_fault(error: &Error) -> bool {
     matches!(error.code(), "device-lost" | "out-of-memory" | "internal")
 }
 
-fn check_bundle<R: KernelRuntime>(runtime: &R, bundle: &Bundle) -> Result<()> {
-    runtime.check_length("the output", bundle.output_length.unwrap_or(0))?;
-    bundle.target(runtime.is_gpu()).map(drop)
+fn check_bundle(backend: &dyn KernelBackend, bundle: &Bundle) -> Result<()> {
+    backend.check_length("the output", bundle.output_length.unwrap_or(0))?;
+    bundle.target(backend.device().engine().is_some()).map(drop)
 }

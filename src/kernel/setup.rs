@@ -2,35 +2,47 @@
 
 use std::sync::Arc;
 
+use super::arrays::check_resident;
 use super::bindings::{Binding, Value};
-use super::interface::{Interface, Target, list};
-use super::program::Program;
-use super::{Bundle, KernelRuntime, Language, defines};
-use crate::runtime::Words;
-use crate::{Error, Result};
+use super::{Bundle, KernelBackend, defines};
+use crate::base::{Error, Result};
+use crate::compiler::{Answer, Interface, Language, MAX_SOURCE_BYTES, Request, Target, list};
 
 pub(super) type Constants = Vec<(String, f64)>;
 
-pub(super) struct Setup<R: KernelRuntime> {
-    runtime: R,
+/// A shader with its `#define`s set, and what the compiler made of it.
+pub(super) struct Program {
+    pub source: String,
+    pub answer: Answer,
+}
+
+pub(super) struct Setup {
+    backend: Arc<dyn KernelBackend>,
     pub bundle: Bundle,
     /// In the order they were set.
-    pub bindings: Vec<Binding<R>>,
+    pub bindings: Vec<Binding>,
     stamps: u64,
     pub program: Option<Arc<Program>>,
 }
 
-impl<R: KernelRuntime> Setup<R> {
-    pub(super) fn new(runtime: R, bundle: Bundle) -> Self {
-        Self { runtime, bundle, bindings: Vec::new(), stamps: 0, program: None }
+impl Setup {
+    pub(super) fn new(backend: Arc<dyn KernelBackend>, bundle: Bundle) -> Self {
+        Self { backend, bundle, bindings: Vec::new(), stamps: 0, program: None }
     }
 
-    pub(super) fn language(&self) -> Result<Language> {
-        self.bundle.target(self.runtime.is_gpu()).map(|(language, _)| language)
+    /// The shader for this device.
+    pub(super) fn target(&self) -> Result<(Language, &str)> {
+        self.bundle.target(self.backend.device().engine().is_some())
+    }
+
+    pub(super) fn compile(&self, source: &str, constants: Option<Constants>) -> Result<Answer> {
+        Error::check_limit("the shader's size in bytes", source.len() as u64, MAX_SOURCE_BYTES)?;
+        self.backend
+            .compile(&Request { language: self.target()?.0, source: source.into(), constants }, &self.bundle.output)
     }
 
     /// Sets all the values, or none. While the shader does not parse they go unchecked, until it is next executed.
-    pub(super) fn bind(&mut self, values: Vec<(String, Value<R>)>) -> Result<()> {
+    pub(super) fn bind(&mut self, values: Vec<(String, Value)>) -> Result<()> {
         let (before, first_stamp) = (self.bindings.clone(), self.stamps + 1);
         for (name, value) in values {
             self.stamps += 1;
@@ -45,7 +57,7 @@ impl<R: KernelRuntime> Setup<R> {
     }
 
     fn defines(&self) -> Vec<&str> {
-        match self.bundle.target(self.runtime.is_gpu()) {
+        match self.target() {
             Ok((Language::Glsl | Language::WebGl, source)) => defines::find(source).map(|it| it.name).collect(),
             _ => Vec::new(),
         }
@@ -57,27 +69,21 @@ impl<R: KernelRuntime> Setup<R> {
             values.push((name, value.number(name)?));
         }
         let value_of = |define: &str| values.iter().find(|(name, _)| *name == define).map(|(_, value)| *value);
-        defines::substitute(self.bundle.target(self.runtime.is_gpu())?.1, value_of)
+        defines::substitute(self.target()?.1, value_of)
     }
 
     fn parse(&mut self, source: String) -> Result<Arc<Program>> {
         if let Some(program) = self.program.as_ref().filter(|program| program.source == source) {
             return Ok(Arc::clone(program));
         }
-        let program = match self.language()? {
-            Language::WebGl => {
-                let interface = self.runtime.reflect_fragment(&source, &self.bundle.output)?;
-                Program::fragment(source, interface)
-            }
-            language => Program::compute(language, source)?,
-        };
+        let program = Program { answer: self.compile(&source, None)?, source };
         Ok(Arc::clone(self.program.insert(Arc::new(program))))
     }
 
     /// Checks the bindings from `first_stamp` on. A name that no shader has known is reported once, and dropped.
     fn check_bindings(&mut self, program: &Program, first_stamp: u64) -> Result<()> {
-        let (interface, defines) = (&program.interface, self.defines());
-        let is_new = |binding: &Binding<R>| binding.stamp >= first_stamp;
+        let (interface, defines) = (&program.answer.interface, self.defines());
+        let is_new = |binding: &Binding| binding.stamp >= first_stamp;
         for (index, binding) in self.bindings.iter().enumerate() {
             if !is_new(binding) || defines.contains(&&*binding.name) {
                 continue;
@@ -93,8 +99,8 @@ impl<R: KernelRuntime> Setup<R> {
                 }
             }
             match &binding.value {
-                Value::Array(array) if first_stamp > 0 => self.runtime.check(&binding.name, array)?,
-                Value::Host(array) => self.runtime.check_length(&binding.name, array.len())?,
+                Value::Array(array) if first_stamp > 0 => check_resident(&*self.backend, &binding.name, array)?,
+                Value::Host(array) => self.backend.check_length(&binding.name, array.shape.length)?,
                 _ => {}
             }
         }
@@ -107,7 +113,7 @@ impl<R: KernelRuntime> Setup<R> {
         self.check_bindings(&program, 0).map(|()| program)
     }
 
-    pub(super) fn found(&self, interface: &Interface) -> Vec<(Target, &Binding<R>)> {
+    pub(super) fn found(&self, interface: &Interface) -> Vec<(Target, &Binding)> {
         self.bindings.iter().filter_map(|binding| Some((interface.find(&binding.name).ok()??, binding))).collect()
     }
 

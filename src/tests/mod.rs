@@ -1,33 +1,33 @@
-//! Tests that need an adapter. A missing one fails them.
+//! Tests of the device and the engine, and what other tests share. A missing adapter fails them.
 
 mod arrays;
-mod matmul;
-mod sort;
+mod engine;
 
-use pollster::block_on;
+pub(crate) use pollster::block_on;
 
-use crate::{Backend, Device, DeviceOptions, Tuning};
+pub(crate) use crate::Device;
+use crate::{Backend, DeviceOptions, Tuning};
 
-fn open(options: DeviceOptions) -> Device {
+pub(crate) fn open(options: DeviceOptions) -> Device {
     block_on(Device::open(options)).expect("these tests need a WebGPU adapter, such as lavapipe")
 }
 
-fn gpu() -> DeviceOptions {
+pub(crate) fn gpu() -> DeviceOptions {
     DeviceOptions::default().backend(Backend::WebGpu)
 }
 
-fn every_backend() -> [Device; 3] {
+pub(crate) fn every_backend() -> [Device; 3] {
     [gpu(), gpu().portable(true), DeviceOptions::default().backend(Backend::Cpu)].map(open)
 }
 
-fn tuned(tuning: Tuning) -> Device {
+pub(crate) fn tuned(tuning: Tuning) -> Device {
     let device = open(gpu().tuning(tuning));
     assert_eq!((device.tuning(), &device.info().portable_reason), (tuning, &None));
     device
 }
 
-fn plain_tuning() -> Tuning {
-    Tuning::portable(crate::limits::Family::Small)
+pub(crate) fn plain_tuning() -> Tuning {
+    Tuning::portable(crate::base::limits::Family::Small)
 }
 
 /// A repeatable stream of numbers.

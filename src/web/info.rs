@@ -2,8 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::value::{Argument, object};
-use crate::{Backend, Device, DeviceInfo, Result, Tuning};
+use crate::base::Result;
+use crate::device::{Backend, DeviceInfo};
+use crate::js::{Argument, object};
+use crate::tuning::Tuning;
 
 pub(super) fn write_info(info: &DeviceInfo) -> JsValue {
     object(&[
@@ -27,7 +29,8 @@ pub(super) fn read_profile(profile: &Argument) -> Result<Tuning> {
     Tuning::restore(Tuning::VERSION, &sort.text()?, &matmul.text()?, whole(&units)?)
 }
 
-pub(super) fn write_profile(tuning: Tuning, device: &Device) -> JsValue {
+#[cfg(library_js)]
+pub(super) fn write_profile(tuning: Tuning, device: &crate::device::Device) -> JsValue {
     object(&[
         ("version", Tuning::VERSION.into()),
         ("adapter", device.info().adapter.as_str().into()),

@@ -2,29 +2,27 @@
 //!
 //! No export is an `async fn`, which would start a microtask late: arguments must be read before the call returns.
 
-#[cfg(feature = "bindings")]
-mod array;
-#[cfg(feature = "compare-bindings")]
+#[cfg(compare_js)]
 mod compare;
-#[cfg(feature = "bindings")]
-mod data;
-#[cfg(feature = "bindings")]
-mod device;
-mod hooks;
 mod info;
-#[cfg(feature = "bindings")]
-mod matmul;
-#[cfg(feature = "bindings")]
-mod run;
-#[cfg(feature = "bindings")]
-mod share;
-#[cfg(feature = "bindings")]
-mod sort;
-mod value;
+#[cfg(library_js)]
+mod library;
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(start)]
-fn start() {
+use crate::js::{Hooks, set_hooks};
+use crate::ops::matmul::cpu::wasm::USES_RELAXED_SIMD;
+
+/// `relaxed_simd` says that this copy of the wasm file still has those instructions.
+#[wasm_bindgen]
+pub fn connect(hooks: Hooks, relaxed_simd: bool) {
     console_error_panic_hook::set_once();
+    USES_RELAXED_SIMD.store(relaxed_simd, std::sync::atomic::Ordering::Relaxed);
+    set_hooks(hooks);
+}
+
+/// For the glue, as `scripts/shield.js` rewrites it.
+#[wasm_bindgen(js_name = noteException)]
+pub fn note_exception(message: String) {
+    crate::engine::note_exception(message);
 }

@@ -102,7 +102,7 @@ for (const kind of ["chromium", "chromium-without-webgpu", "firefox"]) {
         /in task "t", .*"descend"/,
         /in task "t", b.rows is 1; expected 2/,
         /in task "t", out is the same array as a/,
-        /in task "t", out is of another type/,
+        /in task "t", out is of type Uint32Array; expected Float32Array/,
         /out of task "t" is in the same memory as array 1/,
         /when is "always"; expected one of first, every, demand/,
         /arrays\[0\] is of type DeviceArray/,

@@ -15,7 +15,7 @@ test("the compiler and the WebGL runner are fetched only by those who use them",
       new lib.TaskGraph("").transferToDevice("first", keys).task("", { op: "sort", keys, out: keys }).snapshot(),
     );
   });
-  assert.deepEqual(wasm(), ["/dist/gpu-crossover-relaxed_bg.wasm", "/dist/gpu-crossover-graph_bg.wasm"]);
+  assert.deepEqual(wasm(), ["/dist/gpu-crossover-relaxed_bg.wasm"]);
   const scripts = await inPage(session, t, async ({ device, shaders }) => {
     await device.kernel({ wgsl: shaders.wgsl, webgl: shaders.es300, output: { name: "after" } });
     const urls = performance.getEntriesByType("resource").map(({ name }) => name);
@@ -278,4 +278,40 @@ test("a fragment shader may start with blank lines", async (t) => {
     return [...(await (await kernel.setBinding({ factor: 2, before: [3] }).execute()).getOutput())];
   });
   assert.deepEqual(output, [6]);
+});
+
+test("a shader past the limits, or one that traps the compiler, ends only itself", async (t) => {
+  const seen = await inPage(session, t, async ({ device, failure }) => {
+    const output = { name: "o", length: 1 };
+    const wgsl = (value) => ({
+      output,
+      wgsl: `@group(0) @binding(0) var<storage, read_write> o: array<f32>;
+        @compute @workgroup_size(1) fn main() { var x = 1.0; o[0] = ${value}; }`,
+    });
+    const glsl = (body) => ({
+      output,
+      glsl: `#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer O { float o[]; };\nvoid main() { ${body} }`,
+    });
+    const translate = async (bundle) => (await device.kernel(bundle)).getTranslation();
+    const earlier = new Proxy((await device.kernel(wgsl("x"))).setDispatch([1]), {});
+    const sum = (terms) => Array(terms).fill("x").join("+");
+    const bundles = [
+      wgsl(sum(1000)),
+      wgsl(sum(2000)),
+      glsl(`o[0] = ${"(".repeat(2000)}1.0${")".repeat(2000)};`),
+      wgsl(`x${" ".repeat(2 ** 22)}`),
+      glsl("float t[int(o[1])];"),
+    ];
+    const outcomes = [];
+    for (const bundle of bundles) outcomes.push(await failure(() => translate(bundle)));
+    const later = (await device.kernel(wgsl("2 * x"))).setDispatch([1]);
+    for (const kernel of [earlier, later]) outcomes.push(...(await (await kernel.execute()).getOutput()));
+    return outcomes;
+  });
+  assert.equal(seen[0], "no failure");
+  assert.match(seen[1], /^too-large: the depth of .* is 200\d, past the limit of 1024$/);
+  assert.match(seen[2], /^too-large: the nesting of the shader's brackets is 2001, past the limit of 256$/);
+  assert.match(seen[3], /^too-large: the shader's size in bytes is \d+, past the limit of 4194304$/);
+  assert.match(seen[4], /^compile: .*gave up/);
+  assert.deepEqual(seen.slice(5), [1, 2]);
 });

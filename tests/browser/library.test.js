@@ -11,6 +11,7 @@ const PLAN = {
     random: EVERY_DEVICE,
     refusals: ["webgpu", "cpu"],
     faults: GPU,
+    survival: ["webgpu", "cpu"],
     resources: GPU,
     policies: GPU,
     tuning: GPU,

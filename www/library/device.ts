@@ -1,47 +1,27 @@
 import type { CoreDevice } from "#wasm/core";
-import type { DeviceArray } from "./array.ts";
 import { copyArgument } from "./copy.ts";
 import { guard, guardAsync } from "./error.ts";
 import { expose } from "./expose.ts";
 import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
-import type {
-  Data,
-  DeviceInfo,
-  DeviceOptions,
-  Floats,
-  Indices,
-  MatmulOptions,
-  Matrix,
-  Numbers,
-  SortOptions,
-  TuningProfile,
-} from "./types.ts";
+import type { Operations } from "./operations.ts";
+import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile } from "./types.ts";
 import { loadWasm } from "./wasm.ts";
 
 /**
  * A GPU, or the CPU in its place. Arguments are read before a call returns, and a result lives where the inputs live.
  * A call on DeviceArrays is on the GPU's queue when it returns.
  */
-export interface Device {
+export interface Device extends Operations {
   readonly info: DeviceInfo;
   /** The kernels in use. */
   readonly profile: TuningProfile;
-  /** For a renderer to share; undefined on the CPU backend. Once it has been exposed, only `destroy` frees it. */
+  /**
+   * For a renderer to share; undefined on the CPU backend. Once it has been exposed, only `destroy` frees it. It is
+   * not enumerable, so spreading or logging the device does not expose it.
+   */
   readonly gpuDevice: GPUDevice | undefined;
-  /** Floats order as in Float32Array.sort: -0 before +0, every NaN last. Bits are kept. */
-  sort<K extends Data>(keys: K, options?: SortOptions & { out?: K }): Promise<K>;
-  /** Stable, descending too. */
-  sortPairs<K extends Data, V extends Data>(
-    keys: K,
-    values: V,
-    options?: SortOptions & { out?: { keys: K; values: V } },
-  ): Promise<{ keys: K; values: V }>;
-  /** Stable, descending too. */
-  argsort<K extends Data>(keys: K, options?: SortOptions & { out?: Indices<K> }): Promise<Indices<K>>;
-  /** alpha * op(a) * op(b) + beta * c, by BLAS's rules. Padding between the rows of `out` is left as it was. */
-  matmul<D extends Floats>(a: Matrix<D>, b: Matrix<D>, options?: MatmulOptions<D>): Promise<Matrix<D>>;
   upload<T extends Numbers>(data: T): DeviceArray<T>;
   /** These two fetch the compiler where they need it, so that no later call waits for a download. */
   kernel(bundle: Bundle): Promise<Kernel>;
@@ -63,27 +43,38 @@ export function openDevice(options?: DeviceOptions): Promise<Device> {
   return guardAsync(async () => {
     // The wasm may take a while to arrive, and arguments are read before the call returns.
     const read = copyArgument(options);
-    return wrap(await (await loadWasm()).openDevice(read));
+    const wasm = await loadWasm();
+    return wrap(await wasm.openDevice(read), wasm.operations());
   });
 }
 
-function wrap(core: CoreDevice): Device {
-  return {
-    info: Object.freeze(core.info()),
-    profile: Object.freeze(core.profile()),
+function wrap(core: CoreDevice, operations: string[]): Device {
+  const describe = () => ({ info: Object.freeze(core.info()), profile: Object.freeze(core.profile()) });
+  let described = describe();
+  function current(): typeof described {
+    if (described.info.portableReason === undefined && core.hasFallenBack()) described = describe();
+    return described;
+  }
+  const calls = operations.map((name, index) => [
+    name,
+    (first: unknown, second: unknown, third: unknown) => guardAsync(() => core.call(index, first, second, third)),
+  ]);
+  const device: Device = {
+    get info() {
+      return current().info;
+    },
+    get profile() {
+      return current().profile;
+    },
     get gpuDevice() {
       return expose(core.gpuDevice(), core);
     },
-    sort: (keys, options) => guardAsync(() => core.sort(keys, options)),
-    sortPairs: (keys, values, options) => guardAsync(() => core.sortPairs(keys, values, options)),
-    argsort: (keys, options) => guardAsync(() => core.argsort(keys, options)),
-    matmul: (a, b, options) => guardAsync(() => core.matmul(a, b, options)),
+    ...(Object.fromEntries(calls) as Operations),
     upload: (data) => guard(() => core.upload(data)),
     kernel: (bundle) =>
       guardAsync(async () => {
         const read = copyArgument(bundle);
-        const { loadKernels } = await loadModule("custom kernels", import("./kernel.ts"));
-        return (await loadKernels(core, [read])).kernel(read);
+        return (await loadModule("custom kernels", import("./kernel.ts"))).makeKernel(core, read);
       }),
     plan: (snapshot) =>
       guardAsync(async () => (await loadModule("task graphs", import("./plan.ts"))).makePlan(core, snapshot)),
@@ -92,4 +83,5 @@ function wrap(core: CoreDevice): Device {
     tune: () => guardAsync(() => core.tune()),
     destroy: () => guard(() => core.destroy()),
   };
+  return Object.defineProperty(device, "gpuDevice", { enumerable: false });
 }

@@ -23,29 +23,38 @@ const RELAXED_SIMD_PROBE = Uint8Array.of(
   10, 13, 1, 11, 0, 32, 0, 32, 1, 32, 2, 253, 133, 2, 11,
 );
 
-/** Gives a function that loads a wasm file once. After a failure the next call tries again. */
+/** Gives a function that loads a wasm file and its glue once. */
 export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare }: WasmFile<G>): () => Promise<G> {
-  let loading: Promise<G> | undefined;
   async function compileBest(): Promise<[module: WebAssembly.Module, relaxed: boolean]> {
-    const fetchFrom = (source: URL) => withDeadline((renew) => compile(source, renew));
     const isUsable = relaxedUrl && WebAssembly.validate(RELAXED_SIMD_PROBE);
     // A site may have copied only the plain file. Reports say which one ran.
-    const relaxed = isUsable && (await fetchFrom(relaxedUrl()).catch(() => undefined));
-    return relaxed ? [relaxed, true] : [await fetchFrom(url()), false];
+    const relaxed = isUsable && (await fetchModule(relaxedUrl()).catch(() => undefined));
+    return relaxed ? [relaxed, true] : [await fetchModule(url()), false];
   }
-  async function load(): Promise<G> {
-    try {
-      const [glue, [module, relaxed]] = await Promise.all([withDeadline(importGlue), compileBest()]);
-      await glue.default({ module_or_path: module });
-      prepare?.(glue, relaxed);
-      return glue;
-    } catch (cause) {
+  return once(url, async () => {
+    const [glue, [module, relaxed]] = await Promise.all([withDeadline(importGlue), compileBest()]);
+    await glue.default({ module_or_path: module });
+    prepare?.(glue, relaxed);
+    return glue;
+  });
+}
+
+/** The same for a file with no glue. */
+export function lazyModule(url: () => URL): () => Promise<WebAssembly.Module> {
+  return once(url, () => fetchModule(url()));
+}
+
+/** After a failure the next call tries again. */
+function once<T>(url: () => URL, load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () =>
+    (loading ??= load().catch((cause) => {
       loading = undefined;
       throw loadFailed(url(), cause);
-    }
-  }
-  return () => (loading ??= load());
+    }));
 }
+
+const fetchModule = (url: URL): Promise<WebAssembly.Module> => withDeadline((renew) => compile(url, renew));
 
 async function compile(url: URL, onBytes: () => void): Promise<WebAssembly.Module> {
   if (url.protocol === "file:" && "process" in globalThis) {

@@ -1,11 +1,12 @@
 // A graph only notes its calls, so that building one needs no wasm. They are checked when it is planned.
 import { copyArgument } from "./copy.ts";
+import { Hidden } from "./hidden.ts";
 import type { Bundle, Workgroups } from "./kernel-types.ts";
-import type { MatmulOptions, Matrix, Numbers, SortOptions } from "./types.ts";
+import type { OperationTask } from "./operations.ts";
+import type { Numbers } from "./types.ts";
 
 export type Task =
-  | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
-  | ({ op: "sort"; keys: Numbers; out: Numbers } & SortOptions)
+  | OperationTask
   | { op: "kernel"; bundle: Bundle; dispatch: Workgroups; bindings: Record<string, number | number[] | Numbers> };
 
 export interface Snapshot {
@@ -42,38 +43,37 @@ export type Step =
   | { call: "task"; name: string; task: Task };
 
 /** @internal */
-export const snapshots = new WeakMap<Snapshot, Step[]>();
+export const snapshots: Hidden<Step[]> = new Hidden();
+const graphs = new Hidden<{ name: string; steps: Step[] }>();
 
 /** Transfers and tasks, to be planned once and executed many times. It holds arrays by reference. */
 export class TaskGraph {
-  readonly #name: string;
-  readonly #steps: Step[] = [];
-
   constructor(name: string) {
-    this.#name = name;
+    graphs.set(this, { name, steps: [] });
   }
 
   /** These come before all tasks. An array that a task only writes needs no transfer. */
   transferToDevice(when: "first" | "every" | "demand", ...arrays: Numbers[]): this {
-    this.#steps.push({ call: "transferToDevice", when, arrays });
+    graphs.get(this).steps.push({ call: "transferToDevice", when, arrays });
     return this;
   }
 
   task(name: string, task: Task): this {
-    this.#steps.push({ call: "task", name, task: copyArgument(task) });
+    graphs.get(this).steps.push({ call: "task", name, task: copyArgument(task) });
     return this;
   }
 
   /** These come after all tasks. */
   transferToHost(when: "every" | "demand", ...arrays: Numbers[]): this {
-    this.#steps.push({ call: "transferToHost", when, arrays });
+    graphs.get(this).steps.push({ call: "transferToHost", when, arrays });
     return this;
   }
 
   /** Later changes to the graph do not reach the snapshot. */
   snapshot(): Snapshot {
-    const snapshot = Object.freeze({ name: this.#name });
-    snapshots.set(snapshot, [...this.#steps]);
-    return snapshot;
+    const { name, steps } = graphs.get(this);
+    const snapshot = { name };
+    snapshots.set(snapshot, [...steps]);
+    return Object.freeze(snapshot);
   }
 }

@@ -1,68 +1,45 @@
 // Fetched with the first kernel.
-import type { CoreDevice } from "#wasm/core";
-import type { CoreKernel, CoreOutput } from "#wasm/kernel";
+import type { CoreDevice, CoreKernel, CoreOutput } from "#wasm/core";
+import { type Compile, loadCompiler } from "./compiler.ts";
 import { guard, guardAsync } from "./error.ts";
-import { lazyWasm } from "./fetch-wasm.ts";
+import { Hidden } from "./hidden.ts";
 import type { Binding, Bundle, Kernel, Translation, Workgroups } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
-import { connect, deviceRuntime, type Runtime } from "./runtime.ts";
 import type { Numbers } from "./types.ts";
+import type { WebGlEngine } from "./webgl/engine.ts";
 
-const loadCompiler = lazyWasm({
-  url: () => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url),
-  importGlue: () => import("#wasm/kernel"),
-  prepare: connect,
-});
-
-/** A kernel as a graph drives it. */
-export interface TaskKernel extends Pick<CoreKernel, "usage" | "check" | "enqueue" | "noteFailure" | "destroy"> {
-  bind(bindings: [string, Binding][]): void;
+/** What src/web/library/kernel.rs is given. */
+export interface Tools {
+  compile?: Compile;
+  /** A new one each time, for one kernel. */
+  readonly webgl?: WebGlEngine;
+  outputOf(value: unknown): CoreOutput | undefined;
 }
 
-export interface KernelMaker {
-  kernel(bundle: Bundle): Kernel;
-  task(bundle: Bundle, dispatch: Workgroups): TaskKernel;
-}
+const cores = new Hidden<CoreKernel>();
 
 /** Fetches all that these bundles need on this device. */
-export async function loadKernels(device: CoreDevice, bundles: unknown[]): Promise<KernelMaker> {
-  const [{ CoreKernel }, runtime] = await Promise.all([loadCompiler(), chooseRuntime(device, bundles)]);
+export async function loadTools(device: CoreDevice, bundles: unknown[]): Promise<Tools> {
+  const outputOf: Tools["outputOf"] = (value) => cores.find(value)?.output();
+  if (device.info().backend === "webgpu") return { outputOf, compile: await loadCompiler() };
+  if (!bundles.some((bundle) => typeof Object(bundle).webgl === "string")) return { outputOf };
+  const { WebGlEngine, maxTextureSide } = await loadModule("the WebGL runner", import("./webgl/engine.ts"));
+  const maxSide = maxTextureSide();
   return {
-    kernel: (bundle) => new CustomKernel(new CoreKernel(runtime, bundle, false)),
-    task(bundle, dispatch) {
-      const core = new CoreKernel(runtime, bundle, true);
-      core.setDispatch(dispatch);
-      return {
-        bind: (bindings) => core.bind(Object.fromEntries(bindings), CustomKernel),
-        usage: (name) => core.usage(name),
-        check: () => core.check(),
-        enqueue() {
-          core.enqueue();
-          runtime.publish();
-        },
-        noteFailure: () => core.noteFailure(),
-        destroy: () => core.destroy(),
-      };
+    outputOf,
+    get webgl() {
+      return new WebGlEngine(maxSide);
     },
   };
 }
 
-async function chooseRuntime(device: CoreDevice, bundles: unknown[]): Promise<Runtime> {
-  const runtime = await deviceRuntime(device);
-  if (runtime.isGpu || !bundles.some((bundle) => typeof Object(bundle).webgl === "string")) return runtime;
-  const { WebGlRuntime } = await loadModule("the WebGL runner", import("./webgl/runtime.ts"));
-  return new WebGlRuntime(device);
+export async function makeKernel(device: CoreDevice, bundle: Bundle): Promise<Kernel> {
+  return new CustomKernel(device.kernel(bundle, await loadTools(device, [bundle])));
 }
 
 class CustomKernel implements Kernel {
-  readonly #core: CoreKernel;
-
   constructor(core: CoreKernel) {
-    this.#core = core;
-  }
-
-  static outputOf(value: unknown): CoreOutput | undefined {
-    return typeof value === "object" && value !== null && #core in value ? value.#core.output() : undefined;
+    cores.set(this, core);
   }
 
   get [Symbol.toStringTag](): string {
@@ -70,42 +47,47 @@ class CustomKernel implements Kernel {
   }
 
   get target(): Kernel["target"] {
-    return this.#core.target() as Kernel["target"];
+    return cores.get(this).target() as Kernel["target"];
   }
 
   setBundle(bundle: Bundle): this {
-    guard(() => this.#core.setBundle(bundle));
+    guard(() => cores.get(this).setBundle(bundle));
     return this;
   }
 
   setDispatch(workgroups: Workgroups): this {
-    guard(() => this.#core.setDispatch(workgroups));
+    guard(() => cores.get(this).setDispatch(workgroups));
     return this;
   }
 
   setMaxIteration(iterations: number): this {
-    guard(() => this.#core.setMaxIteration(iterations));
+    guard(() => cores.get(this).setMaxIteration(iterations));
     return this;
   }
 
   setBinding(name: string | Record<string, Binding>, value?: Binding): this {
-    guard(() => this.#core.bind(typeof name === "string" ? { [name]: value } : name, CustomKernel));
+    guard(() => cores.get(this).bind(typeof name === "string" ? { [name]: value } : name));
     return this;
   }
 
   execute(iterations?: number): Promise<this> {
-    return guardAsync(() => this.#core.execute(iterations).then(() => this));
+    return guardAsync(() =>
+      cores
+        .get(this)
+        .execute(iterations)
+        .then(() => this),
+    );
   }
 
   getOutput(): Promise<Numbers> {
-    return guardAsync(() => this.#core.read());
+    return guardAsync(() => cores.get(this).read());
   }
 
   getTranslation(): Translation {
-    return guard(() => this.#core.translation());
+    return guard(() => cores.get(this).translation());
   }
 
   destroy(): void {
-    guard(() => this.#core.destroy());
+    guard(() => cores.get(this).destroy());
   }
 }

@@ -1,5 +1,3 @@
-import type { DeviceArray } from "./array.ts";
-
 declare global {
   // For projects whose TypeScript has no WebGPU types. Where it has, these merge with them.
   interface GPUDevice {}
@@ -10,6 +8,21 @@ export type Numbers = Float32Array | Uint32Array | Int32Array;
 export type Data = Numbers | DeviceArray;
 export type Floats = Float32Array | DeviceArray<Float32Array>;
 export type Indices<K> = K extends Numbers ? Uint32Array : DeviceArray<Uint32Array>;
+
+/** An array that lives on a device. One that is dropped without `destroy` is freed when it is collected. */
+export interface DeviceArray<T extends Numbers = Numbers> {
+  readonly length: number;
+  /**
+   * The buffer that the array keeps for life, from offset 0; undefined on the CPU backend. It also serves as vertex,
+   * index, indirect and uniform data. Once it has been exposed, only `destroy` frees it.
+   */
+  readonly gpuBuffer: GPUBuffer | undefined;
+  /** Replaces the contents, after all earlier calls and before all later ones. */
+  write(data: T): void;
+  /** Rejects with the failure of any work that the contents depend on. */
+  read(): Promise<T>;
+  destroy(): void;
+}
 
 export interface DeviceOptions {
   /** "auto", the default, is WebGPU where there is an adapter, else the CPU. "webgpu" never falls back. */
@@ -32,7 +45,7 @@ export interface DeviceInfo {
   maxElements: number;
   /** Why WebGPU is not in use, where "auto" fell back. */
   reason?: string;
-  /** Why the portable kernels are in use, where faster ones failed their self-check. */
+  /** Why the portable kernels are in use, once faster ones have failed their self-check, which is at first use. */
   portableReason?: string;
 }
 

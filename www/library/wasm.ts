@@ -1,5 +1,5 @@
 import type { CoreArray } from "#wasm/core";
-import { ResidentArray } from "./array.ts";
+import { arrayCores, ResidentArray } from "./array.ts";
 import { CrossoverError, type ErrorCode } from "./error.ts";
 import { lazyWasm } from "./fetch-wasm.ts";
 
@@ -12,7 +12,7 @@ export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
     const hooks = {
       error: (code: ErrorCode, message: string) => new CrossoverError(code, message),
       wrapArray: (array: CoreArray) => new ResidentArray(array),
-      shareArray: (value: unknown) => ResidentArray.core(value)?.share(),
+      shareArray: (value: unknown) => arrayCores.find(value)?.share(),
     };
     core.connect(hooks, relaxed);
   },

@@ -1,23 +1,29 @@
-//! Custom kernels for the JavaScript library. It converts and checks arguments; the logic is `src/kernel`.
-//!
-//! That folder is built in by path. Depending on the root crate would bring in wgpu, which this file must not use, and
-//! would rebuild this file on every change to the engine.
+//! The compiler's wasm file: bytes in, bytes out. It needs no glue, so a fresh instance can follow a trap.
+//! www/library/compiler.ts is the other side.
 
 #![cfg(target_arch = "wasm32")]
-#![allow(dead_code, unused_imports, reason = "the shared files also serve the Rust API")]
 
-#[path = "../../../src/element.rs"]
-mod element;
-#[path = "../../../src/error.rs"]
-mod error;
-mod exports;
-#[path = "../../../src/kernel/mod.rs"]
-mod kernel;
-#[path = "../../remote.rs"]
-mod remote;
-#[path = "../../../src/runtime.rs"]
-mod runtime;
-#[path = "../../../src/web/value.rs"]
-mod value;
+use std::cell::RefCell;
 
-use error::{Error, Result};
+thread_local! {
+    /// The request, and then the reply.
+    static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Gives the address of the message, with this length.
+#[unsafe(no_mangle)]
+pub extern "C" fn message(length: usize) -> *mut u8 {
+    MESSAGE.with_borrow_mut(|message| {
+        message.resize(length, 0);
+        message.as_mut_ptr()
+    })
+}
+
+/// Gives the length of the reply.
+#[unsafe(no_mangle)]
+pub extern "C" fn serve() -> usize {
+    MESSAGE.with_borrow_mut(|message| {
+        *message = gpu_crossover::serve(message);
+        message.len()
+    })
+}

@@ -8,7 +8,7 @@ use js_sys::Promise;
 use wasm_bindgen_futures::JsFuture;
 
 use super::nudge::set_timeout;
-use crate::{Error, Result};
+use crate::base::{Error, Result};
 
 /// www/library/deadline.ts has the same.
 const SECONDS: u32 = 15;

@@ -1,13 +1,19 @@
 //! What differs between a browser and a native program.
 
-#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
-mod current;
-#[cfg(target_arch = "wasm32")]
+#[cfg(browser)]
+mod browser;
+#[cfg(browser)]
 mod deadline;
-#[cfg(target_arch = "wasm32")]
+#[cfg(not(browser))]
+mod native;
+#[cfg(browser)]
 mod nudge;
-#[cfg(target_arch = "wasm32")]
+#[cfg(browser)]
 mod request;
 
-pub(crate) use current::*;
+#[cfg(not(browser))]
+pub(crate) use native::*;
+#[cfg(browser)]
+pub(crate) use {
+    browser::*, deadline::within_deadline, nudge::Waiter, nudge::Watch, request::describe, request::find_adapter,
+};

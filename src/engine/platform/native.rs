@@ -1,9 +1,9 @@
 use std::pin::Pin;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
+use std::task::{Context, Wake, Waker};
 use std::thread::{self, JoinHandle};
 
-use crate::Result;
-use crate::host::HostSource;
+use crate::base::{Error, HostSource, Result, lock};
 
 pub type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
@@ -49,9 +49,27 @@ pub async fn within_deadline<T>(_: &str, work: impl Future<Output = Result<T>>) 
     work.await
 }
 
-/// Only error scopes are awaited this way, and natively those are ready at once.
-pub fn settle(task: impl Future<Output = ()>) {
-    pollster::block_on(task);
+pub use std::thread::ThreadId;
+
+pub fn thread_id() -> ThreadId {
+    thread::current().id()
+}
+
+/// Only a browser throws.
+pub fn take_exception() -> Option<Error> {
+    None
+}
+
+/// Runs `task` as far as it goes. Only a trial keeps it waiting, and the thread that ends the trial then goes on with it.
+pub fn settle(task: impl Future<Output = ()> + Send + 'static) {
+    struct Task(Mutex<Option<Boxed<()>>>);
+    impl Wake for Task {
+        fn wake(self: Arc<Self>) {
+            let waker = Waker::from(Arc::clone(&self));
+            lock(&self.0).take_if(|task| task.as_mut().poll(&mut Context::from_waker(&waker)).is_ready());
+        }
+    }
+    Arc::new(Task(Mutex::new(Some(Box::pin(task))))).wake();
 }
 
 /// Natively a scope is cheap and belongs to a thread, so none is left open.
@@ -122,11 +140,11 @@ pub struct Watch;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::DeviceOptions;
 
     #[test]
     fn the_thread_has_ended_once_the_waiter_is_dropped() {
-        let (engine, _) = pollster::block_on(crate::engine::open(&DeviceOptions::default())).unwrap();
+        let (engine, _) =
+            pollster::block_on(crate::engine::open(false, wgpu::Features::empty(), &Default::default())).unwrap();
         let waiter = Waiter::new(&engine.device, &engine.queue);
         let (report, reports) = mpsc::channel();
         engine.queue.submit([]);

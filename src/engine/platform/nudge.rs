@@ -8,7 +8,7 @@ use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::current::property;
+use super::browser::property;
 
 /// Timers are too coarse for a short wait, so for this long messages keep the thread awake, though never blocked.
 const EAGER_MS: f64 = 3.0;

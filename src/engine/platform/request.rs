@@ -7,8 +7,8 @@ use js_sys::{Function, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::current::property;
-use crate::{Error, Result};
+use super::browser::property;
+use crate::base::{Error, Result};
 
 /// An adapter that has not been asked for its device yet.
 pub struct Offer {

@@ -6,14 +6,13 @@ use js_sys::{Array, Promise, Uint32Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::options::{JOBS, name_of, write_sides, write_workload};
+use super::options::{write_sides, write_workload};
+use crate::base::{Error, HostSink, HostSource, Result};
 use crate::compare::host::{Host, HostArray, Load, POISON, Pending, Runner, ready, watched};
 use crate::compare::problem::Problem;
 use crate::compare::share::{cut, team_size};
-use crate::compare::{Contender, Job, Workload};
-use crate::host::{HostSink, HostSource};
-use crate::web::value::{get, object};
-use crate::{Error, Result};
+use crate::compare::{Contender, Workload};
+use crate::js::{get, object};
 
 const WORKER: &str = "a worker";
 const SHARES_IN_FLIGHT: usize = 3;
@@ -71,7 +70,7 @@ pub(super) fn read_problem(workload: Workload, inputs: &Array) -> Result<Problem
 fn write_problem(host: &JsHost, problem: &Problem, spare: &Array) -> Result<JsValue> {
     let workload = &problem.workload;
     let input = |(which, words): (usize, &Vec<u32>)| match spare.get(which as u32).dyn_into::<Uint32Array>() {
-        Ok(array) if which == workload.shared_input() => Ok(array),
+        Ok(array) if which == workload.kind().shared_input(workload).0 => Ok(array),
         Ok(array) if array.length() as usize == words.len() => {
             array.copy_from(words);
             Ok(array)
@@ -79,9 +78,9 @@ fn write_problem(host: &JsHost, problem: &Problem, spare: &Array) -> Result<JsVa
         _ => copy_out(host, words),
     };
     let inputs: Array = problem.inputs.iter().enumerate().map(input).collect::<Result<_>>()?;
-    let strides = (workload.job == Job::Matmul).then(|| workload.shapes().map(|shape| JsValue::from(shape.stride)));
+    let strides = workload.kind().matrices(workload).map(|(_, strides)| strides.map(JsValue::from));
     Ok(object(&[
-        ("job", name_of(&JOBS, &workload.job)),
+        ("job", workload.job_name().into()),
         ("size", workload.size.into()),
         ("workload", write_workload(workload)),
         ("sides", write_sides(workload)),
@@ -181,7 +180,7 @@ impl HostArray for Uint32Array {
     }
 
     fn sink(&mut self) -> HostSink<'_> {
-        HostSink::js(self.clone())
+        HostSink::Js { words: self.clone(), length: self.length() as usize }
     }
 
     fn poison(&mut self) {

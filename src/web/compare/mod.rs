@@ -12,13 +12,12 @@ use wasm_bindgen::prelude::*;
 use self::host::{JsHost, copy_out, read_problem};
 use self::options::read_options;
 use self::report::{write_report, write_sweep};
-use super::hooks::promise;
-use super::value::object;
-use crate::Result;
+use crate::base::Result;
 use crate::compare::problem::Problem;
 use crate::compare::race::{Effort, Race};
 use crate::compare::share::Share;
 use crate::compare::{Contender, Report, Sweep};
+use crate::js::{object, promise};
 
 /// Resolves to `{ report, answer }`. `inputs` are the reader's own, as bits, and only they give an answer.
 #[wasm_bindgen]
@@ -40,7 +39,7 @@ pub fn sweep(options: JsValue, host: JsHost) -> Result<Promise> {
     Ok(promise(async move {
         let mut race = Race::start(&host, device, Effort::SWEEP).await?;
         let info = race.info().clone();
-        let write = |sweep: &Sweep, is_finished| write_sweep(sweep, is_finished, largest.job, &info);
+        let write = |sweep: &Sweep, is_finished| write_sweep(sweep, is_finished, largest.job_name(), &info);
         let listener = |sweep: &Sweep, size, next, fraction| tell(&host, write(sweep, false), size, next, fraction);
         Ok(write(&race.sweep(largest, &listener).await?, true))
     }))
@@ -63,7 +62,7 @@ pub struct CoreShare(Share<'static>);
 impl CoreShare {
     #[wasm_bindgen(constructor)]
     pub fn new(options: JsValue, inputs: &Array, index: usize, count: usize) -> Result<Self> {
-        Share::new(Cow::Owned(read_problem(read_options(options, false)?.0, inputs)?), index, count).map(Self)
+        Ok(Self(Share::new(Cow::Owned(read_problem(read_options(options, false)?.0, inputs)?), index, count)))
     }
 
     /// Gives the piece in `spare`, if that has the right length.

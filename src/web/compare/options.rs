@@ -2,13 +2,14 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::base::{Error, Result};
+use crate::compare::jobs::job_names;
 use crate::compare::workload::{FACTORS, FACTORS_IN_WORDS, MAX_ELEMENTS};
-use crate::compare::{Distribution, Job, KeyType, Workload};
+use crate::compare::{Distribution, KeyType, Workload};
+use crate::device::DeviceOptions;
+use crate::js::{Argument, object};
 use crate::web::info::read_profile;
-use crate::web::value::{Argument, object};
-use crate::{DeviceOptions, Error, Result};
 
-pub(super) const JOBS: [(&str, Job); 2] = [("sort", Job::Sort), ("matmul", Job::Matmul)];
 const KEY_TYPES: [(&str, KeyType); 3] = [("f32", KeyType::F32), ("u32", KeyType::U32), ("i32", KeyType::I32)];
 const DISTRIBUTIONS: [(&str, Distribution); 4] = [
     ("random", Distribution::Random),
@@ -17,7 +18,7 @@ const DISTRIBUTIONS: [(&str, Distribution); 4] = [
     ("few", Distribution::Few),
 ];
 
-pub(super) fn name_of<T: PartialEq>(choices: &[(&str, T)], value: &T) -> JsValue {
+fn name_of<T: PartialEq>(choices: &[(&str, T)], value: &T) -> JsValue {
     choices.iter().find(|(_, choice)| choice == value).map(|(name, _)| *name).into()
 }
 
@@ -49,12 +50,9 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
             "signal",
             "onProgress",
         ])?;
-    let job = job.given().ok_or_else(|| job.invalid("one of sort, matmul"))?.choice(JOBS)?;
-    let size = match (size.given(), job) {
-        (None, Job::Sort) if sweep => 1 << 24,
-        (None, Job::Matmul) if sweep => 4096,
-        _ => size.count(MAX_ELEMENTS as usize)?,
-    };
+    let job = job.text().map_err(|_| job.invalid(format_args!("one of {}", job_names().join(", "))))?;
+    let plain = Workload::named(&job, None)?;
+    let size = if sweep && size.given().is_none() { plain.size } else { size.count(MAX_ELEMENTS as usize)? };
     let mut sides = None;
     for (index, side) in [m, n, k].iter().enumerate().filter(|(_, side)| side.given().is_some()) {
         if sweep {
@@ -63,7 +61,6 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
         sides.get_or_insert([size; 3])[index] = side.count(MAX_ELEMENTS as usize)?;
     }
     let workload = Workload {
-        job,
         size,
         seed: seed.given().map_or(Ok(1), |seed| seed.count(u32::MAX as usize))? as u32,
         keys: keys.choice(KEY_TYPES)?,
@@ -74,6 +71,7 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
         transpose_a: transpose_a.flag()?,
         transpose_b: transpose_b.flag()?,
         padded: padded.flag()?,
+        ..plain
     };
     workload.check()?;
     Ok((workload, DeviceOptions { tuning: profile.given().map(read_profile).transpose()?, ..DeviceOptions::default() }))
@@ -92,8 +90,11 @@ pub(super) fn write_workload(workload: &Workload) -> JsValue {
     ])
 }
 
-/// Undefined for a sort.
+/// Undefined for a job with no matrices.
 pub(super) fn write_sides(workload: &Workload) -> JsValue {
-    let [m, n, k] = workload.mnk();
-    (workload.job == Job::Matmul).then(|| object(&[("m", m.into()), ("n", n.into()), ("k", k.into())])).into()
+    workload
+        .kind()
+        .matrices(workload)
+        .map(|([m, n, k], _)| object(&[("m", m.into()), ("n", n.into()), ("k", k.into())]))
+        .into()
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
-use super::options::{JOBS, name_of, write_sides, write_workload};
-use crate::compare::{Breakdown, Contender, Crossover, Job, Mode, Outcome, Report, Skip, Sweep, Timing};
-use crate::shader::Shader;
+use super::options::{write_sides, write_workload};
+use crate::compare::{Breakdown, Contender, Crossover, Mode, Outcome, Report, Skip, Sweep, Timing};
+use crate::device::DeviceInfo;
+use crate::js::object;
+use crate::ops::matmul::cpu::wasm::USES_RELAXED_SIMD;
+use crate::recording::Shader;
 use crate::web::info::write_info;
-use crate::web::value::object;
-use crate::{DeviceInfo, cpu};
 
 fn list<T>(items: &[T], write: impl Fn(&T) -> JsValue) -> JsValue {
     items.iter().map(write).collect::<Array>().into()
@@ -24,7 +25,7 @@ pub(super) fn write_report(report: &Report) -> JsValue {
     let unexplained = report.failures.iter().find(|(contender, _)| report.timing(*contender).is_some());
     object(&[
         ("version", Report::VERSION.into()),
-        ("job", name_of(&JOBS, &workload.job)),
+        ("job", workload.job_name().into()),
         ("size", workload.size.into()),
         ("seed", workload.seed.into()),
         ("device", write_info(&report.device)),
@@ -34,7 +35,7 @@ pub(super) fn write_report(report: &Report) -> JsValue {
         ("sides", write_sides(workload)),
         ("ownData", report.own_data.into()),
         ("workers", report.workers.into()),
-        ("relaxedSimd", cpu::USES_RELAXED_SIMD.load(Ordering::Relaxed).into()),
+        ("relaxedSimd", USES_RELAXED_SIMD.load(Ordering::Relaxed).into()),
         ("breakdown", report.breakdown.as_ref().map(write_breakdown).into()),
         ("breakdownFailure", unexplained.map(|(_, reason)| reason.as_str()).into()),
         ("waitFloorMs", report.wait_floor_ms.into()),
@@ -42,11 +43,11 @@ pub(super) fn write_report(report: &Report) -> JsValue {
     ])
 }
 
-pub(super) fn write_sweep(sweep: &Sweep, is_finished: bool, job: Job, device: &DeviceInfo) -> JsValue {
+pub(super) fn write_sweep(sweep: &Sweep, is_finished: bool, job: &str, device: &DeviceInfo) -> JsValue {
     let cut_short = if is_finished { sweep.is_short_of_memory.then_some("memory") } else { Some("unfinished") };
     object(&[
         ("version", Report::VERSION.into()),
-        ("job", name_of(&JOBS, &job)),
+        ("job", job.into()),
         ("device", write_info(device)),
         ("reports", list(&sweep.reports, write_report)),
         ("crossovers", list(&sweep.crossovers, write_crossover)),

@@ -1,5 +1,5 @@
 // Faults of the GPU and its driver, injected at the WebGPU API.
-import { assert, assertEqual, assertRefused, intercept, library, withDevice } from "./harness.js";
+import { assert, assertEqual, assertRefused, callsOf, intercept, library, withDevice } from "./harness.js";
 
 const three = () => Float32Array.of(3, 1, 2);
 const FAST = { version: 1, adapter: "", sort: "arrival-14", matmul: "64x64x16-4x8", units: 8 };
@@ -109,7 +109,11 @@ export const cases = {
       const [keys, sorted, order] = [three(), three(), new Uint32Array(3)].map(device.upload);
       // The second round replays cached work, which takes another path.
       for (let round = 0; round < 2; round++) {
-        await invalidDispatches(() => device.sort(keys, { out: sorted }));
+        const scopes = await callsOf(GPUDevice.prototype, "popErrorScope", () => {
+          invalidDispatches(() => device.sort(keys, { out: sorted }));
+        });
+        assert(round === 0 || scopes.length === 0, "the call was not replayed under the shared scope");
+        await Promise.resolve();
         await device.argsort(sorted, { out: order });
         await assertWorks({ ...device, finish: async () => {} });
         await assertRefused("internal", /refused/, () => order.read());
@@ -137,6 +141,71 @@ export const cases = {
       await assertRefused("out-of-memory", /bytes/, () => unallocated.read());
       await assertWorks(device);
     }),
+  async "opening compiles nothing"() {
+    assertEqual(
+      await callsOf(GPUDevice.prototype, "createShaderModule", () => withDevice({ profile: FAST }, () => {})),
+      [],
+    );
+  },
+  "no result of a portable kernel that does nothing is given out": () =>
+    intercept(
+      GPUComputePassEncoder.prototype,
+      "dispatchWorkgroups",
+      () => {},
+      () =>
+        withDevice({}, async (device) => {
+          const refused = (call) => assertRefused("internal", /gave a wrong result in its self-check/, call);
+          const [keys, resident] = [three(), device.upload(three())];
+          const row = (data) => ({ rows: 1, cols: 3, data });
+          for (let round = 0; round < 2; round++) {
+            await refused(() => device.sort(keys, { out: keys }));
+            await refused(() => device.sortPairs(keys, keys));
+            await refused(() => device.matmul(row(keys), row(keys), { transposeB: true }));
+            await refused(async () => (await device.argsort(resident)).read());
+          }
+          const graph = new library.TaskGraph("").transferToDevice("every", keys).transferToHost("every", keys);
+          const plan = await device.plan(graph.task("", { op: "sort", keys, out: keys }).snapshot());
+          await refused(() => plan.execute());
+          assertEqual(keys, three(), "the keys");
+        }),
+    ),
+  async "whatever WebGPU throws fails at most that call"() {
+    const methods = [
+      [GPUDevice, "createBuffer createBindGroup createBindGroupLayout createCommandEncoder createComputePipeline"],
+      [GPUDevice, "createPipelineLayout createShaderModule pushErrorScope popErrorScope"],
+      [GPUCommandEncoder, "beginComputePass copyBufferToBuffer finish"],
+      [GPUComputePassEncoder, "setPipeline setBindGroup dispatchWorkgroups end"],
+      [GPUQueue, "submit writeBuffer"],
+      [GPUBuffer, "mapAsync getMappedRange unmap destroy"],
+    ].flatMap(([{ prototype }, names]) => names.split(" ").map((name) => [prototype, name]));
+    await withDevice({}, async (device) => {
+      const kept = device.upload(three());
+      let length = 10;
+      for (const [prototype, name] of methods) {
+        for (const skipped of [0, 1]) {
+          let calls = 0;
+          function throwing(original, ...given) {
+            if (calls++ === skipped) throw new RangeError("injected");
+            return original(...given);
+          }
+          // A failure empties the caches, so that the call makes everything anew.
+          await invalidDispatches(() => device.sort(three())).catch(() => {});
+          const keys = Float32Array.from({ length: length++ }, (_, index) => -index);
+          const outcome = await intercept(prototype, name, throwing, () => device.sort(keys).catch((error) => error));
+          assert(calls > 0, `${name} was never called`);
+          if (outcome instanceof Float32Array) assertEqual(outcome, keys.toSorted(), name);
+          else
+            assert(
+              outcome.code === "internal" && outcome.message.includes(`${name} threw RangeError`),
+              `${name}: ${outcome}`,
+            );
+          await device.finish().catch(() => {});
+          await assertWorks(device);
+        }
+      }
+      assertEqual(await kept.read(), three());
+    });
+  },
   async "a kernel that is miscompiled, or does not compile, gives way to the portable one"() {
     const faults = {
       "arrival-14 gave a wrong result": (code) =>
@@ -148,8 +217,13 @@ export const cases = {
     for (const [reason, edit] of Object.entries(faults)) {
       await editingShaders(edit, () =>
         withDevice({ profile: FAST }, async (device) => {
+          assertEqual([device.info.portableReason, device.profile.sort], [undefined, FAST.sort], "before any use");
+          const keys = three();
+          assertEqual(await device.sort(keys, { algorithm: "radix", out: keys }), [1, 2, 3]);
+          const ones = { rows: 256, cols: 256, data: new Float32Array(256 ** 2).fill(1) };
+          assertEqual((await device.matmul(ones, ones)).data, new Float32Array(256 ** 2).fill(256));
           assert(device.info.portableReason?.includes(reason), `the reason is ${device.info.portableReason}`);
-          assertEqual(await device.sort(three(), { algorithm: "radix" }), [1, 2, 3]);
+          assertEqual([device.profile.sort], ["masks-14"], "the policy in use");
           await device.finish();
         }),
       );

@@ -90,10 +90,9 @@ export const cases = {
     metered(async (device, live) => {
       const one = { rows: 1, cols: 1, data: new Float32Array(1) };
       const data = new Float32Array(40 * MEBIBYTE);
-      // Each length is too long for the buffers before it. With alpha 0 there is next to no work.
+      // Each length is too long for the buffers before it.
       const column = (length) => ({ rows: 2, cols: 1, stride: length - 1, data });
-      for (let length = 16; length <= 40; length += 4)
-        await device.matmul(column(length * MEBIBYTE), one, { alpha: 0 });
+      for (let length = 16; length <= 40; length += 4) await device.matmul(column(length * MEBIBYTE), one);
       for (let i = 0; i < 10; i++) await device.matmul(one, one);
       const pooled = bytesOf([...live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE));
       assert(pooled > 0 && pooled <= 256 * MEBIBYTE, `${pooled} bytes are pooled`);

@@ -1,10 +1,9 @@
 // Compiles a fragment shader, and finds what it takes.
 import { CrossoverError } from "../error.ts";
-import { CLASSES } from "../runtime.ts";
 import { checkAlive } from "./context.ts";
-import type { TextureArray } from "./texture.ts";
+import { CLASSES, type TextureArray } from "./texture.ts";
 
-/** What `crates/kernel` is told of each name. A launch passes one array for each that is used, in this order. */
+/** What the wasm is told of each name. A launch passes one array for each that is used, in this order. */
 export interface Parameter {
   name: string;
   role: "output" | "texture" | "uniform" | "unused";

@@ -1,6 +1,8 @@
-import { CLASSES } from "../runtime.ts";
 import type { Numbers } from "../types.ts";
 import { checkAlive, checkErrors } from "./context.ts";
+
+/** An element type crosses from wasm as its place here. */
+export const CLASSES = [Float32Array, Uint32Array, Int32Array] as const;
 
 const GL = globalThis.WebGL2RenderingContext ?? {};
 /** By element type. Every browser can read four channels, and not every one can read one. */
@@ -24,7 +26,6 @@ export class TextureArray {
 
   constructor(
     readonly gl: WebGL2RenderingContext,
-    readonly owner: { checkLength(name: string, length: number): void },
     readonly element: number,
     readonly length: number,
     maxSide: number,
@@ -74,7 +75,6 @@ export class TextureArray {
   read(): Numbers {
     const { gl, width, height, length } = this;
     const { read, type } = FORMATS[this.element];
-    this.owner.checkLength("the output", length);
     const rows = Math.min(height, Math.ceil(TEXELS_A_READ / width));
     const [numbers, texels] = [length, 4 * width * rows].map((size) => new CLASSES[this.element](size));
     // As bits, so that NaNs stay as they are.
@@ -89,7 +89,7 @@ export class TextureArray {
     return numbers;
   }
 
-  destroy(): void {
+  free(): void {
     this.gl.deleteTexture(this.#texture ?? null);
   }
 }

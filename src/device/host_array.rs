@@ -1,0 +1,156 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex};
+
+use super::raw_array::Reading;
+use crate::base::{Element, ElementType, Error, HostSink, HostSource, Matrix, Result, Shape, lock};
+use crate::recording::Overlap;
+
+/// An array on the host that a [`TaskGraph`](crate::TaskGraph) can refer to. Clones share it.
+#[derive(Clone)]
+pub struct HostArray<T> {
+    pub(crate) raw: RawHost,
+    element: PhantomData<T>,
+}
+
+/// An array in the caller's memory that is kept beyond a call.
+#[derive(Clone)]
+pub(crate) struct RawHost {
+    pub shape: Shape,
+    memory: HostMemory,
+}
+
+#[derive(Clone)]
+enum HostMemory {
+    Rust(Arc<Mutex<Vec<u32>>>),
+    #[cfg(library_js)]
+    Js(js_sys::Uint32Array),
+}
+
+impl<T: Element> HostArray<T> {
+    /// An array of zeros.
+    pub fn zeros(length: usize) -> Self {
+        Self { raw: RawHost::from_words(T::TYPE, vec![0; length]), element: PhantomData }
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.raw.shape.length
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A copy of the elements.
+    pub fn to_vec(&self) -> Vec<T> {
+        self.with(|numbers| numbers.to_vec())
+    }
+
+    /// Reads or changes the elements in place. The array is locked meanwhile, so `access` must not use it again.
+    pub fn with<R>(&self, access: impl FnOnce(&mut [T]) -> R) -> R {
+        match &self.raw.memory {
+            HostMemory::Rust(words) => access(bytemuck::cast_slice_mut(&mut lock(words))),
+            #[cfg(library_js)]
+            HostMemory::Js(_) => unreachable!("only the bindings hold JavaScript's arrays"),
+        }
+    }
+}
+
+impl<T: Element> From<&[T]> for HostArray<T> {
+    fn from(numbers: &[T]) -> Self {
+        Self { raw: RawHost::from_words(T::TYPE, bytemuck::cast_slice(numbers).to_vec()), element: PhantomData }
+    }
+}
+
+impl<T: Element> FromIterator<T> for HostArray<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Self {
+        let words = numbers.into_iter().map(bytemuck::cast).collect();
+        Self { raw: RawHost::from_words(T::TYPE, words), element: PhantomData }
+    }
+}
+
+impl<T> fmt::Debug for HostArray<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("HostArray").field("len", &self.raw.shape.length).finish_non_exhaustive()
+    }
+}
+
+impl RawHost {
+    pub(crate) fn from_words(element: ElementType, words: Vec<u32>) -> Self {
+        let shape = Shape { element, length: words.len() / (element.bytes() / 4) as usize };
+        Self { shape, memory: HostMemory::Rust(Arc::new(Mutex::new(words))) }
+    }
+
+    /// `words` views a typed array of this type.
+    #[cfg(library_js)]
+    pub(crate) fn from_js(element: ElementType, words: js_sys::Uint32Array) -> Self {
+        let shape = Shape { element, length: words.length() as usize / (element.bytes() / 4) as usize };
+        Self { shape, memory: HostMemory::Js(words) }
+    }
+
+    pub(crate) fn overlap(&self, other: &Self) -> Overlap {
+        match (&self.memory, &other.memory) {
+            (HostMemory::Rust(own), HostMemory::Rust(others)) if Arc::ptr_eq(own, others) => Overlap::Same,
+            #[cfg(library_js)]
+            (HostMemory::Js(own), HostMemory::Js(others)) if own.buffer() == others.buffer() => {
+                let range = |words: &js_sys::Uint32Array, shape: Shape| {
+                    // As a float, since an offset may not fit 32 bits.
+                    let start = js_sys::Reflect::get(words, &"byteOffset".into()).ok().and_then(|start| start.as_f64());
+                    (start.unwrap_or(0.0), start.unwrap_or(0.0) + shape.bytes() as f64)
+                };
+                match (range(own, self.shape), range(others, other.shape)) {
+                    (own, others) if own == others => Overlap::Same,
+                    (own, others) if own.0.max(others.0) < own.1.min(others.1) => Overlap::Partial,
+                    _ => Overlap::Apart,
+                }
+            }
+            _ => Overlap::Apart,
+        }
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.overlap(other) == Overlap::Same
+    }
+
+    /// Lends the words. `name` is for an array that has been detached or shrunk since it was given.
+    pub(crate) fn with_source<R>(&self, name: &str, read: impl FnOnce(&HostSource<'_>) -> Result<R>) -> Result<R> {
+        let guard;
+        let source = match &self.memory {
+            HostMemory::Rust(words) => {
+                guard = lock(words);
+                HostSource::Slice(&guard)
+            }
+            #[cfg(library_js)]
+            HostMemory::Js(words) => HostSource::Js(words.clone()),
+        };
+        if source.len() != self.shape.words() {
+            return Err(Error::invalid(name, "detached", "an array whose buffer has not been transferred"));
+        }
+        read(&source)
+    }
+
+    /// Stores the whole of `reading`, or with any `rows` only those matrices' elements.
+    pub(crate) async fn receive(&self, reading: Reading, rows: &[Matrix<()>]) -> Result<()> {
+        #[cfg(library_js)]
+        if let (HostMemory::Js(words), []) = (&self.memory, rows) {
+            return reading
+                .store_in(&mut HostSink::Js { words: words.clone(), length: self.shape.words() }, None)
+                .await;
+        }
+        let (words, mut guard) = (reading.into_vec::<u32>().await?, None);
+        let mut sink = match &self.memory {
+            HostMemory::Rust(target) => HostSink::Slice(guard.insert(lock(target))),
+            #[cfg(library_js)]
+            HostMemory::Js(words) => HostSink::Js { words: words.clone(), length: self.shape.words() },
+        };
+        let whole = [Matrix::new(1, words.len(), ())];
+        for &Matrix { rows, cols, stride, .. } in if rows.is_empty() { &whole } else { rows } {
+            for at in (0..rows).filter(|_| cols > 0).map(|row| row * stride) {
+                sink.store(at, &HostSource::Slice(&words[at..][..cols]))?;
+            }
+        }
+        Ok(())
+    }
+}

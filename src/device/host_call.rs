@@ -1,0 +1,114 @@
+//! An operation on arrays in the caller's memory: upload, compute, read back.
+
+use std::sync::Arc;
+
+use super::call::is_empty;
+use super::raw_array::Reading;
+use super::{Device, Lifetime, RawArray};
+use crate::base::{Element, Error, HostSink, HostSource, Matrix, Result, Shape, memory};
+use crate::engine::Blame;
+use crate::recording::{Extent, Operand, Operation, Overlap, Role};
+
+/// A call's outputs, on their way to the host.
+pub(crate) struct Results {
+    /// With the padding that the caller's array has.
+    outputs: Vec<(Reading, Option<Matrix<()>>)>,
+    /// The call and copies of its inputs, while a kernel that has a plainer stand-in is still on trial.
+    second_try: Option<(Device, Arc<dyn Operation>, Vec<RawArray>)>,
+}
+
+impl Device {
+    /// Checks the call, and gives its first output.
+    pub(crate) async fn call_on_slices<T: Element>(
+        &self,
+        operation: Arc<dyn Operation>,
+        inputs: &[HostSource<'_>],
+    ) -> Result<Vec<T>> {
+        let length = operation.operands()[inputs.len()].shape().length;
+        let results = self.check_and_upload(operation, inputs)?;
+        let mut out = memory::zeros(length)?;
+        results.store_in(&mut [HostSink::of(&mut out)]).await.map(|()| out)
+    }
+
+    pub(crate) fn check_and_upload(&self, operation: Arc<dyn Operation>, inputs: &[HostSource<'_>]) -> Result<Results> {
+        let operands = operation.operands();
+        let given = |index: usize| {
+            let element = operands[index].element;
+            inputs.get(index).map(|words| Shape { element, length: words.len() / (element.bytes() / 4) as usize })
+        };
+        self.check_call(&operands, &given, &|_, _| Overlap::Apart)?;
+        self.perform_from_host(operation, inputs)
+    }
+
+    /// Makes a call that has been checked. It has read its inputs when it returns.
+    pub(crate) fn perform_from_host(
+        &self,
+        operation: Arc<dyn Operation>,
+        inputs: &[HostSource<'_>],
+    ) -> Result<Results> {
+        let rows = operation.operands().into_iter().skip(inputs.len()).map(|output| output.matrix());
+        let operation = operation.packed().unwrap_or(operation);
+        let operands = operation.operands();
+        let mut is_on_trial = false;
+        if let Some(engine) = self.engine().filter(|_| self.fallback().is_some() && !is_empty(&operands)) {
+            let in_place = operands.iter().any(|output| workplace(output).is_some());
+            is_on_trial = !engine.work().is_proven(self.play(&*operation, in_place))?;
+        }
+        self.batch(|| {
+            let (mut arrays, mut copies) = (Vec::new(), Vec::new());
+            for (operand, source) in operands.iter().zip(inputs) {
+                let used = source.part(0, if operand.role == Role::Unread { 0 } else { operand.shape().words() });
+                arrays.push(RawArray::upload(self, operand.name, operand.element, &used, Lifetime::OneCall)?);
+            }
+            for array in arrays.iter().filter(|_| is_on_trial) {
+                let copy = RawArray::new(self, "an input", array.shape(), Lifetime::Lasting)?;
+                self.copy(array, &copy)?;
+                copies.push(copy);
+            }
+            // Apart from the kernels, whose failure would spoil all that shared their submission.
+            self.engine().filter(|_| is_on_trial).inspect(|engine| engine.work().send());
+            let outputs = self.compute(&*operation, arrays)?.into_iter().zip(rows).collect();
+            Ok(Results { outputs, second_try: is_on_trial.then(|| (self.clone(), operation, copies)) })
+        })
+    }
+
+    /// Works in the inputs where it may, and starts to read the outputs.
+    fn compute(&self, operation: &dyn Operation, mut arrays: Vec<RawArray>) -> Result<Vec<Reading>> {
+        let (operands, inputs) = (operation.operands(), arrays.len());
+        for output in &operands[inputs..] {
+            arrays.push(match workplace(output) {
+                Some(input) => arrays[input].clone(),
+                None => RawArray::new(self, output.name, output.shape(), Lifetime::OneCall)?,
+            });
+        }
+        self.perform(operation, &operands, &arrays.iter().collect::<Vec<_>>())?;
+        arrays[inputs..].iter().map(|output| output.read(Blame::Own)).collect()
+    }
+}
+
+/// The input whose array an output takes over.
+fn workplace(output: &Operand) -> Option<usize> {
+    match (output.role, output.extent) {
+        (Role::Output { may_be }, Extent::Like(..)) => may_be.first().copied(),
+        _ => None,
+    }
+}
+
+impl Results {
+    /// Takes a sink for each output.
+    pub(crate) async fn store_in(mut self, sinks: &mut [HostSink<'_>]) -> Result<()> {
+        loop {
+            let (mut stored, mut paddings) = (Ok(()), Vec::new());
+            for ((reading, rows), sink) in self.outputs.into_iter().zip(&mut *sinks) {
+                stored = stored.and(reading.store_in(sink, rows).await);
+                paddings.push(rows);
+            }
+            match (&stored, self.second_try.take()) {
+                (Err(Error::WrongResult { .. } | Error::Compile { .. }), Some((device, operation, inputs))) => {
+                    self.outputs = device.compute(&*operation, inputs)?.into_iter().zip(paddings).collect();
+                }
+                _ => return stored,
+            }
+        }
+    }
+}

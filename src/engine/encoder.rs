@@ -1,0 +1,43 @@
+//! The one place where a program's commands become wgpu's, in the engine's own encoder or in the caller's.
+
+use super::programs::{Bound, Command};
+
+/// Dispatches in a row share the open pass.
+pub(super) type OpenPass = Option<wgpu::ComputePass<'static>>;
+
+/// Encodes command `index`, or of a launch only the first `piece` workgroups. `timestamps` are for a pass that it opens.
+pub(super) fn encode_command(
+    encoder: &mut wgpu::CommandEncoder,
+    pass: &mut OpenPass,
+    timestamps: Option<&(wgpu::QuerySet, u32)>,
+    (bound, index): (&Bound, usize),
+    piece: Option<u32>,
+) {
+    let launch = match &bound.program.commands[index] {
+        Command::Launch(launch) => launch,
+        Command::Transfer(transfer) => {
+            let (to, at, bytes) = (bound.buffer(transfer.to), transfer.to.offset, transfer.bytes);
+            *pass = None;
+            return match transfer.from {
+                Some(from) => encoder.copy_buffer_to_buffer(bound.buffer(from), from.offset, to, at, bytes),
+                None => encoder.clear_buffer(to, at, Some(bytes)),
+            };
+        }
+    };
+    let pass = pass.get_or_insert_with(|| {
+        let timestamp_writes = timestamps.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(*first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }).forget_lifetime()
+    });
+    pass.set_pipeline(&launch.pipeline.pipeline);
+    for (group, bind_group) in (0..).zip(&bound.bind_groups[index]) {
+        pass.set_bind_group(group, bind_group, &[]);
+    }
+    match (launch.counts, launch.groups) {
+        (Some(counts), _) => pass.dispatch_workgroups_indirect(bound.buffer(counts), counts.offset),
+        (None, [x, y, z]) => pass.dispatch_workgroups(piece.unwrap_or(x), y, z),
+    }
+}

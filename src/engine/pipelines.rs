@@ -1,0 +1,113 @@
+//! Compiles shaders, built-in and custom alike, and keeps them.
+
+use std::sync::{Arc, OnceLock, Weak};
+
+use super::Work;
+use super::faults::Doing;
+use super::proof::Proof;
+use crate::recording::{Access, BufferKind, BufferSlot, CustomShader, Dispatch, Shader};
+
+#[derive(Default)]
+pub(super) struct Cache {
+    /// The built-in shaders have only so many variants, so these are all kept.
+    pub built_in: Vec<Arc<Pipeline>>,
+    /// Each is kept as long as its shader is.
+    custom: Vec<(Weak<CustomShader>, Arc<Pipeline>)>,
+}
+
+pub(super) struct Pipeline {
+    /// None for a user's.
+    pub shader: Option<Shader>,
+    /// The trial that first ran it.
+    pub proof: OnceLock<Arc<Proof>>,
+    pub pipeline: wgpu::ComputePipeline,
+    layouts: Vec<wgpu::BindGroupLayout>,
+    slots: Vec<BufferSlot>,
+}
+
+impl Pipeline {
+    /// Takes a buffer for each of the shader's slots.
+    pub(super) fn bind(&self, device: &wgpu::Device, buffers: &[wgpu::BufferBinding<'_>]) -> Vec<wgpu::BindGroup> {
+        let mut bind_groups = Vec::new();
+        for (group, layout) in (0..).zip(&self.layouts) {
+            let mut entries = Vec::new();
+            for (slot, buffer) in self.slots.iter().zip(buffers).filter(|(slot, _)| slot.group == group) {
+                let resource = wgpu::BindingResource::Buffer(buffer.clone());
+                entries.push(wgpu::BindGroupEntry { binding: slot.binding, resource });
+            }
+            let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+            bind_groups.push(device.create_bind_group(&descriptor));
+        }
+        bind_groups
+    }
+}
+
+impl Work<'_> {
+    pub(super) fn built_in_pipeline(&mut self, Dispatch { shader, bindings, .. }: &Dispatch) -> Arc<Pipeline> {
+        if let Some(known) = self.state.pipelines.built_in.iter().find(|known| known.shader.as_ref() == Some(shader)) {
+            return Arc::clone(known);
+        }
+        let mut slots = vec![BufferSlot { group: 0, binding: 0, kind: BufferKind::Uniform }];
+        for (binding, access) in (1..).zip(bindings) {
+            let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
+            slots.push(BufferSlot { group: 0, binding, kind });
+        }
+        let code = CustomShader { source: shader.unrolled(), entry_point: "main".into(), constants: Vec::new(), slots };
+        let pipeline = self.compile_pipeline(&code, Some(shader));
+        self.state.pipelines.built_in.push(Arc::clone(&pipeline));
+        pipeline
+    }
+
+    pub(super) fn custom_pipeline(&mut self, code: &Arc<CustomShader>) -> Arc<Pipeline> {
+        let (custom, key) = (&mut self.state.pipelines.custom, Arc::downgrade(code));
+        custom.retain(|(known, _)| known.strong_count() > 0);
+        if let Some((_, known)) = custom.iter().find(|(known, _)| known.ptr_eq(&key)) {
+            return Arc::clone(known);
+        }
+        let pipeline = self.compile_pipeline(code, None);
+        self.state.pipelines.custom.push((key, Arc::clone(&pipeline)));
+        pipeline
+    }
+
+    fn compile_pipeline(&mut self, code: &CustomShader, shader: Option<&Shader>) -> Arc<Pipeline> {
+        self.state.compilations += 1;
+        let label = Some(shader.map_or("custom kernel", |shader| shader.name));
+        let groups = code.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
+        Arc::new(self.guarded(Doing::Compiling, |device| {
+            // First, as the scope keeps only its first error, and this one has the user's line.
+            let source = wgpu::ShaderSource::Wgsl(code.source.as_str().into());
+            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+            let layouts: Vec<_> = (0..groups).map(|group| group_layout(device, &code.slots, group)).collect();
+            let bind_group_layouts: Vec<_> = layouts.iter().map(Some).collect();
+            let layout =
+                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &bind_group_layouts, immediate_size: 0 };
+            let constants: Vec<_> = code.constants.iter().map(|(key, value)| (key.as_str(), *value)).collect();
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&device.create_pipeline_layout(&layout)),
+                module: &module,
+                entry_point: Some(&code.entry_point),
+                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+                cache: None,
+            });
+            Pipeline { shader: shader.cloned(), proof: OnceLock::new(), pipeline, layouts, slots: code.slots.clone() }
+        }))
+    }
+}
+
+fn group_layout(device: &wgpu::Device, slots: &[BufferSlot], group: u32) -> wgpu::BindGroupLayout {
+    let mut entries = Vec::new();
+    for slot in slots.iter().filter(|slot| slot.group == group) {
+        let ty = match slot.kind {
+            BufferKind::Uniform => wgpu::BufferBindingType::Uniform,
+            kind => wgpu::BufferBindingType::Storage { read_only: kind == BufferKind::ReadOnly },
+        };
+        entries.push(wgpu::BindGroupLayoutEntry {
+            binding: slot.binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        });
+    }
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}

@@ -1,0 +1,102 @@
+//! Tries each kernel on a known answer, just ahead of its first use. Nothing waits for the trial but a read.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use futures_channel::oneshot;
+use wgpu::BufferUsages;
+
+use super::Work;
+use super::buffers::Owned;
+use super::download::{read_mapped, unreadable};
+use super::faults::{Doing, Health};
+use crate::base::{Error, HostSource};
+use crate::recording::{Recording, Step, Trial};
+
+/// Set to the reason, once a kernel has failed its trial.
+pub(crate) type Distrust = Arc<OnceLock<String>>;
+
+pub(super) struct Proof {
+    name: &'static str,
+    /// Spoilt by a failure, and read by all work that is queued before the trial has passed.
+    pub health: Health,
+    has_passed: AtomicBool,
+    distrust: Option<Distrust>,
+}
+
+impl Proof {
+    pub(super) fn has_passed(&self) -> bool {
+        self.has_passed.load(Relaxed)
+    }
+
+    pub(super) fn conclude(&self, failure: Option<Error>) {
+        let reason = match failure {
+            None => return self.has_passed.store(true, Relaxed),
+            Some(error @ Error::WrongResult { .. }) => error.to_string(),
+            Some(error @ Error::Compile { .. }) => format!("the kernel {} failed its self-check: {error}", self.name),
+            // No fault of the kernel's.
+            Some(_) => return,
+        };
+        _ = self.distrust.as_ref().map(|distrust| distrust.set(reason));
+    }
+}
+
+impl Work<'_> {
+    pub(super) fn has_untried(&self, recording: &Recording) -> bool {
+        let is_known = |shader| self.state.pipelines.built_in.iter().any(|known| known.shader.as_ref() == Some(shader));
+        recording
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Dispatch { dispatch, .. } if !is_known(&dispatch.shader)))
+    }
+
+    /// The trial is a submission of its own, so that its failure spoils only what its kernels go on to compute.
+    pub(super) fn prove(&mut self, Trial { name, recording, arguments, expected }: Trial, distrust: Option<&Distrust>) {
+        self.send();
+        let notes = self.state.observer.notes.take();
+        let program = self.compile(recording);
+        let (health, distrust) = (Health::default(), distrust.cloned());
+        let proof = Arc::new(Proof { name, health, has_passed: AtomicBool::new(false), distrust });
+        program.launches().for_each(|launch| _ = launch.pipeline.proof.set(Arc::clone(&proof)));
+
+        // Not from the pool, where these would only take room.
+        let mut buffers = Vec::new();
+        for contents in &arguments {
+            let allocation = self.allocate(contents.items::<u8>().len() as u64, BufferUsages::empty(), None);
+            self.write_buffer(&allocation.buffer, 0, &HostSource::Slice(contents.items()));
+            buffers.push(allocation);
+        }
+        for bytes in &program.scratch {
+            buffers.push(self.allocate(*bytes, BufferUsages::empty(), None));
+        }
+        let bound = self.bind(program, buffers);
+        self.encode(&bound, 0);
+
+        let bytes = expected.iter().map(|output| output.items::<u8>().len() as u64).sum();
+        let staging = Owned(self.create_buffer(bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST, None));
+        let mut wanted = Vec::<u32>::new();
+        for (output, allocation) in expected.iter().zip(&bound.buffers[arguments.len() - expected.len()..]) {
+            let (at, bytes) = (4 * wanted.len() as u64, output.items::<u8>().len() as u64);
+            self.encoder().copy_buffer_to_buffer(&allocation.buffer, 0, &staging.0, at, bytes);
+            wanted.extend(output.items::<u32>());
+        }
+        self.submit();
+        bound.buffers.iter().for_each(|allocation| allocation.buffer.destroy());
+
+        let ((answer, outcome), buffer) = (oneshot::channel(), staging.0.clone());
+        let judge = move |mapped: std::result::Result<(), _>| {
+            let mut compare = |found: &HostSource<'_>| match found.to_vec()? == wanted {
+                true => Ok(()),
+                false => Err(Error::WrongResult { kernel: name.into() }),
+            };
+            let staging = &staging;
+            _ = answer
+                .send(mapped.map_err(|_| unreadable()).and_then(|()| read_mapped(&staging.0, bytes, &mut compare)));
+        };
+        self.guarded(Doing::Running, |_| buffer.map_async(wgpu::MapMode::Read, .., judge));
+        self.engine.waiter.watch();
+        self.state.unsent.events.trial(proof, outcome);
+        self.send();
+        self.state.observer.notes = notes;
+    }
+}

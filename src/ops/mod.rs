@@ -1,0 +1,10 @@
+//! The operations. Each folder holds one whole: its description, plan, CPU form, known answer, calls and tests.
+
+pub(crate) mod matmul;
+pub(crate) mod sort;
+#[cfg(test)]
+mod tests;
+
+#[cfg(library_js)]
+pub(crate) const SIGNATURES: &[crate::js::Signature] =
+    &[matmul::js::MATMUL, sort::js::SORT, sort::js::SORT_PAIRS, sort::js::ARGSORT];

@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use super::{Payload, Sort, SortOptions};
+use crate::base::{Element, HostSink, HostSource, Result, Shape, memory};
+use crate::device::{Device, DeviceArray, HostArray};
+use crate::graph::Task;
+
+impl Device {
+    /// Sorts keys. Floats order with -0 before +0 and every NaN last, and keep their bits.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] past [`DeviceInfo::max_elements`](crate::DeviceInfo::max_elements), or a failure of the device.
+    pub async fn sort<K: Element>(&self, keys: &[K], options: SortOptions) -> Result<Vec<K>> {
+        let sort = Sort::new(Shape::of::<K>(keys.len()), Payload::None, options);
+        self.call_on_slices(Arc::new(sort), &[HostSource::of(keys)]).await
+    }
+
+    /// Sorts keys, and their values with them. Stable, descending too.
+    ///
+    /// # Errors
+    /// As for [`sort`](Self::sort), and if the lengths differ.
+    pub async fn sort_pairs<K: Element, V: Element>(
+        &self,
+        keys: &[K],
+        values: &[V],
+        options: SortOptions,
+    ) -> Result<(Vec<K>, Vec<V>)> {
+        let sort = Sort::new(Shape::of::<K>(keys.len()), Payload::Values(V::TYPE), options);
+        let results = self.check_and_upload(Arc::new(sort), &[HostSource::of(keys), HostSource::of(values)])?;
+        let (mut keys, mut values) = (memory::zeros(keys.len())?, memory::zeros(keys.len())?);
+        results.store_in(&mut [HostSink::of(&mut keys), HostSink::of(&mut values)]).await?;
+        Ok((keys, values))
+    }
+
+    /// The indices that would sort the keys. Stable, descending too.
+    ///
+    /// # Errors
+    /// As for [`sort`](Self::sort).
+    pub async fn argsort<K: Element>(&self, keys: &[K], options: SortOptions) -> Result<Vec<u32>> {
+        let sort = Sort::new(Shape::of::<K>(keys.len()), Payload::Indices, options);
+        self.call_on_slices(Arc::new(sort), &[HostSource::of(keys)]).await
+    }
+
+    /// Queues [`sort`](Self::sort) on the device's own arrays. `out` may be `keys`.
+    ///
+    /// # Errors
+    /// If the lengths differ, or an array is destroyed or of another device.
+    pub fn sort_into<K: Element>(
+        &self,
+        keys: &DeviceArray<K>,
+        out: &DeviceArray<K>,
+        options: SortOptions,
+    ) -> Result<()> {
+        self.call(&Sort::new(keys.raw.shape(), Payload::None, options), &[&keys.raw, &out.raw])
+    }
+
+    /// Queues [`sort_pairs`](Self::sort_pairs) on the device's own arrays. The outputs may be the inputs.
+    ///
+    /// # Errors
+    /// As for [`sort_into`](Self::sort_into), and if both outputs are one array.
+    pub fn sort_pairs_into<K: Element, V: Element>(
+        &self,
+        (keys, values): (&DeviceArray<K>, &DeviceArray<V>),
+        (keys_out, values_out): (&DeviceArray<K>, &DeviceArray<V>),
+        options: SortOptions,
+    ) -> Result<()> {
+        let sort = Sort::new(keys.raw.shape(), Payload::Values(V::TYPE), options);
+        self.call(&sort, &[&keys.raw, &values.raw, &keys_out.raw, &values_out.raw])
+    }
+
+    /// Queues [`argsort`](Self::argsort) on the device's own arrays.
+    ///
+    /// # Errors
+    /// As for [`sort_into`](Self::sort_into).
+    pub fn argsort_into<K: Element>(
+        &self,
+        keys: &DeviceArray<K>,
+        out: &DeviceArray<u32>,
+        options: SortOptions,
+    ) -> Result<()> {
+        self.call(&Sort::new(keys.raw.shape(), Payload::Indices, options), &[&keys.raw, &out.raw])
+    }
+}
+
+impl Task {
+    /// As [`Device::sort_into`].
+    pub fn sort<K: Element>(keys: &HostArray<K>, out: &HostArray<K>, options: SortOptions) -> Self {
+        Self::call(Ok(Sort::new(keys.raw.shape, Payload::None, options)), &[&keys.raw, &out.raw])
+    }
+
+    /// As [`Device::sort_pairs_into`].
+    pub fn sort_pairs<K: Element, V: Element>(
+        (keys, values): (&HostArray<K>, &HostArray<V>),
+        (keys_out, values_out): (&HostArray<K>, &HostArray<V>),
+        options: SortOptions,
+    ) -> Self {
+        let sort = Sort::new(keys.raw.shape, Payload::Values(V::TYPE), options);
+        Self::call(Ok(sort), &[&keys.raw, &values.raw, &keys_out.raw, &values_out.raw])
+    }
+
+    /// As [`Device::argsort_into`].
+    pub fn argsort<K: Element>(keys: &HostArray<K>, out: &HostArray<u32>, options: SortOptions) -> Self {
+        Self::call(Ok(Sort::new(keys.raw.shape, Payload::Indices, options)), &[&keys.raw, &out.raw])
+    }
+}

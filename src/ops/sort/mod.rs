@@ -1,0 +1,145 @@
+//! Sorts of keys, of pairs, and of indices.
+
+mod api;
+mod bitonic;
+pub(crate) mod cpu;
+#[cfg(library_js)]
+pub(super) mod js;
+mod merge;
+mod options;
+mod order;
+mod radix;
+#[cfg(test)]
+pub(super) mod tests;
+
+pub use options::{SortAlgorithm, SortOptions};
+pub(crate) use order::KeyOrder;
+
+use crate::base::{ElementType, Result, Shape};
+use crate::recording::{CpuArrays, Operand, Operation, Recordable, Recording, Setting, Slot, Trial, scrambled};
+use crate::tuning::Tuning;
+
+const KEYS: Slot = Slot::argument(0);
+
+/// What travels with the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Payload {
+    None,
+    Values(ElementType),
+    /// Each key's index in the input. The sorted keys are not wanted.
+    Indices,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    Bitonic,
+    Merge,
+    Radix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sort {
+    keys: Shape,
+    order: KeyOrder,
+    payload: Payload,
+    /// With none, the fastest for the length.
+    method: Option<Method>,
+}
+
+impl Operation for Sort {
+    fn operands(&self) -> Vec<Operand> {
+        let keys = Operand::input("keys", self.keys);
+        match self.payload {
+            Payload::None => vec![keys, keys.output("out", &[0])],
+            Payload::Indices => vec![keys, Operand { element: ElementType::U32, ..keys.output("out", &[0]) }],
+            Payload::Values(element) => {
+                let values = Operand { name: "values", element, ..keys };
+                vec![keys, values, keys.output("out.keys", &[0, 1]), values.output("out.values", &[1, 0])]
+            }
+        }
+    }
+
+    fn on_cpu(&self, arrays: &mut CpuArrays<'_>) -> Result<()> {
+        match self.payload {
+            Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order)?,
+            Payload::Indices => {
+                cpu::column::<1>(&cpu::sort_pairs(arrays.input(0), None, self.order)?, arrays.output(1))
+            }
+            Payload::Values(_) => {
+                let pairs = cpu::sort_pairs(arrays.input(0), Some(arrays.input(1)), self.order)?;
+                cpu::column::<0>(&pairs, arrays.output(2));
+                cpu::column::<1>(&pairs, arrays.output(3));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Recordable for Sort {
+    fn record(&self, Setting { tuning, in_place }: Setting) -> Recording {
+        match self.method(tuning) {
+            Method::Bitonic => bitonic::record(self, in_place),
+            Method::Merge => merge::record(self),
+            Method::Radix => radix::record(self, tuning.radix),
+        }
+    }
+
+    /// Whole tiles and a partial one, with repeated keys.
+    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
+        let (method, radix, tile) = (self.method(setting.tuning), setting.tuning.radix, bitonic::tile(self));
+        let (name, length) = match method {
+            Method::Radix => (radix.name, 2 * radix.tile() + 77),
+            Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
+            Method::Bitonic => ("bitonic sort", 2 * tile + 77),
+            Method::Merge => ("merge sort", 2 * tile + 77),
+        };
+        let small = Self { keys: Shape { length: length as usize, ..self.keys }, method: Some(method), ..*self };
+        Trial::of(name, &small, setting, &|bits| scrambled(bits % 3001))
+    }
+}
+
+impl Sort {
+    pub(crate) fn new(keys: Shape, payload: Payload, options: SortOptions) -> Self {
+        let method = match options.algorithm {
+            SortAlgorithm::Auto => None,
+            SortAlgorithm::Radix => Some(Method::Radix),
+            SortAlgorithm::Bitonic => Some(Method::Bitonic),
+        };
+        Self { keys, order: KeyOrder::new(keys.element, options.descending), payload, method }
+    }
+
+    fn method(&self, tuning: Tuning) -> Method {
+        match self.method {
+            Some(method) => method,
+            None if self.length() <= bitonic::tile(self) => Method::Bitonic,
+            None if merge::suits(self, tuning.units) => Method::Merge,
+            None => Method::Radix,
+        }
+    }
+
+    fn length(&self) -> u32 {
+        self.keys.length as u32
+    }
+
+    fn has_own_values(&self) -> bool {
+        matches!(self.payload, Payload::Values(_))
+    }
+
+    /// Where the sorted keys go: an argsort has no use for them.
+    fn keys_out(&self, recording: &mut Recording) -> Slot {
+        match self.payload {
+            Payload::None => Slot::argument(1),
+            Payload::Values(_) => Slot::argument(2),
+            Payload::Indices => recording.scratch::<u32>(self.length()),
+        }
+    }
+
+    /// An argsort reads no values, but something must be bound.
+    fn values_in(&self) -> Slot {
+        Slot::argument(self.has_own_values().into())
+    }
+
+    fn values_out(&self) -> Slot {
+        Slot::argument(if self.has_own_values() { 3 } else { 1 })
+    }
+}

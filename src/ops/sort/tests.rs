@@ -1,0 +1,138 @@
+use std::cmp::Ordering;
+
+use bytemuck::cast_slice;
+
+use super::*;
+use crate::Element;
+use crate::tests::*;
+use crate::tuning::RADIX_POLICIES;
+
+/// Numbers in their order, then NaNs with a clear sign by rising bits, then the others by falling bits.
+fn float_order(x: &f32, y: &f32) -> Ordering {
+    let class = |number: &f32| (number.is_nan(), number.is_nan() && number.is_sign_negative());
+    class(x).cmp(&class(y)).then(x.total_cmp(y))
+}
+
+fn keys(random: &mut Seeded, length: usize) -> Vec<u32> {
+    const AWKWARD: [u32; 10] =
+        [0, 1, 0x7f80_0000, 0x7f80_0001, 0x7fff_ffff, 0x8000_0000, 0x8000_0001, 0xff80_0000, 0xffc0_0000, u32::MAX];
+    let (kind, constant) = (random.below(7), random.word());
+    let key = |index: u32| match kind {
+        0 => random.pick(&AWKWARD),
+        1 => constant,
+        2 => index,
+        3 => !index,
+        4 => random.word() & constant & 0x0f0f_0f0f,
+        _ => random.word(),
+    };
+    (0..length as u32).map(key).collect()
+}
+
+fn check<K: Element>(device: &Device, keys: &[K], order: fn(&K, &K) -> Ordering, options: SortOptions) {
+    let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
+    indices.sort_by(|i, j| {
+        let ascending = order(&keys[*i as usize], &keys[*j as usize]);
+        if options.descending { ascending.reverse() } else { ascending }
+    });
+    let bits = |keys: &[K]| cast_slice::<K, u32>(keys).to_vec();
+    let sorted = bits(&indices.iter().map(|index| keys[*index as usize]).collect::<Vec<_>>());
+    let case = format!("{} keys, {options:?}, {:?}, {device:?}", keys.len(), device.tuning());
+    assert!(bits(&block_on(device.sort(keys, options)).unwrap()) == sorted, "sort of {case}");
+    assert!(block_on(device.argsort(keys, options)).unwrap() == indices, "argsort of {case}");
+
+    let values: Vec<u32> = (0..keys.len() as u32).map(|index| !index).collect();
+    let inputs = (&device.upload(keys).unwrap(), &device.upload(&values).unwrap());
+    let outputs = (&device.zeros(keys.len()).unwrap(), &device.zeros(keys.len()).unwrap());
+    device.sort_pairs_into(inputs, outputs, options).unwrap();
+    assert!(bits(&block_on(outputs.0.read()).unwrap()) == sorted, "keys of {case}");
+    assert!(block_on(outputs.1.read()).unwrap().into_iter().eq(indices.iter().map(|index| !index)), "values of {case}");
+    assert!(block_on(inputs.1.read()).unwrap() == values, "inputs of {case}");
+}
+
+fn check_random(device: &Device, random: &mut Seeded, length: usize, algorithm: SortAlgorithm) {
+    let keys = keys(random, length);
+    let options = SortOptions::default().algorithm(algorithm).descending(random.coin());
+    match random.below(3) {
+        0 => check(device, &keys, u32::cmp, options),
+        1 => check(device, cast_slice(&keys), i32::cmp, options),
+        _ => check(device, cast_slice(&keys), float_order, options),
+    }
+}
+
+#[test]
+fn lengths_around_every_tile_and_threshold() {
+    let mut random = Seeded(1);
+    for device in every_backend() {
+        for edge in [1, 8, 16, 32, 256, 1024, 2048, 3584, 4096, 7168, 8192, 16_384, 32_768] {
+            for algorithm in [SortAlgorithm::Auto, SortAlgorithm::Radix, SortAlgorithm::Bitonic] {
+                (edge - 1..=edge + 1).for_each(|length| check_random(&device, &mut random, length, algorithm));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_policy() {
+    let mut random = Seeded(2);
+    for radix in RADIX_POLICIES {
+        let (device, tile) = (tuned(Tuning { radix, ..plain_tuning() }), radix.tile() as usize);
+        for _ in 0..24 {
+            let length = random.near(&[tile, 2 * tile, 9 * tile]);
+            check_random(&device, &mut random, length, SortAlgorithm::Radix);
+        }
+    }
+}
+
+#[test]
+fn the_widest_merge() {
+    let (device, mut random) = (tuned(Tuning { units: 128, ..plain_tuning() }), Seeded(3));
+    for length in [4097, 18_000, 65_535, 65_536, 65_537] {
+        check_random(&device, &mut random, length, SortAlgorithm::Auto);
+    }
+}
+
+/// Long enough for blocks of several tiles, a deep tree, several chunks to read, and dispatches cut into pieces.
+#[test]
+fn two_million_keys() {
+    let mut random = Seeded(4);
+    let keys: Vec<u32> = (0..2_000_003).map(|_| random.word()).collect();
+    check(&open(gpu()), cast_slice(&keys), float_order, SortOptions::default());
+}
+
+/// Every method, payload and policy.
+pub(crate) fn every_sort(length: usize) -> Vec<(Sort, Setting)> {
+    let mut sorts = Vec::new();
+    for radix in RADIX_POLICIES {
+        for payload in [Payload::None, Payload::Values(ElementType::U32), Payload::Indices] {
+            for algorithm in [SortAlgorithm::Auto, SortAlgorithm::Radix, SortAlgorithm::Bitonic] {
+                let sort = Sort::new(Shape::of::<f32>(length), payload, SortOptions::default().algorithm(algorithm));
+                sorts.push((sort, Setting { tuning: Tuning { radix, units: 128, ..plain_tuning() }, in_place: true }));
+            }
+        }
+    }
+    sorts
+}
+
+#[test]
+fn scratch_is_one_more_copy_and_a_tenth() {
+    for length in (1 << 20..1 << 23).step_by(99_991).chain([1 << 24, 1 << 27, 1 << 30]) {
+        for (sort, setting) in every_sort(length) {
+            let arrays = match sort.payload {
+                Payload::None => 1,
+                Payload::Values(_) => 2,
+                Payload::Indices => 3,
+            };
+            let bytes: u64 = sort.record(setting).scratch.into_iter().sum();
+            assert!(10 * bytes <= 11 * arrays * sort.keys.bytes(), "{bytes} bytes for {sort:?}");
+        }
+    }
+}
+
+#[test]
+fn short_arrays_take_few_dispatches() {
+    for (length, dispatches) in [(2048, 1), (4097, 2), (1 << 16, 2), (1 << 20, 8)] {
+        for (sort, setting) in every_sort(length).into_iter().filter(|(sort, _)| sort.method.is_none()) {
+            assert_eq!(sort.record(setting).dispatches().count(), dispatches, "{sort:?}");
+        }
+    }
+}

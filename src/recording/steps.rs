@@ -1,0 +1,144 @@
+use std::sync::Arc;
+
+use super::{CustomShader, Params, Shader};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Memory {
+    /// One of the arrays that the caller passes.
+    Argument(usize),
+    /// Memory that lasts for one playing, and starts with anything in it.
+    Scratch(usize),
+}
+
+/// A buffer, or a range of its bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub memory: Memory,
+    pub offset: u64,
+    /// With none it runs to the buffer's end, which may lie past the array's.
+    pub bytes: Option<u64>,
+}
+
+impl Slot {
+    pub(crate) const fn argument(index: usize) -> Self {
+        Self { memory: Memory::Argument(index), offset: 0, bytes: None }
+    }
+
+    /// A range of this. To be bound it must start at a multiple of 256.
+    pub(crate) fn range(self, offset: u64, bytes: u64) -> Self {
+        Self { offset: self.offset + offset, bytes: Some(bytes), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read(Slot),
+    Write(Slot),
+}
+
+impl Access {
+    pub(crate) fn slot(mut self) -> Slot {
+        *self.slot_mut()
+    }
+
+    fn slot_mut(&mut self) -> &mut Slot {
+        let (Self::Read(slot) | Self::Write(slot)) = self;
+        slot
+    }
+}
+
+/// A row of independent workgroups. The engine may run it in pieces: binding 0 is a uniform of `first_group`, the
+/// number of the piece's first workgroup, and then `params`.
+#[derive(Clone, Debug)]
+pub(crate) struct Dispatch {
+    pub shader: Shader,
+    pub params: Params,
+    /// From binding 1.
+    pub bindings: Vec<Access>,
+    pub groups: u32,
+    /// About how long one workgroup takes, counted in the multiply-adds that the tuned product does in that time.
+    pub cost_a_group: u64,
+}
+
+/// Copies bytes, or with no `from` clears them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transfer {
+    pub from: Option<Slot>,
+    pub to: Slot,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Transfer(Transfer),
+    /// With `counts`, the GPU reads the three counts of workgroups there. `groups` is then their bound, and the dispatch
+    /// is never cut.
+    Dispatch {
+        dispatch: Dispatch,
+        counts: Option<Slot>,
+    },
+    /// A user's shader, with an array for each of its slots. Its workgroups know their places, so it is never cut.
+    Custom {
+        shader: Arc<CustomShader>,
+        arrays: Vec<Slot>,
+        groups: [u32; 3],
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recording {
+    /// The size of each scratch buffer, in bytes.
+    pub scratch: Vec<u64>,
+    pub steps: Vec<Step>,
+}
+
+impl Recording {
+    /// Scratch for `count` of `T`.
+    pub(crate) fn scratch<T>(&mut self, count: u32) -> Slot {
+        self.scratch.push(size_of::<T>() as u64 * u64::from(count));
+        Slot { memory: Memory::Scratch(self.scratch.len() - 1), offset: 0, bytes: None }
+    }
+
+    pub(crate) fn clear(&mut self, to: Slot, bytes: u64) {
+        self.steps.push(Step::Transfer(Transfer { from: None, to, bytes }));
+    }
+
+    pub(crate) fn copy(&mut self, from: Slot, to: Slot, bytes: u64) {
+        self.steps.push(Step::Transfer(Transfer { from: Some(from), to, bytes }));
+    }
+
+    pub(crate) fn dispatch(&mut self, dispatch: Dispatch) {
+        self.steps.push(Step::Dispatch { dispatch, counts: None });
+    }
+
+    /// Adds the steps of `other`, with these slots for its arguments and scratch of its own.
+    pub(crate) fn include(&mut self, mut other: Self, arguments: &[Slot]) {
+        let first_scratch = self.scratch.len();
+        let place = |slot: &mut Slot| match slot.memory {
+            Memory::Scratch(index) => slot.memory = Memory::Scratch(first_scratch + index),
+            Memory::Argument(index) => {
+                let Slot { memory, offset, bytes } = arguments[index];
+                let rest = bytes.map(|bytes| bytes - slot.offset);
+                *slot = Slot { memory, offset: offset + slot.offset, bytes: slot.bytes.or(rest) };
+            }
+        };
+        for step in &mut other.steps {
+            match step {
+                Step::Transfer(Transfer { from, to, .. }) => from.iter_mut().chain([to]).for_each(place),
+                Step::Dispatch { dispatch, counts } => {
+                    dispatch.bindings.iter_mut().map(Access::slot_mut).chain(counts).for_each(place);
+                }
+                Step::Custom { arrays, .. } => arrays.iter_mut().for_each(place),
+            }
+        }
+        self.scratch.append(&mut other.scratch);
+        self.steps.append(&mut other.steps);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn dispatches(&self) -> impl Iterator<Item = &Dispatch> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Step::Dispatch { dispatch, .. } = step { Some(dispatch) } else { None })
+    }
+}

@@ -1,0 +1,89 @@
+//! The shapes that kernels can take, and a device's choice among them. Profiles store this, so it is a format too.
+
+pub(crate) mod radix;
+pub(crate) mod tile;
+
+pub(crate) use radix::{RADIX_POLICIES, RadixPolicy};
+pub(crate) use tile::{TILE_POLICIES, TilePolicy};
+
+use crate::base::limits::{Capabilities, DEFAULT_WORKGROUP_BYTES, Family};
+use crate::base::{Error, Result, position};
+
+/// The widths that the tuner tries: a phone or an integrated GPU, a laptop's own, and a desktop's or a server's.
+pub(crate) const UNIT_CHOICES: [u32; 3] = [8, 32, 128];
+const MAX_UNITS: u32 = 256;
+
+/// Which shapes of the kernels a device uses. [`Device::tune`](crate::Device::tune) finds the best.
+///
+/// To keep one, store [`VERSION`](Self::VERSION) and its three values, and give them to [`restore`](Self::restore).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    pub(crate) radix: &'static RadixPolicy,
+    pub(crate) tile: &'static TilePolicy,
+    pub(crate) units: u32,
+}
+
+impl Tuning {
+    /// The version of the stored form.
+    pub const VERSION: u32 = 1;
+
+    /// Rebuilds a tuning from its stored values.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for a version, a name or a width that this release does not know.
+    pub fn restore(version: u32, sort: &str, matmul: &str, units: u32) -> Result<Self> {
+        if version != Self::VERSION {
+            return Err(Error::invalid("profile.version", version, Self::VERSION));
+        }
+        if !(1..=MAX_UNITS).contains(&units) {
+            return Err(Error::invalid("profile.units", units, format_args!("1 to {MAX_UNITS}")));
+        }
+        let radix = RADIX_POLICIES[position("profile.sort", sort, &RADIX_POLICIES.map(|policy| policy.name))?];
+        let tile = TILE_POLICIES[position("profile.matmul", matmul, &TILE_POLICIES.map(|policy| policy.name))?];
+        Ok(Self { radix, tile, units })
+    }
+
+    /// The name of the radix sort's policy.
+    pub fn sort(&self) -> &'static str {
+        self.radix.name
+    }
+
+    /// The name of the product's largest tile.
+    pub fn matmul(&self) -> &'static str {
+        self.tile.name
+    }
+
+    /// About how many workgroups the GPU runs side by side.
+    pub fn units(&self) -> u32 {
+        self.units
+    }
+
+    /// The plainest kernels, which need nothing beyond WebGPU's defaults.
+    pub(crate) fn portable(family: Family) -> Self {
+        let [small, medium, large] = UNIT_CHOICES;
+        let (tile, units) = match family {
+            Family::Small => (&tile::TILE_64_LIGHT, small),
+            Family::Other => (&tile::TILE_64, medium),
+            Family::Nvidia => (&tile::TILE_64, large),
+        };
+        Self { radix: &radix::MASKS_14, tile, units }
+    }
+
+    pub(crate) fn default_for(family: Family) -> Self {
+        match family {
+            Family::Nvidia => Self { radix: &radix::ARRIVAL_16, tile: &tile::TILE_128_WIDE, ..Self::portable(family) },
+            Family::Small | Family::Other => Self::portable(family),
+        }
+    }
+
+    /// Swaps whatever the device has no room for, so that any profile opens on any device.
+    pub(crate) fn fitted_to(self, capabilities: &Capabilities) -> Self {
+        let portable = Self::portable(capabilities.family);
+        let fits = |bytes| bytes <= capabilities.workgroup_bytes.max(DEFAULT_WORKGROUP_BYTES);
+        Self {
+            radix: if fits(self.radix.workgroup_bytes()) { self.radix } else { portable.radix },
+            tile: if fits(self.tile.workgroup_bytes()) { self.tile } else { portable.tile },
+            ..self
+        }
+    }
+}

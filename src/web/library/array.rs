@@ -1,0 +1,41 @@
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+
+use crate::base::Result;
+use crate::device::RawArray;
+use crate::engine::Blame;
+use crate::js::{Argument, CoreArray, Data, promise};
+
+#[wasm_bindgen]
+impl CoreArray {
+    pub fn length(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Another handle on the same array, for Rust to take.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    pub fn write(&self, data: JsValue) -> Result<()> {
+        let (data, element) = (Data::read(&Argument::new("data", data))?, self.0.shape().element);
+        if data.shape().element != element {
+            return Err(data.argument.invalid(element.class()));
+        }
+        self.0.write(&data.source()?)
+    }
+
+    pub fn read(&self) -> Result<Promise> {
+        read_array(&self.0)
+    }
+
+    pub fn destroy(&self) {
+        self.0.destroy();
+    }
+}
+
+pub(super) fn read_array(array: &RawArray) -> Result<Promise> {
+    let out = Data::on_host(array.shape())?;
+    let (reading, mut sink) = (array.read(Blame::Any)?, out.sink()?);
+    Ok(promise(async move { reading.store_in(&mut sink, None).await.map(|()| out.argument.value) }))
+}

@@ -1,0 +1,63 @@
+//! The one export behind every operation.
+
+use wasm_bindgen::prelude::*;
+
+use super::device::CoreDevice;
+use crate::base::{Matrix, Result};
+use crate::js::{Call, Data, object, promise};
+use crate::ops::SIGNATURES;
+use crate::recording::{Operand, Overlap};
+
+/// In the order that `call` numbers them.
+#[wasm_bindgen]
+pub fn operations() -> Vec<JsValue> {
+    SIGNATURES.iter().map(|signature| signature.name.into()).collect()
+}
+
+#[wasm_bindgen]
+impl CoreDevice {
+    /// Returns the result itself for resident data, and a promise of it for host data.
+    pub fn call(&self, index: usize, first: JsValue, second: JsValue, third: JsValue) -> Result<JsValue> {
+        let (device, call) = (&self.0, SIGNATURES[index].read_call([first, second, third])?);
+        let Call { operation, operands, arrays: given, out } = call;
+        let overlap = |one: usize, other: usize| match (&given[one], &given[other]) {
+            (Some(one), Some(other)) => one.overlap(other),
+            _ => Overlap::Apart,
+        };
+        device.check_call(&operands, &|index| given[index].as_ref().map(Data::shape), &overlap)?;
+
+        let mut arrays = Vec::<Data>::with_capacity(operands.len());
+        for (operand, data) in operands.iter().zip(given) {
+            let data = match data {
+                Some(data) => data,
+                None if arrays[0].resident().is_some() => Data::on_device(device, operand.shape())?,
+                None => Data::on_host(operand.shape())?,
+            };
+            // Before any output is allocated.
+            data.resident().map(|array| array.storage(device, operand.name)).transpose()?;
+            arrays.push(data);
+        }
+        let inputs = operands.iter().filter(|operand| !operand.is_output()).count();
+        let result = write_result(&operands[inputs..], &arrays[inputs..], out);
+        if let Some(resident) = arrays.iter().map(Data::resident).collect::<Option<Vec<_>>>() {
+            return device.perform(&*operation, &operands, &resident).map(|()| result);
+        }
+        let sources = arrays[..inputs].iter().map(Data::source).collect::<Result<Vec<_>>>()?;
+        let mut sinks = arrays[inputs..].iter().map(Data::sink).collect::<Result<Vec<_>>>()?;
+        let results = device.perform_from_host(operation, &sources)?;
+        Ok(promise(async move { results.store_in(&mut sinks).await.map(|()| result) }).into())
+    }
+}
+
+/// The result has the form of `out`: an array, a matrix, or an object of arrays.
+fn write_result(operands: &[Operand], arrays: &[Data], out: JsValue) -> JsValue {
+    let value = |index: usize| arrays[index].argument.value.clone();
+    match (operands.len(), operands[0].matrix()) {
+        (1, _) if !out.is_undefined() => out,
+        (1, None) => value(0),
+        (1, Some(Matrix { rows, cols, .. })) => {
+            object(&[("rows", rows.into()), ("cols", cols.into()), ("data", value(0))])
+        }
+        _ => object(&Vec::from_iter(operands.iter().enumerate().map(|(at, it)| (&it.name["out.".len()..], value(at))))),
+    }
+}
