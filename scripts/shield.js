@@ -16,7 +16,7 @@ const METHODS = [
 const CATCHER = `
 function caught(method, thrown) {
   noteException("the browser's " + method + " threw " + (thrown?.name ?? "an error") + ": " + (thrown?.message ?? ""));
-  return ${JSON.stringify(GIVE_PROMISES)}.includes(method) ? Promise.reject(thrown) : {};
+  return ${JSON.stringify(GIVE_PROMISES)}.includes(method) ? Promise.reject(thrown) : { label: "" };
 }`;
 
 /** @param {string} glue */

@@ -107,13 +107,19 @@ export const cases = {
   "a validation error spoils what was computed from it, until that is overwritten": () =>
     withDevice({}, async (device) => {
       const [keys, sorted, order] = [three(), three(), new Uint32Array(3)].map(device.upload);
+      // So that the fault does not hit the kernel's self-check.
+      await assertWorks(device);
       // The second round replays cached work, which takes another path.
       for (let round = 0; round < 2; round++) {
-        const scopes = await callsOf(GPUDevice.prototype, "popErrorScope", () => {
-          invalidDispatches(() => device.sort(keys, { out: sorted }));
-        });
-        assert(round === 0 || scopes.length === 0, "the call was not replayed under the shared scope");
-        await Promise.resolve();
+        let closedScopes = 0;
+        const count = (pop) => ++closedScopes && pop();
+        await intercept(GPUDevice.prototype, "popErrorScope", count, () =>
+          invalidDispatches(() => {
+            const call = device.sort(keys, { out: sorted });
+            assertEqual([closedScopes === 0], [round === 1], "whether the call was a replay");
+            return call;
+          }),
+        );
         await device.argsort(sorted, { out: order });
         await assertWorks({ ...device, finish: async () => {} });
         await assertRefused("internal", /refused/, () => order.read());
