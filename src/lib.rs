@@ -46,6 +46,7 @@ pub use device::{Backend, Device, DeviceArray, DeviceInfo, DeviceOptions, HostAr
 pub use graph::{KernelTask, Plan, Profile, Snapshot, Task, TaskGraph, TaskProfile, ToDevice, ToHost};
 pub use kernel::{Binding, Bundle, Kernel};
 pub use ops::matmul::MatmulOptions;
+pub use ops::scan::ScanOptions;
 pub use ops::sort::{SortAlgorithm, SortOptions};
 pub use tuning::Tuning;
 /// The version of wgpu whose devices and buffers this crate shares.

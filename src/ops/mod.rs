@@ -1,10 +1,11 @@
 //! The operations. Each folder holds one whole: its description, plan, CPU form, known answer, calls and tests.
 
 pub(crate) mod matmul;
+pub(crate) mod scan;
 pub(crate) mod sort;
 #[cfg(test)]
 mod tests;
 
 #[cfg(library_js)]
 pub(crate) const SIGNATURES: &[crate::js::Signature] =
-    &[matmul::js::MATMUL, sort::js::SORT, sort::js::SORT_PAIRS, sort::js::ARGSORT];
+    &[matmul::js::MATMUL, scan::js::SCAN, sort::js::SORT, sort::js::SORT_PAIRS, sort::js::ARGSORT];

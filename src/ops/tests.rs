@@ -22,6 +22,7 @@ fn every_call() -> Calls {
     let mut calls = [
         boxed([1, 1024, 1025, 2049, 4097, 70_000, 1 << 22].map(super::sort::tests::every_sort).concat()),
         boxed(super::matmul::tests::every_product()),
+        boxed(super::scan::tests::every_scan()),
     ]
     .into_iter()
     .flatten()

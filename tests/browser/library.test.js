@@ -9,6 +9,7 @@ const PLAN = {
   chromium: {
     edges: EVERY_DEVICE,
     random: EVERY_DEVICE,
+    scan: ["webgpu", "cpu"],
     refusals: ["webgpu", "cpu"],
     faults: GPU,
     survival: ["webgpu", "cpu"],
@@ -16,7 +17,7 @@ const PLAN = {
     policies: GPU,
     tuning: GPU,
   },
-  firefox: { edges: GPU, random: ["webgpu", "portable"], refusals: GPU, faults: GPU },
+  firefox: { edges: GPU, random: ["webgpu", "portable"], scan: GPU, refusals: GPU, faults: GPU },
 };
 
 const FOLDER = "/tests/browser/library";

@@ -14,10 +14,13 @@ export interface Operations {
   argsort<K extends Data>(keys: K, options?: SortOptions & { out?: Indices<K> }): Promise<Indices<K>>;
   /** alpha * op(a) * op(b) + beta * c, by BLAS's rules. Padding between the rows of `out` is left as it was. */
   matmul<D extends Floats>(a: Matrix<D>, b: Matrix<D>, options?: MatmulOptions<D>): Promise<Matrix<D>>;
+  /** Running sums. Integers wrap. Floats give the same bits from run to run. `out` may be `data`. */
+  scan<D extends Data>(data: D, options?: { exclusive?: boolean; out?: D }): Promise<D>;
 }
 
 export type OperationTask =
   | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
+  | { op: "scan"; data: Numbers; out: Numbers; exclusive?: boolean }
   | ({ op: "sort"; keys: Numbers; out: Numbers } & SortOptions)
   | ({ op: "sortPairs"; keys: Numbers; values: Numbers; out: { keys: Numbers; values: Numbers } } & SortOptions)
   | ({ op: "argsort"; keys: Numbers; out: Uint32Array } & SortOptions);

@@ -3,6 +3,7 @@ import { assert, assertEqual, seeded, withDevice } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 import { SORTS, TILES, withPolicies } from "./policies.js";
 import { DEPTH_EDGES, SIDE_EDGES, SORT_EDGES } from "./random.js";
+import { checkScan } from "./scan.js";
 
 const IN_FLIGHT = 8;
 
@@ -92,6 +93,14 @@ export const cases = {
       );
     }
   },
+  "scans of up to 2^26 numbers, and one of floats 1,000 times": () =>
+    withDevice({}, async (device) => {
+      await many(1000, 0, (random) => checkScan(device, random, random.below(2 ** random.below(18))));
+      for (const length of [2 ** 22 + 1, 2 ** 24, 2 ** 26 - 5]) await checkScan(device, seeded(length), length);
+      const reals = device.upload(Float32Array.from(randomWords(2 ** 24 - 3), (word) => word / 2 ** 32));
+      const sums = await assertRepeatable(device, (out) => device.scan(reals, { out }));
+      assert(Math.abs(sums.at(-1) / sums.length - 0.5) < 1e-3, `the sum is ${sums.at(-1)}`);
+    }),
   "2^27 keys": () =>
     withDevice({}, async (device) => {
       // An odd multiplier permutes the 27-bit numbers, so the sorted keys are known without sorting.

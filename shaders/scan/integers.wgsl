@@ -1,0 +1,2 @@
+// Signed integers wrap to the same bits.
+alias Number = u32;
