@@ -1,5 +1,6 @@
 //! The operations. Each folder holds one whole: its description, plan, CPU form, known answer, calls and tests.
 
+mod gather;
 pub(crate) mod matmul;
 pub(crate) mod scan;
 pub(crate) mod sort;
@@ -8,4 +9,4 @@ mod tests;
 
 #[cfg(library_js)]
 pub(crate) const SIGNATURES: &[crate::js::Signature] =
-    &[matmul::js::MATMUL, scan::js::SCAN, sort::js::SORT, sort::js::SORT_PAIRS, sort::js::ARGSORT];
+    &[gather::js::GATHER, matmul::js::MATMUL, scan::js::SCAN, sort::js::SORT, sort::js::SORT_PAIRS, sort::js::ARGSORT];

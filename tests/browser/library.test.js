@@ -10,6 +10,7 @@ const PLAN = {
     edges: EVERY_DEVICE,
     random: EVERY_DEVICE,
     scan: ["webgpu", "cpu"],
+    gather: ["webgpu", "cpu"],
     refusals: ["webgpu", "cpu"],
     faults: GPU,
     survival: ["webgpu", "cpu"],
@@ -17,7 +18,7 @@ const PLAN = {
     policies: GPU,
     tuning: GPU,
   },
-  firefox: { edges: GPU, random: ["webgpu", "portable"], scan: GPU, refusals: GPU, faults: GPU },
+  firefox: { edges: GPU, random: ["webgpu", "portable"], scan: GPU, gather: GPU, refusals: GPU, faults: GPU },
 };
 
 const FOLDER = "/tests/browser/library";

@@ -16,10 +16,13 @@ export interface Operations {
   matmul<D extends Floats>(a: Matrix<D>, b: Matrix<D>, options?: MatmulOptions<D>): Promise<Matrix<D>>;
   /** Running sums. Integers wrap. Floats give the same bits from run to run. `out` may be `data`. */
   scan<D extends Data>(data: D, options?: { exclusive?: boolean; out?: D }): Promise<D>;
+  /** result[i] = data[indices[i]], with its bits kept, and zero where the index is past the end. */
+  gather<K extends Data>(data: K, indices: Indices<K>, options?: { out?: K }): Promise<K>;
 }
 
 export type OperationTask =
   | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
+  | { op: "gather"; data: Numbers; indices: Uint32Array; out: Numbers }
   | { op: "scan"; data: Numbers; out: Numbers; exclusive?: boolean }
   | ({ op: "sort"; keys: Numbers; out: Numbers } & SortOptions)
   | ({ op: "sortPairs"; keys: Numbers; values: Numbers; out: { keys: Numbers; values: Numbers } } & SortOptions)

@@ -1,4 +1,5 @@
 // The long form, for a real GPU: `npm run test:long`. Each case resolves to what it covered.
+import { checkGather } from "./gather.js";
 import { assert, assertEqual, seeded, withDevice } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 import { SORTS, TILES, withPolicies } from "./policies.js";
@@ -101,6 +102,8 @@ export const cases = {
       const sums = await assertRepeatable(device, (out) => device.scan(reals, { out }));
       assert(Math.abs(sums.at(-1) / sums.length - 0.5) < 1e-3, `the sum is ${sums.at(-1)}`);
     }),
+  "a gather of 70 million elements, past 65,535 workgroups": () =>
+    withDevice({}, (device) => checkGather(device, seeded(1), 2 ** 20, 70_000_001)),
   "2^27 keys": () =>
     withDevice({}, async (device) => {
       // An odd multiplier permutes the 27-bit numbers, so the sorted keys are known without sorting.
