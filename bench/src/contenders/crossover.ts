@@ -14,27 +14,23 @@ interface Session {
 }
 
 /** `callsABatch` of 15 is as many as TensorFlow.js puts in one submission. */
-export function open(options: object, callsABatch = 1): Promise<Contender> {
-  return openBuild("dist", { ...options, backend: "webgpu" }, callsABatch, new Meter());
+export async function open(options: object, callsABatch = 1): Promise<Contender> {
+  return contenderOf(await loadBuild("dist"), { ...options, backend: "webgpu" }, callsABatch, new Meter());
 }
 
-export function openCpu(folder: "dist" | "released"): Promise<Contender> {
-  return openBuild(folder, { backend: "cpu" }, 1);
+export async function openCpu(folder: "dist" | "released"): Promise<Contender> {
+  return contenderOf(await loadBuild(folder), { backend: "cpu" }, 1);
 }
 
-async function openBuild(
-  folder: string,
-  options: DeviceOptions,
-  callsABatch: number,
-  meter?: Meter,
-): Promise<Contender> {
-  const library: Library = await import(new URL(`${folder}/crossover.js`, import.meta.url).href);
+function loadBuild(folder: string): Promise<Library> {
+  return import(new URL(`${folder}/crossover.js`, import.meta.url).href);
+}
 
+export function contenderOf(library: Library, options: DeviceOptions, callsABatch: number, meter?: Meter): Contender {
   async function start(): Promise<Session> {
     meter?.reset();
     const device = await library.openDevice(options);
     const idle = meter?.live ?? 0;
-    if (meter) meter.peak = idle;
     let uploaded = 0;
     return {
       device,
@@ -43,6 +39,7 @@ async function openBuild(
         return device.upload(data);
       },
       resident(call) {
+        let hasRun = false;
         const run = async (calls: number) => {
           const queued: Promise<unknown>[] = [];
           while (queued.length < calls) {
@@ -51,6 +48,9 @@ async function openBuild(
             else queued.push(...device.batch(() => Array.from({ length }, call)));
           }
           await Promise.all([...queued, device.finish()]);
+          // A kernel's first use makes buffers for its trial. The work's own scratch is still held, or is made again.
+          if (!hasRun) meter?.restartPeak();
+          hasRun = true;
         };
         const job = { run, dispose: () => device.destroy() };
         if (!meter) return job;

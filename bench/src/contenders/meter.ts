@@ -39,6 +39,11 @@ export class Meter {
     after(GPUDevice.prototype, "createComputePipelineAsync", () => this.created[2]++);
   }
 
+  /** Forgets the buffers that have come and gone. Those still held stay in the peak. */
+  restartPeak(): void {
+    this.peak = this.live;
+  }
+
   /** Forgets the buffers of earlier devices. */
   reset(): void {
     this.counted = new WeakSet();
