@@ -105,6 +105,18 @@ Timing time_calls(Call call) {
   return {times[samples / 2], times.front(), times.back(), batch};
 }
 
+// `algorithm` takes CUB's scratch and its size, and only reports that size when the scratch is null.
+template <typename Algorithm, typename Verify>
+Timing measure_with_scratch(Algorithm algorithm, Verify verify) {
+  size_t bytes = 0;
+  check(algorithm(nullptr, bytes));
+  DeviceArray<char> scratch(bytes);
+  auto call = [&] { check(algorithm(scratch.data, bytes)); };
+  call();
+  verify();
+  return time_calls(call);
+}
+
 // The members of a Run's "outcomes". A failure is recorded, and the rest goes on.
 class Outcomes {
  public:

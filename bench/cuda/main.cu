@@ -4,6 +4,7 @@
 #include <cub/version.cuh>
 
 #include "product.cuh"
+#include "scan.cuh"
 #include "sort.cuh"
 
 constexpr Shape SHAPES[] = {{512, 512, 512},    {1024, 1024, 1024}, {2048, 2048, 2048}, {4096, 4096, 4096},
@@ -30,6 +31,7 @@ void run() {
   for (int log2 : {16, 20, 24}) {
     outcomes.add("cub pairs 2^" + to_string(log2) + " u32", [&] { return measure_pairs(words(1 << log2, 1)); });
   }
+  outcomes.add("cub scan 2^24 u32", [] { return measure_scan(words(1 << 24, 1)); });
   cublasDestroy(handle);
 
   std::printf(R"({"version":1,"source":"cuda","card":"%s","rehearsal":false,)", card.name);

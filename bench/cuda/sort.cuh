@@ -35,18 +35,6 @@ inline void check_pairs(const std::vector<uint32_t>& input, const std::vector<ui
   }
 }
 
-// `sort` takes CUB's scratch and its size, and only reports that size when the scratch is null.
-template <typename Sort, typename Verify>
-Timing measure_with_scratch(Sort sort, Verify verify) {
-  size_t bytes = 0;
-  check(sort(nullptr, bytes));
-  DeviceArray<char> scratch(bytes);
-  auto call = [&] { check(sort(scratch.data, bytes)); };
-  call();
-  verify();
-  return time_calls(call);
-}
-
 template <typename Key>
 Timing measure_keys(const std::vector<Key>& input) {
   const int length = input.size();

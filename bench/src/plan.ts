@@ -7,6 +7,7 @@ import {
   entryId,
   product,
   RELEASE,
+  scan,
   sort,
   type Work,
   workId,
@@ -21,12 +22,15 @@ export interface Target {
   unit: "speed" | "share" | "time";
   must: number;
   aim: number;
+  /** Listed only where one of its rows was run, so that files older than the target keep their report. */
+  optional?: boolean;
 }
 
 const ODD = product(2047, 2049, 2051);
 const THIN = product(1, 4096, 4096);
 const DEEP = product(128, 128, 65536);
 export const SHAPES = [product(512), product(1024), product(2048), product(4096), ODD, THIN, DEEP];
+export const SCAN = scan(24);
 const PATTERNS = ["sorted", "reversed", "equal", "16-distinct"] as const;
 export const SCALING_OPS = ["sort", "pairs", "argsort"] as const;
 export const SCALING_SIZES = [20, 21, 22, 23, 24];
@@ -77,6 +81,7 @@ export const TARGETS: Target[] = [
   ...PATTERNS.map((keys) => target(ours(sort("sort", 24, keys)), randomKeys, 0.7, 1)),
   target(ours(sort("bitonic", 23)), textbook, 2, 4),
   ...[20, 23].map((log2) => target(ours(sort("round-trip", log2, "f32")), bare(sort("copy", log2, "f32")), 1.15, 0.7)),
+  { ...target(batched(SCAN), cub, 0.7, 1), optional: true },
 ];
 
 const CPU_SHAPES = [product(512), product(1024)];
@@ -103,6 +108,7 @@ const CUDA_ENTRIES: Entry[] = [
   ...[sort("sort", 24), sort("sort", 24, "f32"), sort("pairs", 16), sort("pairs", 20), sort("pairs", 24)].map(
     (work): Entry => ({ contender: "cub", work }),
   ),
+  { contender: "cub", work: SCAN },
 ];
 
 const wanted = [

@@ -50,7 +50,13 @@ export interface Sort {
   keys: KeyKind;
 }
 
-export type Work = Product | Sort;
+/** An exclusive running sum of random u32, which wraps. */
+export interface Scan {
+  op: "scan";
+  log2: number;
+}
+
+export type Work = Product | Sort | Scan;
 
 export interface Entry {
   contender: ContenderId;
@@ -65,7 +71,12 @@ export function sort(op: Sort["op"], log2: number, keys: KeyKind = "u32"): Sort 
   return { op, log2, keys };
 }
 
+export function scan(log2: number): Scan {
+  return { op: "scan", log2 };
+}
+
 export function workId(work: Work): string {
+  if (work.op === "scan") return `scan 2^${work.log2} u32`;
   if (work.op !== "matmul") return `${work.op} 2^${work.log2} ${work.keys}`;
   return `matmul ${work.m}x${work.n}x${work.k}${work.form === "NN" ? "" : ` ${work.form}`}`;
 }
@@ -82,16 +93,18 @@ export function workTitle(work: Work): string {
   }
   const names = { argsort: "Argsort", bitonic: "Bitonic", "round-trip": "Sort round trip", copy: "Round trip" };
   const size = `2^${work.log2}`;
+  if (work.op === "scan") return `Exclusive sum, ${size} u32`;
   if (work.op === "pairs") return `Sort, ${size} pairs`;
   return `${work.op === "sort" ? "Sort" : names[work.op]}, ${size} keys, ${work.keys.replace("-", " ")}`;
 }
 
-/** TFLOP/s or G keys/s on a GPU, and GFLOP/s or M keys/s on the CPU. */
+/** TFLOP/s or G keys/s on a GPU, and GFLOP/s or M keys/s on the CPU. A scan counts items. */
 export function formatRate({ contender, work }: Entry, ms: number): string {
+  const counted = work.op === "scan" ? "items" : "keys";
   const [count, gpuUnit, cpuUnit] =
     work.op === "matmul"
       ? [(2 * work.m * work.n * work.k) / 1e9, "TFLOP/s", "GFLOP/s"]
-      : [2 ** work.log2 / 1e6, "G keys/s", "M keys/s"];
+      : [2 ** work.log2 / 1e6, `G ${counted}/s`, `M ${counted}/s`];
   const [rate, unit] = onCpu(contender) ? [(1000 * count) / ms, cpuUnit] : [count / ms, gpuUnit];
   const digits = rate.toPrecision(3);
   // From 1000 up, toPrecision writes an exponent.

@@ -3,14 +3,15 @@ import { test } from "node:test";
 import {
   checkArgsort,
   checkCopy,
+  checkExclusiveSum,
   checkPairs,
   checkPrecision,
   checkSorted,
   checkWholeProduct,
 } from "../src/page/checks.ts";
-import { makeKeys, makeValues, reals, wholeNumbers } from "../src/page/inputs.ts";
+import { makeKeys, makeValues, reals, wholeNumbers, words } from "../src/page/inputs.ts";
 import { product } from "../src/work.ts";
-import { multiply, stableOrder } from "./reference.js";
+import { exclusiveSum, multiply, stableOrder } from "./reference.js";
 
 const fails = (check) => assert.throws(check, /wrong result/);
 const swapped = (array, i, j) => array.with(i, array[j]).with(j, array[i]);
@@ -67,6 +68,17 @@ test("a copy must be whole", () => {
   const input = makeKeys("f32", 100);
   checkCopy(input, input.slice());
   fails(() => checkCopy(input, input.with(99, 0)));
+});
+
+test("only the exclusive sum that wraps passes as a scan", () => {
+  checkExclusiveSum(Uint32Array.of(0xffffffff, 3, 5, 9), Uint32Array.of(0, 0xffffffff, 2, 7));
+  const input = words(100, 1);
+  const sums = exclusiveSum(input);
+  checkExclusiveSum(input, sums);
+  for (let i = 0; i < sums.length; i++) fails(() => checkExclusiveSum(input, sums.with(i, sums[i] + 1)));
+  const inclusive = sums.map((sum, i) => sum + input[i]);
+  for (const bad of [inclusive, input, new Uint32Array(100), sums.subarray(0, 99)])
+    fails(() => checkExclusiveSum(input, bad));
 });
 
 for (const form of ["NN", "TN", "NT", "TT"]) {

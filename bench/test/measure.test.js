@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { measure } from "../src/page/measure.ts";
 import { Supervisor } from "../src/page/supervisor.ts";
 import { FULL, time } from "../src/page/timing.ts";
-import { product, sort } from "../src/work.ts";
-import { multiply } from "./reference.js";
+import { product, scan, sort } from "../src/work.ts";
+import { exclusiveSum, multiply } from "./reference.js";
 
 const BRIEF = { batchMs: 0.01, samples: 1 };
 
@@ -69,6 +69,31 @@ test("a sort that goes wrong while it is timed gets no time", async () => {
   };
   await assert.rejects(measure(fading, sort("sort", 8), BRIEF), /wrong result/);
   assert.ok(batches > 1);
+});
+
+/** A scan that writes its output in only those batches. */
+function scanner(worksIn) {
+  return {
+    async scan(_, input) {
+      const out = new Uint32Array(input.length);
+      let batches = 0;
+      return {
+        run: async () => worksIn(batches++) && out.set(exclusiveSum(input)),
+        clear: () => out.fill(0),
+        read: async () => out.slice(),
+        dispose() {},
+      };
+    },
+  };
+}
+
+test("a scan gets a time only if it is right both before and while it is timed", async () => {
+  const measureScan = (worksIn) => measure(scanner(worksIn), scan(8), BRIEF);
+  const [always, onlyBefore, onlyWhile] = [() => true, (batch) => batch === 0, (batch) => batch > 0];
+  assert.ok((await measureScan(always)).median > 0);
+  await assert.rejects(measureScan(onlyBefore), /wrong result/);
+  await assert.rejects(measureScan(onlyWhile), /wrong result/);
+  await assert.rejects(measure({ sort() {} }, scan(8), BRIEF), /has no scan/);
 });
 
 test("a contender that hangs is stopped, and the next one runs", async () => {

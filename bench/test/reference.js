@@ -11,6 +11,12 @@ export function multiply({ m, n, k, form }, a, b) {
   return c;
 }
 
+export function exclusiveSum(input) {
+  const sums = new Uint32Array(input.length);
+  for (let i = 1; i < input.length; i++) sums[i] = sums[i - 1] + input[i - 1];
+  return sums;
+}
+
 export function stableOrder(keys) {
   return Uint32Array.from(keys.keys()).sort((x, y) => keys[x] - keys[y] || x - y);
 }

@@ -139,3 +139,40 @@ test("^cpu picks exactly the CPU rows, and none shrinks to nothing", () => {
   assert.deepEqual(new Set(browserEntries("^cpu").map(entryId)), new Set(wanted.map(entryId)));
   for (const { work } of wanted) assert.ok(!Object.values(shrink(work)).includes(0));
 });
+
+const SCAN_ROW = "crossover-batched scan 2^24 u32";
+const withOutcome = (run, id, outcome) => ({ ...run, outcomes: { ...run.outcomes, [id]: outcome } });
+const scanRuns = [
+  withOutcome(runs[0], SCAN_ROW, { ...timed(0.064), usage: { idle: 0, scratch: 4352, created: [0, 0, 0] } }),
+  withOutcome(runs[1], "cub scan 2^24 u32", timed(0.048)),
+];
+
+test("a scan has a ratio, times, memory and bars", () => {
+  const lines = markdown(scanRuns).split("\n");
+  for (const line of [
+    "| Exclusive sum, 2^24 u32, batched | CUB | 75% | 70% | 100% | must |",
+    "| Exclusive sum, 2^24 u32 | gpu-crossover, batched | 0.064 | 0.064 to 0.064 | 1 | 262 G items/s |",
+    "| Exclusive sum, 2^24 u32 | CUB | 0.048 | 0.048 to 0.048 | 1 | 350 G items/s |",
+    "| Exclusive sum, 2^24 u32 | 4352 |",
+  ]) {
+    assert.ok(lines.includes(line), line);
+  }
+  assert.match(chart(scanRuns), /sorts and a scan on.*Exclusive sum.*"cuda".*width="180".*"ours".*width="135"/s);
+});
+
+test("a scan that failed, or that lacks one side, is still listed", () => {
+  const failed = withOutcome(runs[0], SCAN_ROW, { error: "wrong result" });
+  assert.match(markdown([failed]), /Exclusive sum.*\| 100% \| failed \|/);
+  for (const run of scanRuns) assert.match(markdown([run]), /Exclusive sum.*\| 100% \| not measured \|/);
+});
+
+test("a file with no scan rows gets no word of a scan, and no table for one", () => {
+  assert.doesNotMatch(markdown(runs) + chart(runs), /scan|Exclusive sum/i);
+  assert.match(markdown(runs), /0\.191 \|\n\nNot measured\.\n\n## Repeated calls/);
+});
+
+test("the browser has one scan row, which a rehearsal shrinks", () => {
+  const entries = browserEntries("scan");
+  assert.deepEqual(entries.map(entryId), [SCAN_ROW]);
+  assert.deepEqual(shrink(entries[0].work), { op: "scan", log2: 14 });
+});

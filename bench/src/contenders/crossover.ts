@@ -1,9 +1,9 @@
 // This project, through its public API, as built into dist/ or released/. Each measurement gets a new device, so an empty pool.
 
-import type { Contender, Job, ProductJob, SortJob } from "../page/contender.ts";
+import type { Contender, Job, ProductJob, ScanJob, SortJob } from "../page/contender.ts";
 import type { Keys } from "../page/inputs.ts";
 import type { Product, Sort } from "../work.ts";
-import type { Device, DeviceArray, DeviceOptions, Library } from "./crossover-api.ts";
+import type { Device, DeviceArray, DeviceOptions, Library, ScanningDevice } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
 
 interface Session {
@@ -69,6 +69,7 @@ export function contenderOf(library: Library, options: DeviceOptions, callsABatc
   return {
     product: async (work) => productJob(await start(), work),
     sort: async (work, keys, values) => sortJob(await start(), work, keys, values),
+    scan: async (_work, input) => scanJob(await start(), input),
   };
 }
 
@@ -114,4 +115,15 @@ function sortJob(session: Session, { op }: Sort, hostKeys: Keys, hostValues: Uin
   }
   const options = { out: upload(blank), algorithm: op === "bitonic" ? ("bitonic" as const) : ("auto" as const) };
   return { ...resident(() => device.sort(keys, options)), readKeys: () => options.out.read() };
+}
+
+function scanJob({ device, upload, resident }: Session, input: Uint32Array<ArrayBuffer>): ScanJob {
+  const blank = new Uint32Array(input.length);
+  const data = upload(input);
+  const options = { exclusive: true, out: upload(blank) };
+  return {
+    ...resident(() => (device as ScanningDevice).scan(data, options)),
+    clear: () => options.out.write(blank),
+    read: () => options.out.read(),
+  };
 }

@@ -71,6 +71,15 @@ export function checkCopy(input: Keys, result: Keys): void {
   }
 }
 
+export function checkExclusiveSum(input: Uint32Array, result: Uint32Array): void {
+  checkLength(result, input.length);
+  let sum = 0;
+  for (let i = 0; i < input.length; i++) {
+    if (result[i] !== sum) wrong(`element ${i} is ${result[i]}, expected ${sum}`);
+    sum = (sum + input[i]) >>> 0;
+  }
+}
+
 /** op(matrix) · vector, reading the matrix in storage order. */
 function apply(matrix: Floats, transposed: boolean, vector: Float64Array): Float64Array {
   const result = new Float64Array(matrix.length / vector.length);

@@ -1,5 +1,5 @@
 import type { Untimed, Usage } from "../results.ts";
-import type { Product, Sort } from "../work.ts";
+import type { Product, Scan, Sort } from "../work.ts";
 import type { Floats, Keys } from "./inputs.ts";
 
 export interface Job {
@@ -23,10 +23,18 @@ export interface SortJob extends Job {
   readValues?(): Promise<Uint32Array<ArrayBuffer>>;
 }
 
+/** Every call reads the same input, which it must not overwrite. */
+export interface ScanJob extends Job {
+  /** Fills the output with zeros. */
+  clear(): void;
+  read(): Promise<Uint32Array>;
+}
+
 export interface Contender {
   product?(work: Product): Promise<ProductJob>;
   /** `values` is empty unless the work is pairs. */
   sort?(work: Sort, keys: Keys, values: Uint32Array<ArrayBuffer>): Promise<SortJob>;
+  scan?(work: Scan, input: Uint32Array<ArrayBuffer>): Promise<ScanJob>;
 }
 
 /** The contender does not offer this here, which is no failure. */

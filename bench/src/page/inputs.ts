@@ -17,6 +17,12 @@ export function random(seed: number, index: number): number {
   return mix((mix(index ^ Math.imul(seed, 0x9e3779b9)) + index) | 0);
 }
 
+export function words(length: number, seed: number): Uint32Array<ArrayBuffer> {
+  const values = new Uint32Array(length);
+  for (let i = 0; i < length; i++) values[i] = random(seed, i);
+  return values;
+}
+
 /** Uniform in [-1, 1]. */
 export function reals(length: number, seed: number): Floats {
   const values = new Float32Array(length);
@@ -33,6 +39,7 @@ export function wholeNumbers(length: number, seed: number): Floats {
 
 export function makeKeys(kind: KeyKind, length: number): Keys {
   if (kind === "f32") return reals(length, 1);
+  if (kind === "u32") return words(length, 1);
   const keys = new Uint32Array(length);
   if (kind === "equal") return keys.fill(random(1, 0));
   if (kind === "sorted" || kind === "reversed") {
@@ -44,7 +51,7 @@ export function makeKeys(kind: KeyKind, length: number): Keys {
     }
     return kind === "sorted" ? keys : keys.reverse();
   }
-  for (let i = 0; i < length; i++) keys[i] = kind === "u32" ? random(1, i) : random(2, random(1, i) & 15);
+  for (let i = 0; i < length; i++) keys[i] = random(2, random(1, i) & 15);
   return keys;
 }
 

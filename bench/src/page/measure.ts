@@ -2,9 +2,17 @@
 
 import type { Timed } from "../results.ts";
 import type { Product, Sort, Work } from "../work.ts";
-import { checkArgsort, checkCopy, checkPairs, checkPrecision, checkSorted, checkWholeProduct } from "./checks.ts";
-import type { Contender, Job, ProductJob, SortJob } from "./contender.ts";
-import { type Keys, makeKeys, makeValues, reals, wholeNumbers } from "./inputs.ts";
+import {
+  checkArgsort,
+  checkCopy,
+  checkExclusiveSum,
+  checkPairs,
+  checkPrecision,
+  checkSorted,
+  checkWholeProduct,
+} from "./checks.ts";
+import type { Contender, Job, ProductJob, ScanJob, SortJob } from "./contender.ts";
+import { type Keys, makeKeys, makeValues, reals, wholeNumbers, words } from "./inputs.ts";
 import { type Method, time } from "./timing.ts";
 
 /** A job that has passed its first check and is ready to be timed. */
@@ -29,7 +37,12 @@ export async function prepare(contender: Contender, work: Work): Promise<Trial> 
     const job = await contender.product(work);
     return admit(job, vetProduct(job, work));
   }
-  if (work.op !== "matmul" && contender.sort) {
+  if (work.op === "scan" && contender.scan) {
+    const input = words(2 ** work.log2, 1);
+    const job = await contender.scan(work, input);
+    return admit(job, vetScan(job, input));
+  }
+  if (work.op !== "matmul" && work.op !== "scan" && contender.sort) {
     const keys = makeKeys(work.keys, 2 ** work.log2);
     const job = await contender.sort(work, keys, makeValues(work.op === "pairs" ? keys.length : 0));
     return admit(job, vetSort(job, work, keys));
@@ -80,4 +93,14 @@ async function vetSort(job: SortJob, { op }: Sort, input: Keys): Promise<Trial["
     checkCopy(keys, last.keys);
     checkCopy(values, last.values);
   };
+}
+
+async function vetScan(job: ScanJob, input: Uint32Array): Promise<Trial["checkAgain"]> {
+  const check = async () => checkExclusiveSum(input, await job.read());
+  // Two calls, so that they share a batch wherever the timed ones will.
+  await job.run(2);
+  await check();
+  // Then only the timed calls can pass the second check.
+  job.clear();
+  return check;
 }

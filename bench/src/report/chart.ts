@@ -1,6 +1,6 @@
 // Bars of speed, a group for each piece of work. Groups differ a hundredfold, so each is scaled to its own fastest.
 
-import { ENTRIES, SHAPES } from "../plan.ts";
+import { ENTRIES, SCAN, SHAPES } from "../plan.ts";
 import { isCpuOnly, isTimed, mergeOutcomes, type Run } from "../results.ts";
 import {
   CONTENDERS,
@@ -88,11 +88,13 @@ function column(works: Work[], x: number, outcomes: Run["outcomes"]): { marks: s
 
 export function chart(runs: Run[]): string {
   const outcomes = mergeOutcomes(runs);
-  const columns = [SHAPES, SORTS].map((works, i) => column(works, MARGIN + i * COLUMN, outcomes));
+  const columns = [SHAPES, [...SORTS, SCAN]].map((works, i) => column(works, MARGIN + i * COLUMN, outcomes));
   const [width, height] = [2 * (MARGIN + COLUMN), Math.max(...columns.map(({ bottom }) => bottom))];
   const { card, rehearsal } =
     runs.find((run) => run.source === "cuda") ?? runs.find((run) => !isCpuOnly(run)) ?? runs[0];
-  const title = rehearsal ? "A rehearsal: these figures mean nothing" : `Matrix products and sorts on ${card}`;
+  const hasScan = GPU_ENTRIES.some((entry) => entry.work.op === "scan" && isTimed(outcomes[entryId(entry)]));
+  const subjects = hasScan ? "Matrix products, sorts and a scan" : "Matrix products and sorts";
+  const title = rehearsal ? "A rehearsal: these figures mean nothing" : `${subjects} on ${card}`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     `<title>${escapeXml(title)}</title>`,

@@ -1,6 +1,16 @@
-import { byWork, CPU_TARGETS, ENTRIES, SCALING_OPS, SCALING_SIZES, TARGETS, type Target } from "../plan.ts";
+import { byWork, CPU_TARGETS, ENTRIES, SCALING_OPS, SCALING_SIZES, SCAN, TARGETS, type Target } from "../plan.ts";
 import { isCpuOnly, isTimed, mergeOutcomes, type Run, type Usage } from "../results.ts";
-import { CONTENDERS, type Entry, entryId, formatRate, onCpu, sort, type Work, workTitle } from "../work.ts";
+import {
+  CONTENDERS,
+  type ContenderId,
+  type Entry,
+  entryId,
+  formatRate,
+  onCpu,
+  sort,
+  type Work,
+  workTitle,
+} from "../work.ts";
 import { formatRatio, judge } from "./ratios.ts";
 
 type Outcomes = Run["outcomes"];
@@ -18,7 +28,9 @@ function table(head: string[], rows: string[][]): string {
 }
 
 function ratioTable(targets: Target[], outcomes: Outcomes, rehearsal: boolean): string {
-  const rows = targets.map((target) => {
+  const isListed = ({ optional, subject, rivals }: Target) =>
+    !optional || [subject, ...rivals].some((entry) => entryId(entry) in outcomes);
+  const rows = targets.filter(isListed).map((target) => {
     const { subject, against, rivals, unit } = target;
     const { ratio, rival, met } = judge(target, outcomes);
     return [
@@ -47,8 +59,12 @@ function timeTable(entries: Entry[], outcomes: Outcomes, rehearsal: boolean): st
   return table(["Work", "Contender", "Median, ms", "Range, ms", "Calls a sample", "Rate"], rows);
 }
 
-function ours(outcomes: Outcomes, work: Work): (Usage & { median: number }) | undefined {
-  const outcome = outcomes[entryId({ contender: "crossover", work })];
+function ours(
+  outcomes: Outcomes,
+  work: Work,
+  contender: ContenderId = "crossover",
+): (Usage & { median: number }) | undefined {
+  const outcome = outcomes[entryId({ contender, work })];
   return isTimed(outcome) && outcome.usage ? { ...outcome.usage, median: outcome.median } : undefined;
 }
 
@@ -78,6 +94,12 @@ function productMemoryTable(outcomes: Outcomes): string {
   return table(["Work", "Scratch, MiB"], rows);
 }
 
+/** In bytes, since a scan's scratch can be too small to show in MiB. */
+function scanMemoryTable(outcomes: Outcomes): string | undefined {
+  const found = ours(outcomes, SCAN, "crossover-batched");
+  return found && table(["Work", "Scratch, bytes"], [[workTitle(SCAN), `${found.scratch}`]]);
+}
+
 function repeatedCalls(outcomes: Outcomes): string {
   const usages = Object.entries(outcomes).flatMap(([id, outcome]) =>
     isTimed(outcome) && outcome.usage ? [{ id, ...outcome.usage }] : [],
@@ -103,14 +125,16 @@ function describeRun(run: Run): string {
   return `- ${plain(`${hardware.filter(Boolean).join(", and ")}: ${software.join(", ")}`)}`;
 }
 
-function gpuSections(outcomes: Outcomes, rehearsal: boolean): string[] {
+function gpuSections(outcomes: Outcomes, rehearsal: boolean): (string | undefined)[] {
   const entries = ENTRIES.filter(({ contender }) => !onCpu(contender));
   return [
     "## Ratios",
     ratioTable(TARGETS, outcomes, rehearsal),
     "## Times",
     timeTable(entries, outcomes, rehearsal),
-    ...(rehearsal ? [] : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes)]),
+    ...(rehearsal
+      ? []
+      : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes), scanMemoryTable(outcomes)]),
     "## Repeated calls",
     repeatedCalls(outcomes),
   ];
