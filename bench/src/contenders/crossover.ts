@@ -1,9 +1,9 @@
 // This project, through its public API, as built into dist/ or released/. Each measurement gets a new device, so an empty pool.
 
-import type { Contender, Job, ProductJob, SortJob } from "../page/contender.ts";
+import type { Contender, Job, ProductJob, ScanJob, SortJob } from "../page/contender.ts";
 import type { Keys } from "../page/inputs.ts";
 import type { Product, Sort } from "../work.ts";
-import type { Device, DeviceArray, DeviceOptions, Library } from "./crossover-api.ts";
+import type { Device, DeviceArray, DeviceOptions, Library, ScanningDevice } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
 
 interface Session {
@@ -14,27 +14,23 @@ interface Session {
 }
 
 /** `callsABatch` of 15 is as many as TensorFlow.js puts in one submission. */
-export function open(options: object, callsABatch = 1): Promise<Contender> {
-  return openBuild("dist", { ...options, backend: "webgpu" }, callsABatch, new Meter());
+export async function open(options: object, callsABatch = 1): Promise<Contender> {
+  return contenderOf(await loadBuild("dist"), { ...options, backend: "webgpu" }, callsABatch, new Meter());
 }
 
-export function openCpu(folder: "dist" | "released"): Promise<Contender> {
-  return openBuild(folder, { backend: "cpu" }, 1);
+export async function openCpu(folder: "dist" | "released"): Promise<Contender> {
+  return contenderOf(await loadBuild(folder), { backend: "cpu" }, 1);
 }
 
-async function openBuild(
-  folder: string,
-  options: DeviceOptions,
-  callsABatch: number,
-  meter?: Meter,
-): Promise<Contender> {
-  const library: Library = await import(new URL(`${folder}/crossover.js`, import.meta.url).href);
+function loadBuild(folder: string): Promise<Library> {
+  return import(new URL(`${folder}/crossover.js`, import.meta.url).href);
+}
 
+export function contenderOf(library: Library, options: DeviceOptions, callsABatch: number, meter?: Meter): Contender {
   async function start(): Promise<Session> {
     meter?.reset();
     const device = await library.openDevice(options);
     const idle = meter?.live ?? 0;
-    if (meter) meter.peak = idle;
     let uploaded = 0;
     return {
       device,
@@ -43,6 +39,7 @@ async function openBuild(
         return device.upload(data);
       },
       resident(call) {
+        let hasRun = false;
         const run = async (calls: number) => {
           const queued: Promise<unknown>[] = [];
           while (queued.length < calls) {
@@ -51,6 +48,9 @@ async function openBuild(
             else queued.push(...device.batch(() => Array.from({ length }, call)));
           }
           await Promise.all([...queued, device.finish()]);
+          // A kernel's first use makes buffers for its trial. The work's own scratch is still held, or is made again.
+          if (!hasRun) meter?.restartPeak();
+          hasRun = true;
         };
         const job = { run, dispose: () => device.destroy() };
         if (!meter) return job;
@@ -69,6 +69,7 @@ async function openBuild(
   return {
     product: async (work) => productJob(await start(), work),
     sort: async (work, keys, values) => sortJob(await start(), work, keys, values),
+    scan: async (_work, input) => scanJob(await start(), input),
   };
 }
 
@@ -114,4 +115,15 @@ function sortJob(session: Session, { op }: Sort, hostKeys: Keys, hostValues: Uin
   }
   const options = { out: upload(blank), algorithm: op === "bitonic" ? ("bitonic" as const) : ("auto" as const) };
   return { ...resident(() => device.sort(keys, options)), readKeys: () => options.out.read() };
+}
+
+function scanJob({ device, upload, resident }: Session, input: Uint32Array<ArrayBuffer>): ScanJob {
+  const blank = new Uint32Array(input.length);
+  const data = upload(input);
+  const options = { exclusive: true, out: upload(blank) };
+  return {
+    ...resident(() => (device as ScanningDevice).scan(data, options)),
+    clear: () => options.out.write(blank),
+    read: () => options.out.read(),
+  };
 }
