@@ -3,7 +3,7 @@
 import type { Contender, Job, ProductJob, ScanJob, SortJob } from "../page/contender.ts";
 import type { Keys } from "../page/inputs.ts";
 import type { Product, Sort } from "../work.ts";
-import type { Device, DeviceArray, DeviceOptions, Library, ScanningDevice } from "./crossover-api.ts";
+import type { Device, DeviceArray, DeviceOptions, Library } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
 
 interface Session {
@@ -122,7 +122,7 @@ function scanJob({ device, upload, resident }: Session, input: Uint32Array<Array
   const data = upload(input);
   const options = { exclusive: true, out: upload(blank) };
   return {
-    ...resident(() => (device as ScanningDevice).scan(data, options)),
+    ...resident(() => device.scan(data, options)),
     clear: () => options.out.write(blank),
     read: () => options.out.read(),
   };
