@@ -57,10 +57,8 @@ impl Signature {
     fn read(&self, mut arguments: Arguments) -> Result<Call> {
         let operation = (self.read)(&mut arguments)?;
         let (operands, out) = (operation.operands(), arguments.get("out").clone());
-        for Operand { name, .. } in
-            operands.iter().filter(|_| out.given().is_some() || arguments.is_task).collect::<Vec<_>>()
-        {
-            if arguments.arrays.iter().all(|(known, _)| known != name) {
+        for Operand { name, .. } in &operands {
+            if (out.given().is_some() || arguments.is_task) && arguments.arrays.iter().all(|(known, _)| known != name) {
                 let [field] = name.strip_prefix("out.").map_or_else(|| Ok([out.clone()]), |key| out.fields([key]))?;
                 arguments.keep(name, &field)?;
             }

@@ -1,5 +1,6 @@
 //! Reads JavaScript values that may be anything, and names what is wrong with them.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use js_sys::{Array, JsString, Object, Reflect};
@@ -20,7 +21,7 @@ const LONGEST_QUOTE: u32 = 60;
 /// A value, with the name that an error should call it by.
 #[derive(Clone)]
 pub(crate) struct Argument {
-    pub name: String,
+    pub name: Cow<'static, str>,
     pub value: JsValue,
 }
 
@@ -61,7 +62,7 @@ fn quote(value: &JsValue) -> String {
 }
 
 impl Argument {
-    pub(crate) fn new(name: &str, value: JsValue) -> Self {
+    pub(crate) fn new(name: &'static str, value: JsValue) -> Self {
         Self { name: name.into(), value }
     }
 
@@ -88,7 +89,8 @@ impl Argument {
         if !self.value.is_object() {
             return Err(self.invalid(format_args!("an object with {}", keys.join(", "))));
         }
-        let mut fields = keys.map(|key| Self { name: [&self.name, ".", key].concat(), value: JsValue::UNDEFINED });
+        let mut fields =
+            keys.map(|key| Self { name: [&self.name, ".", key].concat().into(), value: JsValue::UNDEFINED });
         fields.iter_mut().zip(keys).try_for_each(|(field, key)| field.load(&self.value, &js_key(key)))?;
         Ok(fields)
     }
@@ -128,7 +130,7 @@ impl Argument {
     /// A field whose name the user chose.
     #[cfg(library_js)]
     pub(crate) fn entry(&self, key: &str) -> Result<Self> {
-        let mut entry = Self::new(key, JsValue::UNDEFINED);
+        let mut entry = Self { name: key.to_owned().into(), value: JsValue::UNDEFINED };
         entry.load(&self.value, &key.into()).map(|()| entry)
     }
 
@@ -137,7 +139,7 @@ impl Argument {
     pub(crate) fn items(&self) -> Result<impl ExactSizeIterator<Item = Result<Self>>> {
         let length = get(&self.value, "length").as_f64().filter(|_| Array::is_array(&self.value));
         Ok((0..length.ok_or_else(|| self.invalid("an array"))? as usize).map(|index| {
-            let mut item = Self { name: format!("{}[{index}]", self.name), value: JsValue::UNDEFINED };
+            let mut item = Self { name: format!("{}[{index}]", self.name).into(), value: JsValue::UNDEFINED };
             item.load(&self.value, &index.into()).map(|()| item)
         }))
     }

@@ -80,7 +80,15 @@ impl<'a> CpuArrays<'a> {
     }
 
     pub(crate) fn output<T: Pod>(&mut self, index: usize) -> &mut [T] {
-        let CpuArray::Output(bytes) = &mut self.0[index] else { unreachable!("only an output is written") };
-        bytes.items_mut()
+        let [output] = self.outputs([index]);
+        output
+    }
+
+    pub(crate) fn outputs<T: Pod, const N: usize>(&mut self, indices: [usize; N]) -> [&mut [T]; N] {
+        let Ok(arrays) = self.0.get_disjoint_mut(indices) else { unreachable!("each output is named once") };
+        arrays.map(|array| match array {
+            CpuArray::Output(bytes) => bytes.items_mut(),
+            _ => unreachable!("only an output is written"),
+        })
     }
 }

@@ -63,12 +63,12 @@ impl Operation for Sort {
         match self.payload {
             Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order)?,
             Payload::Indices => {
-                cpu::column::<1>(&cpu::sort_pairs(arrays.input(0), None, self.order)?, arrays.output(1))
+                cpu::unzip(&cpu::sort_pairs(arrays.input(0), None, self.order)?, None, arrays.output(1))
             }
             Payload::Values(_) => {
                 let pairs = cpu::sort_pairs(arrays.input(0), Some(arrays.input(1)), self.order)?;
-                cpu::column::<0>(&pairs, arrays.output(2));
-                cpu::column::<1>(&pairs, arrays.output(3));
+                let [keys, values] = arrays.outputs([2, 3]);
+                cpu::unzip(&pairs, Some(keys), values);
             }
         }
         Ok(())

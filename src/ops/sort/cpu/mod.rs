@@ -93,14 +93,21 @@ pub(crate) fn sort_pairs(keys: &[u32], values: Option<&[u32]>, order: KeyOrder) 
     Ok(pairs)
 }
 
-/// Copies out the keys, or the values.
-pub(crate) fn column<const WHICH: usize>(pairs: &[[u32; 2]], out: &mut [u32]) {
-    let out = &mut out[..pairs.len()];
+/// Copies out the values, and the keys if they are wanted.
+pub(crate) fn unzip(pairs: &[[u32; 2]], keys: Option<&mut [u32]>, values: &mut [u32]) {
+    let (keys, values) = (keys.map(|keys| &mut keys[..pairs.len()]), &mut values[..pairs.len()]);
     vectorised(
         #[inline(always)]
-        move || {
-            for index in 0..pairs.len() {
-                out[index] = pairs[index][WHICH];
+        move || match keys {
+            Some(keys) => {
+                for index in 0..pairs.len() {
+                    [keys[index], values[index]] = pairs[index];
+                }
+            }
+            None => {
+                for index in 0..pairs.len() {
+                    values[index] = pairs[index][1];
+                }
             }
         },
     );
