@@ -64,7 +64,7 @@ function compatibilityOnly(invocations) {
   };
   GPUAdapter.prototype.requestDevice = async function (wanted) {
     const past = Object.keys(limits).find((name) => wanted.requiredLimits[name] > limits[name]);
-    if (past) throw new DOMException(`${past} is past the limit.\n - While validating`, "OperationError");
+    if (past) throw new DOMException(`A limit is too high.\n - While validating ${past}`, "OperationError");
     return requestDevice.call(this, wanted);
   };
 }
@@ -80,7 +80,10 @@ test("where they do not, the reason names the limit", async (t) => {
   const small = await openAfter(t, `(${compatibilityOnly})(128)`);
   assert.equal(small.reason, "the adapter's max_compute_invocations_per_workgroup is 128; the kernels need 256");
   const asked = await openAfter(t, `(${compatibilityOnly})(256)`, { requiredLimits: { maxTextureDimension2D: 8192 } });
-  assert.equal(asked.reason, "the WebGPU adapter gave no device: maxTextureDimension2D is past the limit.");
+  assert.equal(
+    asked.reason,
+    "the WebGPU adapter gave no device: A limit is too high. (While validating maxTextureDimension2D)",
+  );
 });
 
 function lostFromBirth(times) {

@@ -101,6 +101,22 @@ export const cases = {
     await (await device.plan(graph.snapshot())).execute();
     assertEqual([...order, ...values], [0, 2, 1, 8, 9, 7]);
   },
+  "a CPU sort that runs out of memory leaves its output as it was": () =>
+    withDevice({ backend: "cpu" }, async (cpu) => {
+      const words = new Uint32Array(2 ** 22).map((_, index) => Math.imul(index, 0x9e3779b1));
+      const [keys, out, ballast] = [cpu.upload(words), cpu.upload(new Uint32Array(2 ** 22).fill(7)), []];
+      for (const length of [2 ** 26, 2 ** 21]) {
+        const zeros = new Uint32Array(length);
+        const fill = () => {
+          for (;;) ballast.push(cpu.upload(zeros));
+        };
+        await assertRefused("out-of-memory", /bytes/, fill, { throws: true });
+      }
+      await assertRefused("out-of-memory", /bytes/, () => cpu.sort(keys, { out }));
+      await assertRefused("out-of-memory", /bytes/, () => cpu.sortPairs(keys, out, { out: { keys, values: out } }));
+      assertEqual(await out.read(), new Uint32Array(2 ** 22).fill(7));
+      assertEqual(await keys.read(), words);
+    }),
   async "destroying a CPU device fails its pending calls, and frees its arrays"() {
     const [data, kept] = [new Uint32Array(2 ** 26), []];
     // More than wasm can hold at once.
