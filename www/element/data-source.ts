@@ -1,6 +1,7 @@
 // One box that takes numbers, pasted or dropped, and shows how it read them.
 import { isCancellation } from "../compare/cancellation.ts";
 import type { Column, Reading, ReadOptions } from "../files/types.ts";
+import { ownWords, sayRemark } from "../files/words/index.ts";
 import type { Table } from "../jobs/types.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import type { WorkerClient } from "../worker/client.ts";
@@ -52,7 +53,7 @@ export class DataSource {
     this.#box.onchange = () => this.table();
     this.#box.onpaste = (event) => {
       const pasted = event.clipboardData?.getData("text") ?? "";
-      const file = pasted.length > MAX_BOX_LENGTH ? new File([pasted], language.words.own.pasted) : undefined;
+      const file = pasted.length > MAX_BOX_LENGTH ? new File([pasted], ownWords(language).pasted) : undefined;
       if (!file) return;
       event.preventDefault();
       this.#take(file);
@@ -61,7 +62,7 @@ export class DataSource {
       h(
         "option",
         { value },
-        text((words) => words.own.marks[value]),
+        text(() => ownWords(language).marks[value]),
       ),
     );
     this.#mark = h("select", {}, ...marks);
@@ -74,12 +75,12 @@ export class DataSource {
       this.table();
     };
     this.#columnField = field(
-      text((words) => words.own.column),
+      text(() => ownWords(language).column),
       this.#column,
     );
 
     const choose = fileButton(
-      text((words) => words.own.chooseFile),
+      text(() => ownWords(language).chooseFile),
       undefined,
       (file) => this.#take(file),
     );
@@ -88,7 +89,7 @@ export class DataSource {
       { class: "row" },
       choose,
       field(
-        text((words) => words.own.mark),
+        text(() => ownWords(language).mark),
         this.#mark,
       ),
       this.#columnField,
@@ -159,13 +160,12 @@ export class DataSource {
       fill(this.#column, h("option", { value: "", disabled: true, selected: true }, "–"), ...choices);
     }
     this.#show(() => {
-      const { format } = language;
       if (reading.kind !== "table")
-        return [notice(reading.kind === "pickColumn" ? "info" : "error", format.remark(reading))];
+        return [notice(reading.kind === "pickColumn" ? "info" : "error", sayRemark(language, reading))];
       const notes = reading.notes.map((note) =>
-        notice(note.kind === "heading" ? "info" : "warning", format.remark(note)),
+        notice(note.kind === "heading" ? "info" : "warning", sayRemark(language, note)),
       );
-      return [...notes, preview(reading, this.#matrix, this.#file?.name ?? language.words.own.read, language)];
+      return [...notes, preview(reading, this.#matrix, this.#file?.name ?? ownWords(language).read, language)];
     });
     return reading.kind === "table" ? { rows: reading.rows, cols: reading.cols, data: reading.data } : undefined;
   }

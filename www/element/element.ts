@@ -219,7 +219,7 @@ export class CrossoverElement extends HTMLElement {
   }
 
   #ownDataFold(): HTMLElement {
-    const details = fold(this.#language.text((words) => words.own.title));
+    const details = fold(this.#language.text((words) => words.ownData));
     const load = async (): Promise<void> => {
       const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
       if (details.children.length > 1) return;

@@ -1,5 +1,6 @@
 // The same race on the reader's own numbers. Loaded when its fold is opened.
 import type { CompareOptions, Report } from "../compare/types.ts";
+import { ownWords } from "../files/words/index.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Descriptor, Table } from "../jobs/types.ts";
 import type { Numbers } from "../library/types.ts";
@@ -31,15 +32,14 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
   const fail = (problem: unknown): void => show(() => [notice("error", language.format.failure(problem))]);
 
   const offer = (job: Job, result: Table): Child[] => {
-    const { words } = language;
     const { matrices, fileName } = jobs[job].own;
     const downloads = (["csv", "npy"] as const).map((format) =>
-      button(words.own.download(`.${format}`), () => {
+      button(ownWords(language).download(`.${format}`), () => {
         const file = inWorker("writeFile", [result.data, matrices ? result.cols : undefined, format]);
         file.then((blob) => download(`${fileName}.${format}`, blob), fail);
       }),
     );
-    return [preview(result, matrices, words.own.result, language), h("div", { class: "row" }, ...downloads)];
+    return [preview(result, matrices, ownWords(language).result, language), h("div", { class: "row" }, ...downloads)];
   };
 
   const start = async (): Promise<void> => {
@@ -49,12 +49,12 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     if (!tables.every((table) => table !== undefined)) return;
     const { own } = jobs[job];
     const mismatch = own.mismatch?.(tables);
-    if (mismatch) return show(() => [notice("error", language.words.own.mismatch(...mismatch))]);
+    if (mismatch) return show(() => [notice("error", ownWords(language).mismatch(...mismatch))]);
     show(() => [h("p", { class: "hint" }, language.words.working)]);
     const inputs = tables.map(({ data }) => data);
     const { result } = await race({ job, ...own.shape(tables) }, inputs);
     const table = result && { ...own.result(tables), data: result };
-    show(() => (table ? offer(job, table) : [notice("error", language.words.own.noResult)]));
+    show(() => (table ? offer(job, table) : [notice("error", ownWords(language).noResult)]));
   };
 
   const showJob = (): void => {
@@ -70,11 +70,11 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     h(
       "p",
       { class: "hint" },
-      language.text((words, format) => words.own.help(format.bytes(MAX_FILE_BYTES))),
+      language.text((_, format) => ownWords(language).help(format.bytes(MAX_FILE_BYTES))),
     ),
     boxes,
     button(
-      language.text((words) => words.own.race),
+      language.text(() => ownWords(language).race),
       () => start().catch(fail),
       "primary",
     ),

@@ -1,6 +1,5 @@
 // Numbers and structured messages as text.
 import { isCancellation } from "../compare/cancellation.ts";
-import type { Remark, Remarks } from "../files/types.ts";
 import type { Mistake } from "../jobs/fields.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Sides } from "../jobs/types.ts";
@@ -105,10 +104,6 @@ export class Format {
         ? words.expected.choice(expected.choices.join(", "))
         : words.expected[expected.kind](this.count(expected.least), this.count(expected.most));
     return words.mistake(name, text, wanted);
-  }
-
-  remark<Kind extends keyof Remarks>(remark: Remark<Kind>): string {
-    return this.#words.remarks[remark.kind](remark);
   }
 
   /** What went wrong in the reader's language, then the library's own words. */
