@@ -78,7 +78,7 @@ export function askForMember(reply: (message: Reply, transfer: Transferable[]) =
 }
 
 /** Gives `port` to a new member of `team`, or says through it why there is none. */
-function hire(port: MessagePort, team: WorkerClient[]): void {
+export function hire(port: MessagePort, team: WorkerClient[]): void {
   const refuse = ({ code, message }: CrossoverError): void => port.postMessage({ kind: "failed", code, message });
   try {
     const member = startWorker((problem) => (problem ? refuse(problem) : member.tell({ port }, [port])));
