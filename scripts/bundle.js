@@ -14,6 +14,7 @@ import {
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
+import { flattenImportNames } from "./import-names.js";
 import { fail, root, run } from "./shell.js";
 import { shield } from "./shield.js";
 
@@ -45,6 +46,7 @@ const optimised = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm-
 function takeGlue(crate) {
   const name = crate.replace("gpu-crossover-", "");
   for (const extension of [".js", ".d.ts"]) move(crate + extension, name + extension);
+  flattenImportNames(join(glue, `${name}.js`));
 }
 
 /**
@@ -72,6 +74,7 @@ mkdirSync(optimised, { recursive: true });
 for (const file of readdirSync(staging).filter((name) => name.endsWith(WASM_SUFFIX))) {
   takeGlue(file.slice(0, -WASM_SUFFIX.length));
   rewrite(join(staging, file), WASM_OPT);
+  flattenImportNames(join(staging, file));
 }
 renameSync(join(staging, "gpu-crossover-core_bg.wasm"), join(staging, "gpu-crossover_bg.wasm"));
 for (const name of WITH_A_CPU_SIDE) {
