@@ -8,18 +8,18 @@ struct Params {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> data: array<u32>;
+@group(0) @binding(1) var<storage, read> data: array<Item>;
 @group(0) @binding(2) var<storage, read> indices: array<u32>;
-@group(0) @binding(3) var<storage, read_write> out: array<u32>;
+@group(0) @binding(3) var<storage, read_write> out: array<Item>;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let first = (params.first_group + group.x) * THREADS * EACH + thread;
-  var found: array<u32, EACH>;
+  var found: array<Item, EACH>;
   for (var i = 0u; i < EACH; i++) { // unroll
     let index = indices[min(first + i * THREADS, params.count - 1u)];
     let is_within = index < params.data_length;
-    found[i] = select(0u, data[select(0u, index, is_within)], is_within);
+    found[i] = select(Item(), data[select(0u, index, is_within)], is_within);
   }
   for (var i = 0u; i < EACH; i++) { // unroll
     if first + i * THREADS < params.count {

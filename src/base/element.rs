@@ -5,26 +5,31 @@ pub enum ElementType {
     F32,
     U32,
     I32,
+    F64,
+    U64,
+    I64,
 }
 
 impl ElementType {
     #[cfg(library_js)]
-    pub(crate) const ALL: [Self; 3] = [Self::F32, Self::U32, Self::I32];
+    pub(crate) const ALL: [Self; 6] = [Self::F32, Self::U32, Self::I32, Self::F64, Self::U64, Self::I64];
 
-    /// A multiple of 4, as WebGPU copies nothing smaller.
-    pub(crate) fn bytes(self) -> u64 {
-        match self {
-            Self::F32 | Self::U32 | Self::I32 => 4,
-        }
+    pub(crate) fn is_wide(self) -> bool {
+        matches!(self, Self::F64 | Self::U64 | Self::I64)
+    }
+
+    /// Transfers and shaders move 32-bit words.
+    pub(crate) fn words(self) -> usize {
+        1 + usize::from(self.is_wide())
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["f32", "u32", "i32"][self as usize]
+        ["f32", "u32", "i32", "f64", "u64", "i64"][self as usize]
     }
 
     /// JavaScript's typed array.
     pub(crate) fn class(self) -> &'static str {
-        ["Float32Array", "Uint32Array", "Int32Array"][self as usize]
+        ["Float32Array", "Uint32Array", "Int32Array", "Float64Array", "BigUint64Array", "BigInt64Array"][self as usize]
     }
 }
 
@@ -36,22 +41,35 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(crate) fn of<T: Element>(length: usize) -> Self {
+    pub(crate) fn of<T: Number>(length: usize) -> Self {
         Self { element: T::TYPE, length }
     }
 
-    pub(crate) fn bytes(self) -> u64 {
-        self.length as u64 * self.element.bytes()
+    pub(crate) fn of_words(element: ElementType, words: usize) -> Self {
+        Self { element, length: words / element.words() }
     }
 
-    /// Transfers move 32-bit words.
+    pub(crate) fn bytes(self) -> u64 {
+        4 * self.length as u64 * self.element.words() as u64
+    }
+
     pub(crate) fn words(self) -> usize {
-        (self.bytes() / 4) as usize
+        self.length * self.element.words()
     }
 }
 
-/// A type that arrays can hold: `f32`, `u32` or `i32`.
-pub trait Element: sealed::Typed + bytemuck::Pod + Send + Sync {}
+/// A type that can be a sort's key, or be gathered: an [`Element`], `f64`, `u64` or `i64`.
+///
+/// Calls that would take their type from a literal such as `1.0` accept only an [`Element`], so that it means `f32`. Each
+/// has a twin for any `Number`, whose name ends in `_wide`.
+pub trait Number: sealed::Typed + bytemuck::Pod + Send + Sync {}
+
+/// A type that every operation takes: `f32`, `u32` or `i32`.
+pub trait Element: Number {}
+
+impl Element for f32 {}
+impl Element for u32 {}
+impl Element for i32 {}
 
 mod sealed {
     pub trait Typed {
@@ -59,12 +77,12 @@ mod sealed {
     }
 }
 
-macro_rules! elements {
+macro_rules! numbers {
     ($($number:ty => $variant:ident),*) => {$(
-        impl Element for $number {}
+        impl Number for $number {}
         impl sealed::Typed for $number {
             const TYPE: ElementType = ElementType::$variant;
         }
     )*};
 }
-elements!(f32 => F32, u32 => U32, i32 => I32);
+numbers!(f32 => F32, u32 => U32, i32 => I32, f64 => F64, u64 => U64, i64 => I64);

@@ -4,7 +4,7 @@
 #[cfg(browser)]
 use js_sys::Uint32Array;
 
-use super::{Element, Matrix, Result, memory};
+use super::{Matrix, Number, Result, memory};
 
 /// Words to read.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub(crate) enum HostSource<'a> {
 }
 
 impl<'a> HostSource<'a> {
-    pub(crate) fn of<T: Element>(numbers: &'a [T]) -> Self {
+    pub(crate) fn of<T: Number>(numbers: &'a [T]) -> Self {
         Self::Slice(bytemuck::cast_slice(numbers))
     }
 
@@ -73,7 +73,7 @@ pub(crate) enum HostSink<'a> {
 }
 
 impl<'a> HostSink<'a> {
-    pub(crate) fn of<T: Element>(numbers: &'a mut [T]) -> Self {
+    pub(crate) fn of<T: Number>(numbers: &'a mut [T]) -> Self {
         Self::Slice(bytemuck::cast_slice_mut(numbers))
     }
 

@@ -10,7 +10,7 @@ pub(crate) mod quad;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use element::Element;
+pub use element::{Element, Number};
 pub(crate) use element::{ElementType, Shape};
 pub(crate) use error::position;
 pub use error::{Error, Result};

@@ -7,6 +7,7 @@ use super::native::{Process, team};
 use super::problem::{InMemory, Problem};
 use super::race::{Effort, Race};
 use super::*;
+use crate::base::ElementType;
 use crate::{Backend, DeviceOptions, Error, Result};
 
 const BRIEF: Effort = Effort { sample_ms: 0.0, spend_ms: 0.0, wanted_samples: 1, ..Effort::ONE_SIZE };
@@ -22,6 +23,10 @@ fn awkward_product() -> Workload {
         padded: true,
         ..plain
     }
+}
+
+fn wide_sort(element: ElementType, size: usize) -> Workload {
+    Workload { wide_keys: Some(element), ..Workload::sort(size) }
 }
 
 fn solved(problem: &Problem) -> Vec<u32> {
@@ -197,7 +202,7 @@ fn a_sweep_stops_within_the_memory_that_it_may_take() {
 
 #[test]
 fn the_checks_that_need_no_reference_catch_the_same_faults() {
-    for workload in [Workload::sort(500), awkward_product()] {
+    for workload in [Workload::sort(500), wide_sort(ElementType::F64, 200), awkward_product()] {
         let stand_in = workload.kind().stand_in(&workload).unwrap();
         let is_stand_in = stand_in.is_some();
         let problem = stand_in.unwrap_or_else(|| Problem::generate(workload).unwrap());
@@ -259,6 +264,9 @@ fn any_number_of_workers_gives_the_single_thread_s_answer() {
         for (keys, size) in [(KeyType::F32, 5000), (KeyType::I32, 700), (KeyType::U32, 3), (KeyType::U32, 0)] {
             workloads.push(Workload { keys, distribution, ..Workload::sort(size) });
         }
+        for (element, size) in [(ElementType::F64, 5000), (ElementType::I64, 3), (ElementType::U64, 0)] {
+            workloads.push(Workload { distribution, ..wide_sort(element, size) });
+        }
     }
     for workload in workloads {
         let problem = Problem::generate(workload).unwrap();
@@ -281,7 +289,8 @@ fn a_seed_gives_the_published_splitmix64_stream() {
 #[test]
 fn every_contender_is_correct_on_the_gpu() {
     let gpu = || DeviceOptions::default().backend(Backend::WebGpu);
-    for workload in [Workload { keys: KeyType::I32, ..Workload::sort(5000) }, awkward_product(), Workload::sort(0)] {
+    let integers = Workload { keys: KeyType::I32, ..Workload::sort(5000) };
+    for workload in [integers, wide_sort(ElementType::I64, 3000), awkward_product(), Workload::sort(0)] {
         let report = block_on(compare(workload, gpu())).unwrap();
         let on_gpu = report.results.iter().filter(|timing| timing.contender.mode().is_some());
         assert_eq!(on_gpu.count(), 5, "{:?}", report.skipped);

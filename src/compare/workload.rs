@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
-use super::jobs::{JOBS, Kind, job_names};
-use crate::base::{Result, position};
+use super::jobs::{JOBS, Kind, WideSorting, job_names};
+use crate::base::{ElementType, Result, position};
 
 /// A comparison holds several copies of each array, and wasm has 4 GiB at best.
 pub(crate) const MAX_ELEMENTS: u64 = 1 << 26;
@@ -72,6 +72,8 @@ pub struct Workload {
     pub padded: bool,
     /// The place in `JOBS` of a job that has no variant of [`Job`].
     pub(crate) later_job: Option<usize>,
+    /// In place of `keys`, where the reader's own keys need 64 bits.
+    pub(crate) wide_keys: Option<ElementType>,
 }
 
 impl Workload {
@@ -90,6 +92,7 @@ impl Workload {
             transpose_b: false,
             padded: false,
             later_job: None,
+            wide_keys: None,
         }
     }
 
@@ -115,6 +118,9 @@ impl Workload {
     }
 
     pub(crate) fn kind(&self) -> &'static dyn Kind {
+        if self.wide_keys.is_some() {
+            return &WideSorting;
+        }
         JOBS[self.later_job.unwrap_or(self.job as usize)]
     }
 

@@ -2,7 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::RawArray;
-use crate::base::{Element, HostSource, Result};
+use crate::base::{HostSource, Number, Result};
 use crate::engine::Blame;
 
 /// An array that lives on a [`Device`](crate::Device). Clones share it, and the last one to be dropped frees it.
@@ -12,7 +12,7 @@ pub struct DeviceArray<T> {
     element: PhantomData<T>,
 }
 
-impl<T: Element> DeviceArray<T> {
+impl<T: Number> DeviceArray<T> {
     pub(crate) fn new(raw: RawArray) -> Self {
         Self { raw, element: PhantomData }
     }

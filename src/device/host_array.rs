@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
 use super::raw_array::Reading;
-use crate::base::{Element, ElementType, Error, HostSink, HostSource, Matrix, Result, Shape, lock};
+use crate::base::{Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
 use crate::recording::Overlap;
 
 /// An array on the host that a [`TaskGraph`](crate::TaskGraph) can refer to. Clones share it.
@@ -22,15 +22,45 @@ pub(crate) struct RawHost {
 
 #[derive(Clone)]
 enum HostMemory {
-    Rust(Arc<Mutex<Vec<u32>>>),
+    Rust(Arc<Mutex<Cells>>),
     #[cfg(library_js)]
     Js(js_sys::Uint32Array),
+}
+
+/// Aligned for the array's type.
+enum Cells {
+    Narrow(Vec<u32>),
+    Wide(Vec<u64>),
+}
+
+impl Cells {
+    fn items<T: Number>(&mut self) -> &mut [T] {
+        match self {
+            Self::Narrow(cells) => bytemuck::cast_slice_mut(cells),
+            Self::Wide(cells) => bytemuck::cast_slice_mut(cells),
+        }
+    }
 }
 
 impl<T: Element> HostArray<T> {
     /// An array of zeros.
     pub fn zeros(length: usize) -> Self {
-        Self { raw: RawHost::from_words(T::TYPE, vec![0; length]), element: PhantomData }
+        Self::zeros_wide(length)
+    }
+}
+
+impl<T: Number> HostArray<T> {
+    /// [`zeros`](Self::zeros) for 64-bit numbers too.
+    pub fn zeros_wide(length: usize) -> Self {
+        let cells = if T::TYPE.is_wide() { Cells::Wide(vec![0; length]) } else { Cells::Narrow(vec![0; length]) };
+        Self { raw: RawHost::holding(Shape::of::<T>(length), cells), element: PhantomData }
+    }
+
+    /// A copy of `numbers`, which may be 64-bit.
+    pub fn from_wide(numbers: &[T]) -> Self {
+        let array = Self::zeros_wide(numbers.len());
+        array.with(|cells| cells.copy_from_slice(numbers));
+        array
     }
 
     /// The number of elements.
@@ -51,7 +81,7 @@ impl<T: Element> HostArray<T> {
     /// Reads or changes the elements in place. The array is locked meanwhile, so `access` must not use it again.
     pub fn with<R>(&self, access: impl FnOnce(&mut [T]) -> R) -> R {
         match &self.raw.memory {
-            HostMemory::Rust(words) => access(bytemuck::cast_slice_mut(&mut lock(words))),
+            HostMemory::Rust(cells) => access(lock(cells).items()),
             #[cfg(library_js)]
             HostMemory::Js(_) => unreachable!("only the bindings hold JavaScript's arrays"),
         }
@@ -60,7 +90,7 @@ impl<T: Element> HostArray<T> {
 
 impl<T: Element> From<&[T]> for HostArray<T> {
     fn from(numbers: &[T]) -> Self {
-        Self { raw: RawHost::from_words(T::TYPE, bytemuck::cast_slice(numbers).to_vec()), element: PhantomData }
+        Self::from_wide(numbers)
     }
 }
 
@@ -78,16 +108,19 @@ impl<T> fmt::Debug for HostArray<T> {
 }
 
 impl RawHost {
+    /// `element` is 32-bit.
     pub(crate) fn from_words(element: ElementType, words: Vec<u32>) -> Self {
-        let shape = Shape { element, length: words.len() / (element.bytes() / 4) as usize };
-        Self { shape, memory: HostMemory::Rust(Arc::new(Mutex::new(words))) }
+        Self::holding(Shape::of_words(element, words.len()), Cells::Narrow(words))
+    }
+
+    fn holding(shape: Shape, cells: Cells) -> Self {
+        Self { shape, memory: HostMemory::Rust(Arc::new(Mutex::new(cells))) }
     }
 
     /// `words` views a typed array of this type.
     #[cfg(library_js)]
     pub(crate) fn from_js(element: ElementType, words: js_sys::Uint32Array) -> Self {
-        let shape = Shape { element, length: words.length() as usize / (element.bytes() / 4) as usize };
-        Self { shape, memory: HostMemory::Js(words) }
+        Self { shape: Shape::of_words(element, words.length() as usize), memory: HostMemory::Js(words) }
     }
 
     pub(crate) fn overlap(&self, other: &Self) -> Overlap {
@@ -116,11 +149,11 @@ impl RawHost {
 
     /// Lends the words. `name` is for an array that has been detached or shrunk since it was given.
     pub(crate) fn with_source<R>(&self, name: &str, read: impl FnOnce(&HostSource<'_>) -> Result<R>) -> Result<R> {
-        let guard;
+        let mut guard;
         let source = match &self.memory {
             HostMemory::Rust(words) => {
                 guard = lock(words);
-                HostSource::Slice(&guard)
+                HostSource::Slice(guard.items())
             }
             #[cfg(library_js)]
             HostMemory::Js(words) => HostSource::Js(words.clone()),
@@ -141,7 +174,7 @@ impl RawHost {
         }
         let (words, mut guard) = (reading.into_vec::<u32>().await?, None);
         let mut sink = match &self.memory {
-            HostMemory::Rust(target) => HostSink::Slice(guard.insert(lock(target))),
+            HostMemory::Rust(target) => HostSink::Slice(guard.insert(lock(target)).items()),
             #[cfg(library_js)]
             HostMemory::Js(words) => HostSink::Js { words: words.clone(), length: self.shape.words() },
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::call::is_empty;
 use super::raw_array::Reading;
 use super::{Device, Lifetime, RawArray};
-use crate::base::{Element, Error, HostSink, HostSource, Matrix, Result, Shape, memory};
+use crate::base::{Error, HostSink, HostSource, Matrix, Number, Result, Shape, memory};
 use crate::engine::Blame;
 use crate::recording::{Extent, Operand, Operation, Overlap, Role};
 
@@ -19,7 +19,7 @@ pub(crate) struct Results {
 
 impl Device {
     /// Checks the call, and gives its first output.
-    pub(crate) async fn call_on_slices<T: Element>(
+    pub(crate) async fn call_on_slices<T: Number>(
         &self,
         operation: Arc<dyn Operation>,
         inputs: &[HostSource<'_>],
@@ -32,10 +32,7 @@ impl Device {
 
     pub(crate) fn check_and_upload(&self, operation: Arc<dyn Operation>, inputs: &[HostSource<'_>]) -> Result<Results> {
         let operands = operation.operands();
-        let given = |index: usize| {
-            let element = operands[index].element;
-            inputs.get(index).map(|words| Shape { element, length: words.len() / (element.bytes() / 4) as usize })
-        };
+        let given = |index: usize| inputs.get(index).map(|words| Shape::of_words(operands[index].element, words.len()));
         self.check_call(&operands, &given, &|_, _| Overlap::Apart)?;
         self.perform_from_host(operation, inputs)
     }

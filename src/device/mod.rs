@@ -24,7 +24,7 @@ pub(crate) use raw_array::{Lifetime, RawArray};
 pub(crate) use raw_array::{Storage, Texture};
 pub(crate) use run::RunTimes;
 
-use crate::base::{Element, Error, HostSink, HostSource, Result, Shape, lock};
+use crate::base::{Element, Error, HostSink, HostSource, Number, Result, Shape, lock};
 use crate::engine::{Distrust, Ending, Engine};
 use crate::tuning::Tuning;
 
@@ -80,6 +80,14 @@ impl Device {
     /// # Errors
     /// [`Error::TooLarge`] past [`DeviceInfo::max_elements`], or if the device has ended.
     pub fn upload<T: Element>(&self, data: &[T]) -> Result<DeviceArray<T>> {
+        self.upload_wide(data)
+    }
+
+    /// [`upload`](Self::upload) for 64-bit numbers too.
+    ///
+    /// # Errors
+    /// As for [`upload`](Self::upload). A 64-bit number counts as two elements.
+    pub fn upload_wide<T: Number>(&self, data: &[T]) -> Result<DeviceArray<T>> {
         RawArray::upload(self, "data", T::TYPE, &HostSource::of(data), Lifetime::Lasting).map(DeviceArray::new)
     }
 
@@ -88,6 +96,14 @@ impl Device {
     /// # Errors
     /// As for [`upload`](Self::upload).
     pub fn zeros<T: Element>(&self, length: usize) -> Result<DeviceArray<T>> {
+        self.zeros_wide(length)
+    }
+
+    /// [`zeros`](Self::zeros) for 64-bit numbers too.
+    ///
+    /// # Errors
+    /// As for [`upload_wide`](Self::upload_wide).
+    pub fn zeros_wide<T: Number>(&self, length: usize) -> Result<DeviceArray<T>> {
         RawArray::new(self, "the array", Shape::of::<T>(length), Lifetime::Lasting).map(DeviceArray::new)
     }
 
@@ -153,8 +169,13 @@ impl Device {
     }
 
     pub(crate) fn check_length(&self, name: &str, length: usize) -> Result<()> {
+        self.check_shape(name, Shape::of::<u32>(length))
+    }
+
+    pub(crate) fn check_shape(&self, name: &str, Shape { element, length }: Shape) -> Result<()> {
         self.check_open()?;
-        Error::check_limit(format_args!("the length of {name}"), length as u64, self.info().max_elements as u64)
+        let most = self.info().max_elements / element.words();
+        Error::check_limit(format_args!("the length of {name}"), length as u64, most as u64)
     }
 
     /// The same device and arrays, with other kernels.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::Device;
-use crate::base::{Bytes, Element, ElementType, Error, HostSink, HostSource, Matrix, Result, Shape, lock, memory};
+use crate::base::{Bytes, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock, memory};
 use crate::engine::{Blame, Download, GpuArray};
 
 #[derive(Clone)]
@@ -61,7 +61,7 @@ impl Register {
 
 impl RawArray {
     pub(crate) fn new(device: &Device, name: &str, shape: Shape, lifetime: Lifetime) -> Result<Self> {
-        device.check_length(name, shape.length)?;
+        device.check_shape(name, shape)?;
         let storage = match (device.engine(), lifetime) {
             (Some(engine), Lifetime::Lasting) => Storage::Gpu(engine.work().new_array(shape.bytes())),
             (Some(engine), Lifetime::OneCall) => Storage::Gpu(engine.work().borrow_array(shape.bytes())),
@@ -77,7 +77,7 @@ impl RawArray {
         source: &HostSource<'_>,
         lifetime: Lifetime,
     ) -> Result<Self> {
-        let shape = Shape { element, length: source.len() / (element.bytes() / 4) as usize };
+        let shape = Shape::of_words(element, source.len());
         device.batch(|| {
             let array = Self::new(device, name, shape, lifetime)?;
             array.write(source).map(|()| array)
@@ -134,7 +134,7 @@ impl RawArray {
     pub(crate) fn write(&self, source: &HostSource<'_>) -> Result<()> {
         let storage = self.storage(&self.0.device, "the array")?;
         if source.len() != self.shape().words() {
-            let length = source.len() / (self.shape().element.bytes() / 4) as usize;
+            let length = source.len() / self.shape().element.words();
             return Err(Error::invalid("data.length", length, format_args!("{}, the array's length", self.len())));
         }
         match (storage, self.0.device.engine()) {
@@ -214,7 +214,7 @@ impl Reading {
         }
     }
 
-    pub(crate) async fn into_vec<T: Element>(self) -> Result<Vec<T>> {
+    pub(crate) async fn into_vec<T: Number>(self) -> Result<Vec<T>> {
         let mut numbers = memory::zeros(self.words / (size_of::<T>() / 4))?;
         self.store_in(&mut HostSink::of(&mut numbers), None).await?;
         Ok(numbers)

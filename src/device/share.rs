@@ -2,7 +2,7 @@
 
 use super::raw_array::Storage;
 use super::{Device, DeviceArray, DeviceOptions, RawArray};
-use crate::base::{Element, Error, Result, Shape};
+use crate::base::{Element, Error, Number, Result, Shape};
 use crate::engine::{Adapter, Engine, check_limits};
 
 impl Device {
@@ -64,7 +64,7 @@ impl Device {
     }
 }
 
-impl<T: Element> DeviceArray<T> {
+impl<T: Number> DeviceArray<T> {
     /// The buffer that this array keeps for life, from offset 0. It also serves as vertex, index, indirect and uniform
     /// data, and is destroyed with the array.
     ///

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::plan::Planned;
 use super::{Described, Graph, Profile, ToDevice, ToHost};
-use crate::base::{Element, Result};
+use crate::base::{Element, Number, Result};
 use crate::device::{Device, HostArray, RawHost};
 use crate::kernel::{Bundle, Compute};
 use crate::recording::Operation;
@@ -60,7 +60,7 @@ impl TaskGraph {
 
     /// Copies `array` to the device before the tasks. An array that a task only writes needs no transfer.
     #[must_use]
-    pub fn transfer_to_device<T: Element>(mut self, when: ToDevice, array: &HostArray<T>) -> Self {
+    pub fn transfer_to_device<T: Number>(mut self, when: ToDevice, array: &HostArray<T>) -> Self {
         self.graph.to_device.push((when, array.raw.clone()));
         self
     }
@@ -74,7 +74,7 @@ impl TaskGraph {
 
     /// Copies `array` back after the tasks.
     #[must_use]
-    pub fn transfer_to_host<T: Element>(mut self, when: ToHost, array: &HostArray<T>) -> Self {
+    pub fn transfer_to_host<T: Number>(mut self, when: ToHost, array: &HostArray<T>) -> Self {
         self.graph.to_host.push((when, array.raw.clone()));
         self
     }
@@ -151,7 +151,7 @@ impl Plan {
     ///
     /// # Errors
     /// Unless the graph transfers it to the device.
-    pub fn upload<T: Element>(&mut self, array: &HostArray<T>) -> Result<()> {
+    pub fn upload<T: Number>(&mut self, array: &HostArray<T>) -> Result<()> {
         self.0.upload(std::slice::from_ref(&array.raw))
     }
 
@@ -159,7 +159,7 @@ impl Plan {
     ///
     /// # Errors
     /// Unless the graph transfers it to the host and the plan has executed, or if the work that it depends on failed.
-    pub fn download<T: Element>(&self, array: &HostArray<T>) -> impl Future<Output = Result<()>> + use<T> {
+    pub fn download<T: Number>(&self, array: &HostArray<T>) -> impl Future<Output = Result<()>> + use<T> {
         let arriving = self.0.download(std::slice::from_ref(&array.raw));
         async { arriving?.await }
     }

@@ -61,7 +61,7 @@ impl Schedule {
             set_once(&mut schedule.entries[at].to_host, *when, "to the host", index)?;
         }
         for (index, entry) in schedule.entries.iter().enumerate() {
-            device.check_length(&entry.name, entry.host.shape.length)?;
+            device.check_shape(&entry.name, entry.host.shape)?;
             // The device would have two copies that disagree.
             let clashes = |other: &&Entry| {
                 (entry.is_written || other.is_written)

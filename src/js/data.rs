@@ -35,7 +35,8 @@ enum Place {
 
 impl Data {
     pub(crate) fn read(argument: &Argument) -> Result<Self> {
-        let unknown = || argument.invalid("a Float32Array, Uint32Array, Int32Array or DeviceArray");
+        let unknown =
+            || argument.invalid("a Float32Array, Uint32Array, Int32Array, their 64-bit kin, or a DeviceArray");
         let place = match ArrayBuffer::is_view(&argument.value) {
             true => view(argument)?.ok_or_else(unknown)?,
             false => Place::Device(hooks::unwrap_array(&argument.value).ok_or_else(unknown)?),
@@ -46,8 +47,18 @@ impl Data {
     /// Where no `DeviceArray` will do.
     pub(crate) fn read_typed(argument: &Argument) -> Result<Self> {
         let place = if ArrayBuffer::is_view(&argument.value) { view(argument)? } else { None };
-        let place = place.ok_or_else(|| argument.invalid("a Float32Array, Uint32Array or Int32Array"))?;
+        let place =
+            place.ok_or_else(|| argument.invalid("a Float32Array, Uint32Array, Int32Array or their 64-bit kin"))?;
         Ok(Self { argument: argument.clone(), place })
+    }
+
+    /// For a custom kernel, as WGSL has no 64-bit numbers.
+    pub(crate) fn narrow(self) -> Result<Self> {
+        let element = self.shape().element;
+        if !element.is_wide() {
+            return Ok(self);
+        }
+        Err(Error::invalid(&self.argument.name, format_args!("of type {}", element.class()), "32-bit numbers"))
     }
 
     /// A zeroed typed array.

@@ -120,8 +120,8 @@ pub(super) fn stored_as(buffer: &Buffer, numbers: &[f64]) -> Result<(ElementType
 fn to_word(named: &Named, element: ElementType, number: f64) -> Result<u32> {
     let word = match element {
         ElementType::F32 => return Ok((number as f32).to_bits()),
-        ElementType::U32 => number as u32,
         ElementType::I32 => number as i32 as u32,
+        _ => number as u32,
     };
     if from_word(element, word) == number {
         return Ok(word);
@@ -132,7 +132,7 @@ fn to_word(named: &Named, element: ElementType, number: f64) -> Result<u32> {
 fn from_word(element: ElementType, word: u32) -> f64 {
     match element {
         ElementType::F32 => f32::from_bits(word).into(),
-        ElementType::U32 => word.into(),
         ElementType::I32 => (word as i32).into(),
+        _ => word.into(),
     }
 }

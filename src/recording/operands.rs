@@ -56,6 +56,17 @@ impl Operand {
         Self { name, role: Role::Output { may_be }, ..self }
     }
 
+    /// For an operand that cannot be 64-bit. Its check then refuses an array that is, and asks for the 32-bit kind.
+    pub(crate) fn narrow(self) -> Self {
+        use ElementType::{F32, F64, I32, I64, U32, U64};
+        let element = match self.element {
+            F32 | F64 => F32,
+            U32 | U64 => U32,
+            I32 | I64 => I32,
+        };
+        Self { element, ..self }
+    }
+
     pub(crate) fn is_output(&self) -> bool {
         matches!(self.role, Role::Output { .. })
     }
@@ -110,7 +121,8 @@ pub(crate) fn check_operands(
     for (index, operand) in operands.iter().enumerate() {
         let shape = given(index);
         shape.map_or(Ok(()), |shape| operand.check(shape))?;
-        Error::check_limit(format_args!("the length of {}", operand.name), operand.span(), max_elements as u64)?;
+        let most = (max_elements / operand.element.words()) as u64;
+        Error::check_limit(format_args!("the length of {}", operand.name), operand.span(), most)?;
         let Role::Output { may_be } = operand.role else { continue };
         if shape.is_none() || operand.span() == 0 {
             continue;

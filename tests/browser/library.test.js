@@ -11,6 +11,7 @@ const PLAN = {
     random: EVERY_DEVICE,
     scan: ["webgpu", "cpu"],
     gather: ["webgpu", "cpu"],
+    wide: ["webgpu", "cpu"],
     refusals: ["webgpu", "cpu"],
     faults: GPU,
     survival: ["webgpu", "cpu"],
@@ -18,7 +19,15 @@ const PLAN = {
     policies: GPU,
     tuning: GPU,
   },
-  firefox: { edges: GPU, random: ["webgpu", "portable"], scan: GPU, gather: GPU, refusals: GPU, faults: GPU },
+  firefox: {
+    edges: GPU,
+    random: ["webgpu", "portable"],
+    scan: GPU,
+    gather: GPU,
+    wide: GPU,
+    refusals: GPU,
+    faults: GPU,
+  },
 };
 
 const FOLDER = "/tests/browser/library";

@@ -42,10 +42,11 @@ const FILES = {
     import { type Profile, type Report, openDevice, TaskGraph } from "gpu-crossover";
     const device = await openDevice();
     export const indices: Uint32Array = await device.argsort(new Float32Array(1));
+    export const times: BigInt64Array = await device.upload(new BigInt64Array(1)).read();
     export const profile: Profile = await (await device.plan(new TaskGraph("").snapshot())).execute();
     export const report: Report = await document.createElement("gpu-crossover").run();
     // @ts-expect-error: there is no such key type
-    device.sort(new Float64Array(1));`,
+    device.sort(new Int16Array(1));`,
 };
 const UNDER_NODE = "cpu 1,2,3 14 unsupported true";
 

@@ -120,7 +120,8 @@ export interface Device {
     values: V,
     options?: SortOptions & { out?: { keys: K; values: V } },
   ) => Promise<{ keys: K; values: V }>;
-  argsort: <K extends Data>(keys: K, options?: SortOptions & { out?: Indices<K> }) => Promise<Indices<K>>;
+  // tsc equates two conditional types only if they are spelt alike, so `Indices` is checked by itself.
+  argsort: <K extends Data>(keys: K, options?: SortOptions & { out?: Today.Indices<K> }) => Promise<Today.Indices<K>>;
   matmul: <D extends Floats>(a: Matrix<D>, b: Matrix<D>, options?: MatmulOptions<D>) => Promise<Matrix<D>>;
   upload: <T extends Numbers>(data: T) => Today.DeviceArray<T>;
   kernel: (bundle: Bundle) => Promise<Today.Kernel>;

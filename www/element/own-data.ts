@@ -3,13 +3,13 @@ import type { CompareOptions, Report } from "../compare/types.ts";
 import { ownWords } from "../files/words/index.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Descriptor, Table } from "../jobs/types.ts";
-import type { Numbers } from "../library/types.ts";
+import type { Numbers, Wide } from "../library/types.ts";
 import type { Language } from "../words/language.ts";
 import { DataSource, inWorker, MAX_FILE_BYTES, preview } from "./data-source.ts";
 import { button, type Child, download, fill, h, notice } from "./dom.ts";
 import type { Settings } from "./settings.ts";
 
-type Race = (shape: CompareOptions, inputs: Numbers[]) => Promise<{ report: Report; result?: Numbers }>;
+type Race = (shape: CompareOptions, inputs: Numbers[]) => Promise<{ report: Report; result?: Numbers | Wide }>;
 type Host = HTMLElement & { settings: Settings };
 
 /** `jobs` is passed in, because importing it would give every embed one more chunk to fetch. */
@@ -53,7 +53,7 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     show(() => [h("p", { class: "hint" }, language.words.working)]);
     const inputs = tables.map(({ data }) => data);
     const { result } = await race({ job, ...own.shape(tables) }, inputs);
-    const table = result && { ...own.result(tables), data: result };
+    const table = result && { ...own.result(tables), data: result as Numbers };
     show(() => (table ? offer(job, table) : [notice("error", ownWords(language).noResult)]));
   };
 

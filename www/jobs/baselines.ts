@@ -2,7 +2,15 @@
 import type { Job } from "./index.ts";
 import type { Sides, Workload } from "./types.ts";
 
-export const KEY_ARRAYS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
+/** Only the reader's own keys may be 64-bit. */
+export const KEY_ARRAYS = {
+  f32: Float32Array,
+  u32: Uint32Array,
+  i32: Int32Array,
+  f64: Float64Array,
+  u64: BigUint64Array,
+  i64: BigInt64Array,
+};
 /** A long product lets events in after about this many multiply-adds, so that it can be cancelled. */
 const STRETCH = 2 ** 24;
 

@@ -2,11 +2,11 @@ import type { CoreArray } from "#wasm/core";
 import { guard, guardAsync } from "./error.ts";
 import { expose } from "./expose.ts";
 import { Hidden } from "./hidden.ts";
-import type { DeviceArray, Numbers } from "./types.ts";
+import type { DeviceArray, Numbers, Wide } from "./types.ts";
 
 export const arrayCores: Hidden<CoreArray> = new Hidden();
 
-export class ResidentArray<T extends Numbers> implements DeviceArray<T> {
+export class ResidentArray<T extends Numbers | Wide> implements DeviceArray<T> {
   readonly length: number;
 
   constructor(core: CoreArray) {

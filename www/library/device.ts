@@ -6,7 +6,7 @@ import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
 import type { Operations } from "./operations.ts";
-import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile } from "./types.ts";
+import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile, Wide } from "./types.ts";
 import { loadWasm } from "./wasm.ts";
 
 /**
@@ -22,7 +22,7 @@ export interface Device extends Operations {
    * not enumerable, so spreading or logging the device does not expose it.
    */
   readonly gpuDevice: GPUDevice | undefined;
-  upload<T extends Numbers>(data: T): DeviceArray<T>;
+  upload<T extends Numbers | Wide>(data: T): DeviceArray<T>;
   /** These two fetch the compiler where they need it, so that no later call waits for a download. */
   kernel(bundle: Bundle): Promise<Kernel>;
   plan(snapshot: Snapshot): Promise<Plan>;

@@ -3,7 +3,7 @@ import { copyArgument } from "./copy.ts";
 import { Hidden } from "./hidden.ts";
 import type { Bundle, Workgroups } from "./kernel-types.ts";
 import type { OperationTask } from "./operations.ts";
-import type { Numbers } from "./types.ts";
+import type { Numbers, Wide } from "./types.ts";
 
 export type Task =
   | OperationTask
@@ -17,8 +17,8 @@ export interface Plan {
   /** Reads the inputs and queues the tasks at once. Resolves when the outputs are written. */
   execute(): Promise<Profile>;
   /** The transfers marked "demand". */
-  upload(...arrays: Numbers[]): void;
-  download(...arrays: Numbers[]): Promise<void>;
+  upload(...arrays: (Numbers | Wide)[]): void;
+  download(...arrays: (Numbers | Wide)[]): Promise<void>;
   destroy(): void;
 }
 
@@ -39,7 +39,7 @@ export interface Profile {
 
 /** @internal */
 export type Step =
-  | { call: "transferToDevice" | "transferToHost"; when: string; arrays: Numbers[] }
+  | { call: "transferToDevice" | "transferToHost"; when: string; arrays: (Numbers | Wide)[] }
   | { call: "task"; name: string; task: Task };
 
 /** @internal */
@@ -53,7 +53,7 @@ export class TaskGraph {
   }
 
   /** These come before all tasks. An array that a task only writes needs no transfer. */
-  transferToDevice(when: "first" | "every" | "demand", ...arrays: Numbers[]): this {
+  transferToDevice(when: "first" | "every" | "demand", ...arrays: (Numbers | Wide)[]): this {
     graphs.get(this).steps.push({ call: "transferToDevice", when, arrays });
     return this;
   }
@@ -64,7 +64,7 @@ export class TaskGraph {
   }
 
   /** These come after all tasks. */
-  transferToHost(when: "every" | "demand", ...arrays: Numbers[]): this {
+  transferToHost(when: "every" | "demand", ...arrays: (Numbers | Wide)[]): this {
     graphs.get(this).steps.push({ call: "transferToHost", when, arrays });
     return this;
   }

@@ -5,12 +5,15 @@ declare global {
 }
 
 export type Numbers = Float32Array | Uint32Array | Int32Array;
+/** These can be uploaded, read, gathered, and be a sort's keys. */
+export type Wide = Float64Array | BigInt64Array | BigUint64Array;
 export type Data = Numbers | DeviceArray;
+export type Keys = Numbers | Wide | DeviceArray<Numbers | Wide>;
 export type Floats = Float32Array | DeviceArray<Float32Array>;
-export type Indices<K> = K extends Numbers ? Uint32Array : DeviceArray<Uint32Array>;
+export type Indices<K> = K extends Numbers | Wide ? Uint32Array : DeviceArray<Uint32Array>;
 
 /** An array that lives on a device. One that is dropped without `destroy` is freed when it is collected. */
-export interface DeviceArray<T extends Numbers = Numbers> {
+export interface DeviceArray<T extends Numbers | Wide = Numbers> {
   readonly length: number;
   /**
    * The buffer that the array keeps for life, from offset 0; undefined on the CPU backend. It also serves as vertex,
@@ -41,7 +44,7 @@ export interface DeviceInfo {
   adapter: string;
   /** The adapter is emulated on the CPU, so its timings say nothing about a GPU. */
   software: boolean;
-  /** The longest array that this device takes. */
+  /** The longest array that this device takes. A 64-bit number counts as two. */
   maxElements: number;
   /** Why WebGPU is not in use, where "auto" fell back. */
   reason?: string;

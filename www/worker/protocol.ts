@@ -3,13 +3,13 @@ import type { TeamWork } from "../compare/team.ts";
 import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
-import type { Numbers, TuningProfile } from "../library/types.ts";
+import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
 
 /** What a worker does on request. */
 export interface Operations extends TeamWork {
   compare(options: CompareOptions): Promise<Report>;
   /** `result` has the type of the first input, and is absent if no contender got it right. */
-  compareOwn(options: CompareOptions, inputs: Numbers[]): Promise<{ report: Report; result?: Numbers }>;
+  compareOwn(options: CompareOptions, inputs: (Numbers | Wide)[]): Promise<{ report: Report; result?: Numbers | Wide }>;
   sweep(options: SweepOptions): Promise<Sweep>;
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;

@@ -2,9 +2,12 @@
 
 mod matmul;
 mod sort;
+mod wide_sort;
 
 use std::borrow::Cow;
 use std::sync::Arc;
+
+pub(crate) use wide_sort::WideSorting;
 
 use super::problem::Problem;
 use super::{Contender, Job, Workload};
@@ -33,6 +36,7 @@ pub(crate) trait Kind {
     fn check(&self, workload: &Workload) -> Result<()>;
     /// What a rate counts.
     fn work(&self, workload: &Workload) -> f64;
+    /// In 32-bit words, as are all its lengths.
     fn output_length(&self, workload: &Workload) -> usize;
     /// The elements that a race holds at its peak, apart from the workers' copies.
     fn peak_elements(&self, workload: &Workload) -> f64;

@@ -12,7 +12,7 @@ use crate::ops::sort::{KeyOrder, Payload, Sort, SortAlgorithm, SortOptions, cpu}
 use crate::recording::Operation;
 
 /// Sampled keys for each worker. The ranges then differ in size by about a tenth.
-const SAMPLES_A_WORKER: usize = 128;
+pub(super) const SAMPLES_A_WORKER: usize = 128;
 
 pub(super) struct Sorting;
 
@@ -92,7 +92,8 @@ impl Kind for Sorting {
             Contender::Radix => SortAlgorithm::Radix,
             _ => SortAlgorithm::Auto,
         };
-        let keys = Shape { element: element(problem.workload.keys), length: problem.inputs[0].len() };
+        let Workload { keys, wide_keys, .. } = problem.workload;
+        let keys = Shape::of_words(wide_keys.unwrap_or(element(keys)), problem.inputs[0].len());
         Ok(Arc::new(Sort::new(keys, Payload::None, SortOptions::default().algorithm(algorithm))))
     }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::Gather;
-use crate::base::{Element, HostSource, Result, Shape};
+use crate::base::{HostSource, Number, Result, Shape};
 use crate::device::{Device, DeviceArray, HostArray};
 use crate::graph::Task;
 
@@ -11,7 +11,7 @@ impl Device {
     /// # Errors
     /// [`Error::TooLarge`](crate::Error::TooLarge) past [`DeviceInfo::max_elements`](crate::DeviceInfo::max_elements), or a
     /// failure of the device.
-    pub async fn gather<T: Element>(&self, data: &[T], indices: &[u32]) -> Result<Vec<T>> {
+    pub async fn gather<T: Number>(&self, data: &[T], indices: &[u32]) -> Result<Vec<T>> {
         let gather = Gather { data: Shape::of::<T>(data.len()), count: indices.len() };
         self.call_on_slices(Arc::new(gather), &[HostSource::of(data), HostSource::of(indices)]).await
     }
@@ -20,7 +20,7 @@ impl Device {
     ///
     /// # Errors
     /// If `out` is an input or has another length than `indices`, or an array is destroyed or of another device.
-    pub fn gather_into<T: Element>(
+    pub fn gather_into<T: Number>(
         &self,
         data: &DeviceArray<T>,
         indices: &DeviceArray<u32>,
@@ -32,7 +32,7 @@ impl Device {
 
 impl Task {
     /// As [`Device::gather_into`].
-    pub fn gather<T: Element>(data: &HostArray<T>, indices: &HostArray<u32>, out: &HostArray<T>) -> Self {
+    pub fn gather<T: Number>(data: &HostArray<T>, indices: &HostArray<u32>, out: &HostArray<T>) -> Self {
         Self::call(Ok(Gather { data: data.raw.shape, count: indices.len() }), &[&data.raw, &indices.raw, &out.raw])
     }
 }

@@ -23,8 +23,8 @@ params! {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gather {
-    data: Shape,
-    count: usize,
+    pub data: Shape,
+    pub count: usize,
 }
 
 impl Operation for Gather {
@@ -38,19 +38,29 @@ impl Operation for Gather {
     }
 
     fn on_cpu(&self, arrays: &mut CpuArrays<'_>) -> Result<()> {
-        let [data, indices] = [0, 1].map(|index| arrays.apart::<u32>(index).unwrap_or_default());
-        for (out, &index) in arrays.output(2).iter_mut().zip(indices) {
-            *out = data.get(index as usize).copied().unwrap_or(0);
+        if self.data.element.is_wide() {
+            gather::<u64>(arrays);
+        } else {
+            gather::<u32>(arrays);
         }
         Ok(())
+    }
+}
+
+fn gather<T: bytemuck::Pod>(arrays: &mut CpuArrays<'_>) {
+    let (data, indices) = (arrays.apart::<T>(0).unwrap_or_default(), arrays.apart::<u32>(1).unwrap_or_default());
+    for (out, &index) in arrays.output(2).iter_mut().zip(indices) {
+        *out = data.get(index as usize).copied().unwrap_or(T::zeroed());
     }
 }
 
 impl Recordable for Gather {
     fn record(&self, _: Setting) -> Recording {
         let (mut recording, count) = (Recording::default(), self.count as u32);
+        let item = if self.data.element.is_wide() { wgsl!("gather/wide") } else { wgsl!("gather/narrow") };
         recording.dispatch(Dispatch {
-            shader: Shader::new("gather", &[wgsl!("gather/gather")]).numbers(&[("THREADS", THREADS), ("EACH", EACH)]),
+            shader: Shader::new("gather", &[wgsl!("gather/gather"), item])
+                .numbers(&[("THREADS", THREADS), ("EACH", EACH)]),
             params: GatherParams { data_length: self.data.length as u32, count }.into(),
             bindings: vec![Read(Slot::argument(0)), Read(Slot::argument(1)), Write(Slot::argument(2))],
             groups: count.div_ceil(THREADS * EACH),

@@ -3,7 +3,8 @@ use crate::tests::*;
 use crate::{HostArray, SortOptions, Task, TaskGraph, ToDevice, ToHost};
 
 pub(crate) fn every_gather() -> Vec<(Gather, Setting)> {
-    vec![(Gather { data: Shape::of::<f32>(9), count: 9 }, Setting { tuning: plain_tuning(), in_place: false })]
+    let setting = Setting { tuning: plain_tuning(), in_place: false };
+    [Shape::of::<f32>(9), Shape::of::<f64>(9)].map(|data| (Gather { data, count: 9 }, setting)).into()
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Scan {
 
 impl Operation for Scan {
     fn operands(&self) -> Vec<Operand> {
-        let data = Operand::input("data", self.data);
+        let data = Operand::input("data", self.data).narrow();
         vec![data, data.output("out", &[0])]
     }
 
@@ -70,7 +70,7 @@ impl Operation for Scan {
                     |sum| (sum as f32).to_bits(),
                 );
             }
-            ElementType::U32 | ElementType::I32 => self.accumulate(out, u32::wrapping_add, |sum| sum),
+            _ => self.accumulate(out, u32::wrapping_add, |sum| sum),
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Payload, Sort, SortOptions};
-use crate::base::{Element, HostSink, HostSource, Result, Shape, memory};
+use crate::base::{Element, HostSink, HostSource, Number, Result, Shape, memory};
 use crate::device::{Device, DeviceArray, HostArray};
 use crate::graph::Task;
 
@@ -11,6 +11,14 @@ impl Device {
     /// # Errors
     /// [`Error::TooLarge`] past [`DeviceInfo::max_elements`](crate::DeviceInfo::max_elements), or a failure of the device.
     pub async fn sort<K: Element>(&self, keys: &[K], options: SortOptions) -> Result<Vec<K>> {
+        self.sort_wide(keys, options).await
+    }
+
+    /// [`sort`](Self::sort) for 64-bit keys too.
+    ///
+    /// # Errors
+    /// As for [`sort`](Self::sort). A 64-bit key counts as two elements.
+    pub async fn sort_wide<K: Number>(&self, keys: &[K], options: SortOptions) -> Result<Vec<K>> {
         let sort = Sort::new(Shape::of::<K>(keys.len()), Payload::None, options);
         self.call_on_slices(Arc::new(sort), &[HostSource::of(keys)]).await
     }
@@ -20,6 +28,19 @@ impl Device {
     /// # Errors
     /// As for [`sort`](Self::sort), and if the lengths differ.
     pub async fn sort_pairs<K: Element, V: Element>(
+        &self,
+        keys: &[K],
+        values: &[V],
+        options: SortOptions,
+    ) -> Result<(Vec<K>, Vec<V>)> {
+        self.sort_pairs_wide(keys, values, options).await
+    }
+
+    /// [`sort_pairs`](Self::sort_pairs) for 64-bit keys too.
+    ///
+    /// # Errors
+    /// As for [`sort_pairs`](Self::sort_pairs). A 64-bit key counts as two elements.
+    pub async fn sort_pairs_wide<K: Number, V: Element>(
         &self,
         keys: &[K],
         values: &[V],
@@ -37,6 +58,14 @@ impl Device {
     /// # Errors
     /// As for [`sort`](Self::sort).
     pub async fn argsort<K: Element>(&self, keys: &[K], options: SortOptions) -> Result<Vec<u32>> {
+        self.argsort_wide(keys, options).await
+    }
+
+    /// [`argsort`](Self::argsort) for 64-bit keys too.
+    ///
+    /// # Errors
+    /// As for [`argsort`](Self::argsort). A 64-bit key counts as two elements.
+    pub async fn argsort_wide<K: Number>(&self, keys: &[K], options: SortOptions) -> Result<Vec<u32>> {
         let sort = Sort::new(Shape::of::<K>(keys.len()), Payload::Indices, options);
         self.call_on_slices(Arc::new(sort), &[HostSource::of(keys)]).await
     }
@@ -45,7 +74,7 @@ impl Device {
     ///
     /// # Errors
     /// If the lengths differ, or an array is destroyed or of another device.
-    pub fn sort_into<K: Element>(
+    pub fn sort_into<K: Number>(
         &self,
         keys: &DeviceArray<K>,
         out: &DeviceArray<K>,
@@ -58,7 +87,7 @@ impl Device {
     ///
     /// # Errors
     /// As for [`sort_into`](Self::sort_into), and if both outputs are one array.
-    pub fn sort_pairs_into<K: Element, V: Element>(
+    pub fn sort_pairs_into<K: Number, V: Element>(
         &self,
         (keys, values): (&DeviceArray<K>, &DeviceArray<V>),
         (keys_out, values_out): (&DeviceArray<K>, &DeviceArray<V>),
@@ -72,7 +101,7 @@ impl Device {
     ///
     /// # Errors
     /// As for [`sort_into`](Self::sort_into).
-    pub fn argsort_into<K: Element>(
+    pub fn argsort_into<K: Number>(
         &self,
         keys: &DeviceArray<K>,
         out: &DeviceArray<u32>,
@@ -84,12 +113,12 @@ impl Device {
 
 impl Task {
     /// As [`Device::sort_into`].
-    pub fn sort<K: Element>(keys: &HostArray<K>, out: &HostArray<K>, options: SortOptions) -> Self {
+    pub fn sort<K: Number>(keys: &HostArray<K>, out: &HostArray<K>, options: SortOptions) -> Self {
         Self::call(Ok(Sort::new(keys.raw.shape, Payload::None, options)), &[&keys.raw, &out.raw])
     }
 
     /// As [`Device::sort_pairs_into`].
-    pub fn sort_pairs<K: Element, V: Element>(
+    pub fn sort_pairs<K: Number, V: Element>(
         (keys, values): (&HostArray<K>, &HostArray<V>),
         (keys_out, values_out): (&HostArray<K>, &HostArray<V>),
         options: SortOptions,
@@ -99,7 +128,7 @@ impl Task {
     }
 
     /// As [`Device::argsort_into`].
-    pub fn argsort<K: Element>(keys: &HostArray<K>, out: &HostArray<u32>, options: SortOptions) -> Self {
+    pub fn argsort<K: Number>(keys: &HostArray<K>, out: &HostArray<u32>, options: SortOptions) -> Self {
         Self::call(Ok(Sort::new(keys.raw.shape, Payload::Indices, options)), &[&keys.raw, &out.raw])
     }
 }

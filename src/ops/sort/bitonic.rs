@@ -91,7 +91,7 @@ impl<'a> Network<'a> {
             length: self.sort.length(),
             low_bit,
             opens_stage,
-            order: self.sort.order,
+            order: self.sort.order(),
             gather: self.sort.has_own_values() && ending != Ending::MoreSteps,
             converts_output: ending != Ending::RunsToMerge,
         };

@@ -20,7 +20,7 @@ pub(super) fn suits(sort: &Sort, units: u32) -> bool {
 }
 
 pub(super) fn record(sort: &Sort) -> Recording {
-    let (Sort { payload, order, .. }, length) = (*sort, sort.length());
+    let (payload, order, length) = (sort.payload, sort.order(), sort.length());
     let has_values = payload != Payload::None;
     let mut recording = Recording::default();
     let run_keys = recording.scratch::<u32>(length);

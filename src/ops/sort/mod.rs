@@ -11,11 +11,12 @@ mod order;
 mod radix;
 #[cfg(test)]
 pub(super) mod tests;
+mod wide;
 
 pub use options::{SortAlgorithm, SortOptions};
-pub(crate) use order::KeyOrder;
+pub(crate) use order::{KeyOrder, WideOrder};
 
-use crate::base::{ElementType, Result, Shape};
+use crate::base::{ElementType, Result, Shape, memory};
 use crate::recording::{CpuArrays, Operand, Operation, Recordable, Recording, Setting, Slot, Trial, scrambled};
 use crate::tuning::Tuning;
 
@@ -40,7 +41,7 @@ enum Method {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sort {
     keys: Shape,
-    order: KeyOrder,
+    descending: bool,
     payload: Payload,
     /// With none, the fastest for the length.
     method: Option<Method>,
@@ -51,9 +52,12 @@ impl Operation for Sort {
         let keys = Operand::input("keys", self.keys);
         match self.payload {
             Payload::None => vec![keys, keys.output("out", &[0])],
-            Payload::Indices => vec![keys, Operand { element: ElementType::U32, ..keys.output("out", &[0]) }],
+            Payload::Indices => {
+                let may_be: &[usize] = if self.is_wide() { &[] } else { &[0] };
+                vec![keys, Operand { element: ElementType::U32, ..keys.output("out", may_be) }]
+            }
             Payload::Values(element) => {
-                let values = Operand { name: "values", element, ..keys };
+                let values = Operand { name: "values", element, ..keys }.narrow();
                 vec![keys, values, keys.output("out.keys", &[0, 1]), values.output("out.values", &[1, 0])]
             }
         }
@@ -61,12 +65,24 @@ impl Operation for Sort {
 
     fn on_cpu(&self, arrays: &mut CpuArrays<'_>) -> Result<()> {
         match self.payload {
-            Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order)?,
+            Payload::None if self.is_wide() => cpu::sort_wide(arrays.apart(0), arrays.output(1), self.wide_order())?,
+            Payload::Indices if self.is_wide() => {
+                cpu::unzip(&cpu::argsort_wide(arrays.input(0), self.wide_order())?, None, arrays.output(1))
+            }
+            Payload::Values(_) if self.is_wide() => {
+                let mut pairs = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
+                let (keys, values) = (arrays.input::<u64>(0), arrays.input::<u32>(1));
+                let sorted = memory::collect(pairs.iter().map(|pair| keys[pair[1] as usize]))?;
+                pairs.iter_mut().for_each(|pair| pair[1] = values[pair[1] as usize]);
+                arrays.output(2).copy_from_slice(&sorted);
+                cpu::unzip(&pairs, None, arrays.output(3));
+            }
+            Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order())?,
             Payload::Indices => {
-                cpu::unzip(&cpu::sort_pairs(arrays.input(0), None, self.order)?, None, arrays.output(1))
+                cpu::unzip(&cpu::sort_pairs(arrays.input(0), None, self.order())?, None, arrays.output(1))
             }
             Payload::Values(_) => {
-                let pairs = cpu::sort_pairs(arrays.input(0), Some(arrays.input(1)), self.order)?;
+                let pairs = cpu::sort_pairs(arrays.input(0), Some(arrays.input(1)), self.order())?;
                 let [keys, values] = arrays.outputs([2, 3]);
                 cpu::unzip(&pairs, Some(keys), values);
             }
@@ -76,7 +92,10 @@ impl Operation for Sort {
 }
 
 impl Recordable for Sort {
-    fn record(&self, Setting { tuning, in_place }: Setting) -> Recording {
+    fn record(&self, setting @ Setting { tuning, in_place }: Setting) -> Recording {
+        if self.is_wide() {
+            return wide::record(self, setting);
+        }
         match self.method(tuning) {
             Method::Bitonic => bitonic::record(self, in_place),
             Method::Merge => merge::record(self),
@@ -86,7 +105,8 @@ impl Recordable for Sort {
 
     /// Whole tiles and a partial one, with repeated keys.
     fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
-        let (method, radix, tile) = (self.method(setting.tuning), setting.tuning.radix, bitonic::tile(self));
+        let narrow = if self.is_wide() { wide::by_one_word(self) } else { *self };
+        let (method, radix, tile) = (narrow.method(setting.tuning), setting.tuning.radix, bitonic::tile(&narrow));
         let (name, length) = match method {
             Method::Radix => (radix.name, 2 * radix.tile() + 77),
             Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
@@ -105,7 +125,7 @@ impl Sort {
             SortAlgorithm::Radix => Some(Method::Radix),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
-        Self { keys, order: KeyOrder::new(keys.element, options.descending), payload, method }
+        Self { keys, descending: options.descending, payload, method }
     }
 
     fn method(&self, tuning: Tuning) -> Method {
@@ -115,6 +135,18 @@ impl Sort {
             None if merge::suits(self, tuning.units) => Method::Merge,
             None => Method::Radix,
         }
+    }
+
+    fn is_wide(&self) -> bool {
+        self.keys.element.is_wide()
+    }
+
+    fn order(&self) -> KeyOrder {
+        KeyOrder::new(self.keys.element, self.descending)
+    }
+
+    fn wide_order(&self) -> WideOrder {
+        WideOrder::new(self.keys.element, self.descending)
     }
 
     fn length(&self) -> u32 {

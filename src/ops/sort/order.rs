@@ -18,9 +18,9 @@ impl KeyOrder {
     pub(crate) fn new(element: ElementType, descending: bool) -> Self {
         let base = Self { reverse: if descending { u32::MAX } else { 0 }, ..Self::default() };
         match element {
-            ElementType::U32 => base,
             ElementType::I32 => Self { flip: SIGN, ..base },
             ElementType::F32 => Self { flip_if_negative: !SIGN, flip: SIGN, rotate: NEGATIVE_NANS, ..base },
+            _ => base,
         }
     }
 
@@ -59,5 +59,52 @@ impl Param for KeyOrder {
 
     fn write(self, words: &mut Vec<u32>) {
         words.extend(self.words());
+    }
+}
+
+/// The same for a 64-bit key, whose low word comes first. `wide/halves.wgsl` is its twin.
+#[derive(Clone, Copy)]
+pub(crate) struct WideOrder {
+    pub(super) is_float: bool,
+    pub(super) is_signed: bool,
+    pub(super) descending: bool,
+}
+
+impl WideOrder {
+    const SIGN: u64 = 1 << 63;
+    const NEGATIVE_NANS: u64 = (1 << 52) - 1;
+
+    pub(crate) fn new(element: ElementType, descending: bool) -> Self {
+        Self { is_float: element == ElementType::F64, is_signed: element != ElementType::U64, descending }
+    }
+
+    #[inline(always)]
+    pub(crate) fn encode(self, [low, high]: [u32; 2]) -> u64 {
+        let bits = u64::from(high) << 32 | u64::from(low);
+        (bits ^ self.sign_mask(bits) ^ self.flip()).wrapping_sub(self.rotate()) ^ self.reverse()
+    }
+
+    #[inline(always)]
+    pub(crate) fn decode(self, key: u64) -> [u32; 2] {
+        let flipped = (key ^ self.reverse()).wrapping_add(self.rotate()) ^ self.flip();
+        let bits = flipped ^ self.sign_mask(flipped);
+        [bits as u32, (bits >> 32) as u32]
+    }
+
+    #[inline(always)]
+    fn sign_mask(self, bits: u64) -> u64 {
+        (bits.cast_signed() >> 63).cast_unsigned() & if self.is_float { !Self::SIGN } else { 0 }
+    }
+
+    fn flip(self) -> u64 {
+        if self.is_signed { Self::SIGN } else { 0 }
+    }
+
+    fn rotate(self) -> u64 {
+        if self.is_float { Self::NEGATIVE_NANS } else { 0 }
+    }
+
+    fn reverse(self) -> u64 {
+        if self.descending { u64::MAX } else { 0 }
     }
 }

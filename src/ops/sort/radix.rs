@@ -31,7 +31,7 @@ params! {
 }
 
 pub(super) fn record(sort: &Sort, radix: &RadixPolicy) -> Recording {
-    let (Sort { payload, order, .. }, length) = (*sort, sort.length());
+    let (payload, order, length) = (sort.payload, sort.order(), sort.length());
     let has_values = payload != Payload::None;
     let tiles = length.div_ceil(radix.tile());
     let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };

@@ -3,13 +3,18 @@ use std::cmp::Ordering;
 use bytemuck::cast_slice;
 
 use super::*;
-use crate::Element;
 use crate::tests::*;
 use crate::tuning::RADIX_POLICIES;
+use crate::{HostArray, Number, Task, TaskGraph, ToDevice, ToHost};
 
 /// Numbers in their order, then NaNs with a clear sign by rising bits, then the others by falling bits.
 fn float_order(x: &f32, y: &f32) -> Ordering {
     let class = |number: &f32| (number.is_nan(), number.is_nan() && number.is_sign_negative());
+    class(x).cmp(&class(y)).then(x.total_cmp(y))
+}
+
+fn wide_float_order(x: &f64, y: &f64) -> Ordering {
+    let class = |number: &f64| (number.is_nan(), number.is_nan() && number.is_sign_negative());
     class(x).cmp(&class(y)).then(x.total_cmp(y))
 }
 
@@ -28,7 +33,7 @@ fn keys(random: &mut Seeded, length: usize) -> Vec<u32> {
     (0..length as u32).map(key).collect()
 }
 
-fn check<K: Element>(device: &Device, keys: &[K], order: fn(&K, &K) -> Ordering, options: SortOptions) {
+fn check<K: Number>(device: &Device, keys: &[K], order: fn(&K, &K) -> Ordering, options: SortOptions) {
     let mut indices: Vec<u32> = (0..keys.len() as u32).collect();
     indices.sort_by(|i, j| {
         let ascending = order(&keys[*i as usize], &keys[*j as usize]);
@@ -37,16 +42,21 @@ fn check<K: Element>(device: &Device, keys: &[K], order: fn(&K, &K) -> Ordering,
     let bits = |keys: &[K]| cast_slice::<K, u32>(keys).to_vec();
     let sorted = bits(&indices.iter().map(|index| keys[*index as usize]).collect::<Vec<_>>());
     let case = format!("{} keys, {options:?}, {:?}, {device:?}", keys.len(), device.tuning());
-    assert!(bits(&block_on(device.sort(keys, options)).unwrap()) == sorted, "sort of {case}");
-    assert!(block_on(device.argsort(keys, options)).unwrap() == indices, "argsort of {case}");
+    assert!(bits(&block_on(device.sort_wide(keys, options)).unwrap()) == sorted, "sort of {case}");
+    assert!(block_on(device.argsort_wide(keys, options)).unwrap() == indices, "argsort of {case}");
 
     let values: Vec<u32> = (0..keys.len() as u32).map(|index| !index).collect();
-    let inputs = (&device.upload(keys).unwrap(), &device.upload(&values).unwrap());
-    let outputs = (&device.zeros(keys.len()).unwrap(), &device.zeros(keys.len()).unwrap());
+    let inputs = (&device.upload_wide(keys).unwrap(), &device.upload(&values).unwrap());
+    let outputs = (&device.zeros_wide(keys.len()).unwrap(), &device.zeros(keys.len()).unwrap());
     device.sort_pairs_into(inputs, outputs, options).unwrap();
     assert!(bits(&block_on(outputs.0.read()).unwrap()) == sorted, "keys of {case}");
     assert!(block_on(outputs.1.read()).unwrap().into_iter().eq(indices.iter().map(|index| !index)), "values of {case}");
     assert!(block_on(inputs.1.read()).unwrap() == values, "inputs of {case}");
+    if size_of::<K>() == 8 {
+        device.sort_pairs_into(inputs, inputs, options).unwrap();
+        assert!(bits(&block_on(inputs.0.read()).unwrap()) == sorted, "keys in place of {case}");
+        assert!(block_on(inputs.1.read()).unwrap() == block_on(outputs.1.read()).unwrap(), "values in place of {case}");
+    }
 }
 
 fn check_random(device: &Device, random: &mut Seeded, length: usize, algorithm: SortAlgorithm) {
@@ -97,6 +107,81 @@ fn two_million_keys() {
     let mut random = Seeded(4);
     let keys: Vec<u32> = (0..2_000_003).map(|_| random.word()).collect();
     check(&open(gpu()), cast_slice(&keys), float_order, SortOptions::default());
+}
+
+/// Each word is of one of the kinds above, so keys tie in either half, in short runs and in long ones.
+#[test]
+fn wide_keys() {
+    let mut random = Seeded(5);
+    for device in every_backend() {
+        for round in 0..45 {
+            let length = random.near(&[1, 64, 300, 2048, 9000]);
+            let (low, high) = (keys(&mut random, length), keys(&mut random, length));
+            let mut bits: Vec<_> =
+                low.iter().zip(high).map(|(&low, high)| u64::from(high) << 32 | u64::from(low)).collect();
+            let edges = [f64::NEG_INFINITY, f64::INFINITY, -0.0, 0.0, f64::NAN, -f64::NAN].map(f64::to_bits);
+            for (key, edge) in bits.iter_mut().zip(edges).take(random.pick(&[0, 6])) {
+                *key = edge + random.below(2) as u64;
+            }
+            let algorithm = random.pick(&[SortAlgorithm::Auto, SortAlgorithm::Radix, SortAlgorithm::Bitonic]);
+            let options = SortOptions::default().algorithm(algorithm).descending(random.coin());
+            match round % 3 {
+                0 => check(&device, &bits, u64::cmp, options),
+                1 => check(&device, cast_slice(&bits), i64::cmp, options),
+                _ => check(&device, cast_slice(&bits), wide_float_order, options),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_graph_sorts_and_gathers_wide_columns() {
+    for device in every_backend() {
+        let times = HostArray::from_wide(&[1_700_000_000_002_i64, 1_700_000_000_001, -5]);
+        let (prices, order) = (HostArray::from_wide(&[0.1, 0.2, 0.3]), HostArray::zeros(3));
+        let ordered = HostArray::zeros_wide(3);
+        let graph = TaskGraph::new("table")
+            .transfer_to_device(ToDevice::First, &times)
+            .transfer_to_device(ToDevice::First, &prices)
+            .task("order", Task::argsort(&times, &order, SortOptions::default()))
+            .task("gather", Task::gather(&prices, &order, &ordered))
+            .task("sort", Task::sort(&times, &times, SortOptions::default()))
+            .transfer_to_host(ToHost::Every, &times)
+            .transfer_to_host(ToHost::Every, &ordered);
+        block_on(device.plan(&graph.snapshot()).unwrap().execute()).unwrap();
+        assert_eq!(times.to_vec(), [-5, 1_700_000_000_001, 1_700_000_000_002]);
+        assert_eq!(ordered.to_vec(), [0.3_f64, 0.2, 0.1]);
+    }
+}
+
+#[test]
+fn a_float_literal_still_means_f32_and_a_wide_key_counts_twice() {
+    for device in every_backend() {
+        assert_eq!(size_of_val(&block_on(device.sort(&[1.0], SortOptions::default())).unwrap()[0]), 4);
+        assert_eq!(device.upload(&[1.0]).unwrap().raw.shape().element, ElementType::F32);
+        assert_eq!(HostArray::from_iter([1.0]).raw.shape.element, ElementType::F32);
+        let most = device.info().max_elements / 2;
+        let refusal = device.zeros_wide::<f64>(most + 1).unwrap_err();
+        assert!(matches!(refusal, crate::Error::TooLarge { limit, .. } if limit == most as u64), "{refusal}");
+    }
+}
+
+pub(crate) fn every_wide_sort(length: usize) -> Vec<(Sort, Setting)> {
+    let widen = |(sort, setting)| (Sort { keys: Shape::of::<f64>(length), ..sort }, setting);
+    every_sort(length).into_iter().map(widen).collect()
+}
+
+#[test]
+fn wide_scratch_is_as_stated() {
+    for (sort, setting) in every_wide_sort(1 << 20) {
+        let copies = match sort.payload {
+            Payload::None => 3.0,
+            Payload::Indices => 3.5,
+            Payload::Values(_) => 5.0,
+        };
+        let bytes: u64 = sort.record(setting).scratch.into_iter().sum();
+        assert!(bytes as f64 <= 1.1 * copies * sort.keys.bytes() as f64, "{bytes} bytes for {sort:?}");
+    }
 }
 
 /// Every method, payload and policy.

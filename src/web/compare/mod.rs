@@ -10,7 +10,7 @@ use js_sys::{Array, Promise, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use self::host::{JsHost, copy_out, read_problem};
-use self::options::read_options;
+use self::options::{Purpose, read_options};
 use self::report::{write_report, write_sweep};
 use crate::base::Result;
 use crate::compare::problem::Problem;
@@ -22,7 +22,8 @@ use crate::js::{object, promise};
 /// Resolves to `{ report, answer }`. `inputs` are the reader's own, as bits, and only they give an answer.
 #[wasm_bindgen]
 pub fn compare(options: JsValue, inputs: Option<Array>, host: JsHost) -> Result<Promise> {
-    let (workload, device) = read_options(options, false)?;
+    let purpose = if inputs.is_some() { Purpose::OwnData } else { Purpose::OneSize };
+    let (workload, device) = read_options(options, purpose)?;
     let problem = inputs.map_or_else(|| Problem::generate(workload), |inputs| read_problem(workload, &inputs))?;
     Ok(promise(async move {
         let listener =
@@ -35,7 +36,7 @@ pub fn compare(options: JsValue, inputs: Option<Array>, host: JsHost) -> Result<
 
 #[wasm_bindgen]
 pub fn sweep(options: JsValue, host: JsHost) -> Result<Promise> {
-    let (largest, device) = read_options(options, true)?;
+    let (largest, device) = read_options(options, Purpose::Sweep)?;
     Ok(promise(async move {
         let mut race = Race::start(&host, device, Effort::SWEEP).await?;
         let info = race.info().clone();
@@ -62,7 +63,11 @@ pub struct CoreShare(Share<'static>);
 impl CoreShare {
     #[wasm_bindgen(constructor)]
     pub fn new(options: JsValue, inputs: &Array, index: usize, count: usize) -> Result<Self> {
-        Ok(Self(Share::new(Cow::Owned(read_problem(read_options(options, false)?.0, inputs)?), index, count)))
+        Ok(Self(Share::new(
+            Cow::Owned(read_problem(read_options(options, Purpose::OwnData)?.0, inputs)?),
+            index,
+            count,
+        )))
     }
 
     /// Gives the piece in `spare`, if that has the right length.

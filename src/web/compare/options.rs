@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::base::{Error, Result};
+use crate::base::{ElementType, Error, Result};
 use crate::compare::jobs::job_names;
 use crate::compare::workload::{FACTORS, FACTORS_IN_WORDS, MAX_ELEMENTS};
 use crate::compare::{Distribution, KeyType, Workload};
@@ -11,6 +11,7 @@ use crate::js::{Argument, object};
 use crate::web::info::read_profile;
 
 const KEY_TYPES: [(&str, KeyType); 3] = [("f32", KeyType::F32), ("u32", KeyType::U32), ("i32", KeyType::I32)];
+const WIDE_KEYS: [ElementType; 3] = [ElementType::F64, ElementType::U64, ElementType::I64];
 const DISTRIBUTIONS: [(&str, Distribution); 4] = [
     ("random", Distribution::Random),
     ("sorted", Distribution::Sorted),
@@ -28,8 +29,17 @@ fn factor(argument: &Argument, default: f64) -> Result<f32> {
     if FACTORS.contains(&number) { Ok(number as f32) } else { Err(argument.invalid(FACTORS_IN_WORDS)) }
 }
 
-/// For a sweep, the workload is its largest.
-pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, DeviceOptions)> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    OneSize,
+    /// The workload is its largest.
+    Sweep,
+    /// The inputs are given, and keys may be 64-bit.
+    OwnData,
+}
+
+pub(super) fn read_options(options: JsValue, purpose: Purpose) -> Result<(Workload, DeviceOptions)> {
+    let sweep = purpose == Purpose::Sweep;
     let size_name = if sweep { "maxSize" } else { "size" };
     let [job, size, seed, keys, distribution, m, n, k, alpha, beta, transpose_a, transpose_b, padded, profile, _, _] =
         Argument::new("options", options).options([
@@ -60,10 +70,13 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
         }
         sides.get_or_insert([size; 3])[index] = side.count(MAX_ELEMENTS as usize)?;
     }
+    let own_type = keys.value.as_string().filter(|_| purpose == Purpose::OwnData);
+    let wide_keys = WIDE_KEYS.into_iter().find(|element| Some(element.name()) == own_type.as_deref());
     let workload = Workload {
         size,
         seed: seed.given().map_or(Ok(1), |seed| seed.count(u32::MAX as usize))? as u32,
-        keys: keys.choice(KEY_TYPES)?,
+        keys: if wide_keys.is_some() { KeyType::U32 } else { keys.choice(KEY_TYPES)? },
+        wide_keys,
         distribution: distribution.choice(DISTRIBUTIONS)?,
         sides,
         alpha: factor(&alpha, 1.0)?,
@@ -80,7 +93,7 @@ pub(super) fn read_options(options: JsValue, sweep: bool) -> Result<(Workload, D
 /// The fields that shape the inputs, apart from their size.
 pub(super) fn write_workload(workload: &Workload) -> JsValue {
     object(&[
-        ("keys", name_of(&KEY_TYPES, &workload.keys)),
+        ("keys", workload.wide_keys.map_or_else(|| name_of(&KEY_TYPES, &workload.keys), |wide| wide.name().into())),
         ("distribution", name_of(&DISTRIBUTIONS, &workload.distribution)),
         ("alpha", workload.alpha.into()),
         ("beta", workload.beta.into()),

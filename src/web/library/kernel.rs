@@ -133,11 +133,12 @@ impl CoreKernel {
             return Ok(Value::Numbers(numbers));
         }
         if ArrayBuffer::is_view(&argument.value) {
-            let data = Data::read_typed(argument)?;
+            let data = Data::read_typed(argument)?.narrow()?;
             self.backend.check_length(&argument.name, data.shape().length)?;
             return Data::copy(data.shape(), &data.source()?)?.host().map(Value::Host);
         }
-        let array = Data::read(argument).ok().and_then(|data| data.resident().cloned()).map(Value::Array);
+        let data = Data::read(argument).ok().map(Data::narrow).transpose()?;
+        let array = data.and_then(|data| data.resident().cloned()).map(Value::Array);
         let value = array.or_else(|| self.tools.output_of(&argument.value).map(|output| Value::Kernel(output.0)));
         value.ok_or_else(|| argument.invalid("a number, an array of numbers, a typed array, a DeviceArray or a Kernel"))
     }

@@ -108,7 +108,7 @@ fn read_kernel(device: &Device, task: &Argument) -> Result<KernelTask> {
         match read_numbers(&binding, device)? {
             Some(numbers) => kernel.numbers.push((name, numbers)),
             None if ArrayBuffer::is_view(&binding.value) => {
-                kernel.arrays.push((name, Data::read_typed(&binding)?.host()?))
+                kernel.arrays.push((name, Data::read_typed(&binding)?.narrow()?.host()?))
             }
             None => return Err(binding.invalid("a number, an array of numbers or a typed array")),
         }

@@ -5,6 +5,7 @@ import { checkProduct, checkSort } from "./oracle.js";
 import { SORTS, TILES, withPolicies } from "./policies.js";
 import { DEPTH_EDGES, SIDE_EDGES, SORT_EDGES } from "./random.js";
 import { checkScan } from "./scan.js";
+import { checkWide } from "./wide.js";
 
 const IN_FLIGHT = 8;
 
@@ -104,6 +105,10 @@ export const cases = {
     }),
   "a gather of 70 million elements, past 65,535 workgroups": () =>
     withDevice({}, (device) => checkGather(device, seeded(1), 2 ** 20, 70_000_001)),
+  "sorts of up to a million 64-bit keys": () =>
+    withDevice({}, (device) =>
+      many(40, 0, (random) => checkWide(device, random, random.near([2048, 65_536, 300_000, 2 ** 20]))),
+    ),
   "2^27 keys": () =>
     withDevice({}, async (device) => {
       // An odd multiplier permutes the 27-bit numbers, so the sorted keys are known without sorting.

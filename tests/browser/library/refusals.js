@@ -14,7 +14,7 @@ function detached() {
 
 export const cases = {
   async "types, lengths and options"(device) {
-    await invalid(/^keys is of type Float64Array; expected a Float32Array/, () => device.sort(new Float64Array(1)));
+    await invalid(/^keys is of type Int16Array; expected a Float32Array/, () => device.sort(new Int16Array(1)));
     await invalid(/^keys is of type Array/, () => device.sort([1]));
     await invalid(/^keys is undefined/, () => device.argsort());
     await invalid(/^values.length is 1; expected 2/, () => device.sortPairs(zeros(2), zeros(1)));

@@ -7,12 +7,14 @@ mod keep;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use buckets::Buckets;
 use bytewise::Bytewise;
 #[cfg(comparison)]
 pub(crate) use keep::keep_within;
 use slots::Slots;
+pub(crate) use wide::{argsort_wide, sort_wide};
 
 use crate::base::quad::vectorised;
 use crate::base::{Result, memory};

@@ -1,0 +1,1 @@
+alias Item = vec2u;
