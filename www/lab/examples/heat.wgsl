@@ -13,6 +13,9 @@ fn heat(x: i32, y: i32) -> f32 {
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let x = i32(id.x);
   let y = i32(id.y);
+  if (x >= SIDE || y >= SIDE) {
+    return;
+  }
   let around = heat(x - 1, y) + heat(x + 1, y) + heat(x, y - 1) + heat(x, y + 1);
   after[y * SIDE + x] = heat(x, y) + rate * (around - 4.0 * heat(x, y));
 }
