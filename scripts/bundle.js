@@ -14,6 +14,7 @@ import {
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
+import { writeDocs } from "./docs.js";
 import { flattenImportNames } from "./import-names.js";
 import { fail, root, run } from "./shell.js";
 import { shield } from "./shield.js";
@@ -25,8 +26,9 @@ const ENTRIES = {
   worker: "www/worker/main.ts",
   page: "www/page/main.ts",
   frame: "www/page/frame.ts",
-  lab: "www/lab/main.ts",
 };
+/** Bundled apart, so that what the lab imports splits no chunk that has a budget. */
+const LAB_ENTRIES = { lab: "www/lab/main.ts", "lab-worker": "www/lab/worker/main.ts" };
 
 const WASM_SUFFIX = "_bg.wasm";
 // LLVM has already optimised for speed. This pass only shrinks, and inlining no more gzips best.
@@ -103,9 +105,9 @@ const cssAsText = {
   },
 };
 
-const { metafile } = await build({
+/** @type {import("esbuild").BuildOptions} */
+const options = {
   absWorkingDir: root,
-  entryPoints: ENTRIES,
   outdir: staging,
   chunkNames: "[name]-[hash]",
   bundle: true,
@@ -114,10 +116,12 @@ const { metafile } = await build({
   target: "es2022",
   charset: "utf8",
   minify: true,
-  metafile: true,
   loader: { ".lab.js": "text", ".wgsl": "text", ".comp": "text", ".frag": "text" },
   plugins: [cssAsText],
   external: ["node:*"],
   logLevel: "warning",
-});
+};
+const { metafile } = await build({ ...options, entryPoints: ENTRIES, metafile: true });
+await build({ ...options, entryPoints: LAB_ENTRIES });
+writeDocs(staging);
 checkBudgets(metafile, staging);

@@ -1,58 +1,93 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
-import { bracketMatching, HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { clike, shader } from "@codemirror/legacy-modes/mode/clike";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type TransactionSpec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import type { Files, Place } from "./protocol.ts";
+import { syntaxOf } from "./syntax.ts";
 
-export interface Mark {
-  line: number;
-  column: number;
+export interface Mark extends Place {
   message: string;
 }
 
-const words = (list: string): Record<string, boolean> =>
-  Object.fromEntries(list.split(" ").map((word) => [word, true]));
-
-const wgsl = clike({
-  name: "wgsl",
-  keywords: words(
-    "alias break case const continue default else enable fn for if let loop override return struct switch var while",
-  ),
-  types: words(
-    "array atomic bool f32 i32 u32 mat2x2f mat3x3f mat4x4f vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u",
-  ),
-  atoms: words("false true read read_write storage uniform workgroup"),
-});
-
-const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.meta], color: "var(--accent)" },
-  { tag: [tags.typeName, tags.string], color: "var(--green)" },
-  { tag: [tags.number, tags.atom, tags.bool], color: "var(--amber)" },
-  { tag: tags.comment, color: "var(--muted)" },
-]);
-
-function language(name: string): Extension {
-  return name.endsWith(".js") ? javascript() : StreamLanguage.define(name.endsWith(".wgsl") ? wgsl : shader);
+/** All are about the file that is shown. */
+interface Listeners {
+  run(): void;
+  allows(name: string, text: string): boolean;
+  edited(name: string, text: string): void;
 }
 
-/** Tab is left to the browser, so that the keyboard can leave the editor. */
+/** Each file of each example keeps its history. Tab is left to the browser, so that the keyboard can leave. */
 export class Editor {
   readonly #view: EditorView;
-  readonly #run: () => void;
+  readonly #listeners: Listeners;
+  /** By example and name. */
+  readonly #states = new Map<string, EditorState>();
+  #example = "";
+  #shown = "";
 
-  constructor(parent: Element, run: () => void) {
+  constructor(parent: Element, listeners: Listeners) {
     this.#view = new EditorView({ parent });
-    this.#run = run;
+    this.#listeners = listeners;
     this.#view.scrollDOM.tabIndex = 0;
   }
 
-  /** Shows one of `files`, and writes each edit back. */
-  open(files: Record<string, string>, name: string): void {
+  /** Shows one of `files`. Text that differs from the editor's replaces it, in a step that can be undone. */
+  show(example: string, files: Files, shown: string): void {
+    this.#example = example;
+    for (const [name, text] of Object.entries(files)) {
+      if (!this.#states.has(this.#key(name))) this.#states.set(this.#key(name), this.#create(name, text));
+    }
+    if (this.#shown !== this.#key(shown)) {
+      this.#shown = this.#key(shown);
+      this.#view.setState(this.#state(shown));
+      this.#view.dispatch({ scrollIntoView: true });
+    }
+    for (const [name, insert] of Object.entries(files)) {
+      const { doc } = this.#state(name);
+      if (doc.toString() === insert) continue;
+      const changes = { from: 0, to: doc.length, insert };
+      this.#change(name, { changes, annotations: isolateHistory.of("full"), filter: false });
+    }
+  }
+
+  /** Replaces the marks of one file. */
+  mark(name: string, marks: Mark[]): void {
+    const state = this.#state(name);
+    const diagnostics = marks.map((mark): Diagnostic => {
+      const from = offsetOf(state, mark);
+      const to = state.wordAt(from)?.to ?? Math.min(from + 1, state.doc.lineAt(from).to);
+      return { from, to, severity: "error", message: mark.message };
+    });
+    this.#change(name, setDiagnostics(state, diagnostics));
+  }
+
+  moveTo(place: Place): void {
+    const anchor = offsetOf(this.#state(place.file), place);
+    this.#change(place.file, { selection: { anchor }, scrollIntoView: true });
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  #key(name: string): string {
+    return `${this.#example}/${name}`;
+  }
+
+  #state(name: string): EditorState {
+    return this.#states.get(this.#key(name)) as EditorState;
+  }
+
+  #change(name: string, change: TransactionSpec): void {
+    if (this.#key(name) === this.#shown) this.#view.dispatch(change);
+    else this.#states.set(this.#key(name), this.#state(name).update(change).state);
+  }
+
+  #create(name: string, doc: string): EditorState {
+    const key = this.#key(name);
     const run = (): boolean => {
-      this.#run();
+      this.#listeners.run();
       return true;
     };
     const extensions = [
@@ -62,36 +97,19 @@ export class Editor {
       history(),
       bracketMatching(),
       keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
-      language(name),
-      syntaxHighlighting(colours),
+      syntaxOf(name),
       EditorView.contentAttributes.of({ "aria-label": name }),
+      EditorState.changeFilter.of(({ docChanged, newDoc }) => !docChanged || this.#listeners.allows(name, `${newDoc}`)),
       EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) files[name] = state.doc.toString();
+        this.#states.set(key, state);
+        if (docChanged) this.#listeners.edited(name, state.doc.toString());
       }),
     ];
-    this.#view.setState(EditorState.create({ doc: files[name], extensions }));
-  }
-
-  mark(mark?: Mark): void {
-    const { state } = this.#view;
-    if (!mark) {
-      this.#view.dispatch(setDiagnostics(state, []));
-      return;
-    }
-    const line = state.doc.line(Math.max(1, Math.min(mark.line, state.doc.lines)));
-    const from = Math.min(line.from + mark.column - 1, line.to);
-    const to = state.wordAt(from)?.to ?? Math.min(from + 1, line.to);
-    const diagnostics = setDiagnostics(state, [{ from, to, severity: "error", message: mark.message }]);
-    this.#view.dispatch(diagnostics, { selection: { anchor: from }, scrollIntoView: true });
+    return EditorState.create({ doc, extensions });
   }
 }
 
-/** Browsers do not say where a module's syntax went wrong, so the editor's parser does. */
-export function findSyntaxError(script: string): Omit<Mark, "message"> | undefined {
-  for (const cursor = javascriptLanguage.parser.parse(script).cursor(); cursor.next(); ) {
-    if (!cursor.type.isError) continue;
-    const lines = script.slice(0, cursor.from).split("\n");
-    return { line: lines.length, column: lines[lines.length - 1].length + 1 };
-  }
-  return undefined;
+function offsetOf({ doc }: EditorState, { line, column }: Place): number {
+  const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  return Math.min(from + Math.max(column, 1) - 1, to);
 }

@@ -1,91 +1,111 @@
 // The script of lab.html.
-import { type Device, openDevice } from "../crossover.ts";
-import { h } from "../element/dom.ts";
+import { fill } from "../element/dom.ts";
 import { Editor } from "./editor.ts";
-import { EXAMPLES, type Example } from "./examples.ts";
-import { outputTo } from "./output.ts";
-import { locate, runScript } from "./run.ts";
+import { BLANK, EXAMPLES } from "./examples.ts";
+import { writeLabels } from "./labels.ts";
+import { type Phrase, say } from "./language.ts";
+import { part } from "./part.ts";
+import { type Place, SCRIPT } from "./protocol.ts";
+import { type Findings, RunView } from "./run-view.ts";
+import { MOST_BYTES, openSaved, type Unreadable } from "./saved.ts";
+import { watchStore } from "./store.ts";
+import { tabs } from "./tabs.ts";
+import { Work } from "./work.ts";
+import { downloadWork, WorkView } from "./work-view.ts";
 
-const part = <E extends HTMLElement>(selector: string): E => document.querySelector(selector) as E;
+const works = EXAMPLES.map((example) => new Work(example));
+const find = (id: string): Work | undefined => works.find(({ example }) => example.id === id);
+let work = find(location.hash.slice(1)) ?? works[0];
+let file = "";
+
 const withoutWebGpu = part<HTMLInputElement>("#without-webgpu");
-const stopButton = part<HTMLButtonElement>("#stop");
-const originals = structuredClone(EXAMPLES);
-const editor = new Editor(part("#editor"), start);
+const picker = part<HTMLInputElement>("#picker");
+const runs = new RunView({ found, goTo });
+const workView = new WorkView(() => {
+  if (runs.findings?.files !== work.files) runs.clear(notRun);
+  showFile(file);
+});
+const editor = new Editor(part("#editor"), {
+  run: start,
+  allows(name, text) {
+    const bytes = new Blob([work.text({ ...work.files, [name]: text })]).size;
+    const fits = bytes <= MOST_BYTES || text.length < work.files[name].length;
+    workView.refuse(fits ? undefined : (words) => words.tooLong(bytes, MOST_BYTES));
+    return fits;
+  },
+  edited(name, text) {
+    work.edit(name, text);
+    workView.show(work, works);
+  },
+});
 
-let example = EXAMPLES[0];
-/** Each run has a device of its own. Destroying it ends the script's next call, and frees all that it made. */
-let running: { device?: Device } | undefined;
+const notRun: Phrase = (words) => (work.isEdited ? words.editedNotRun : words.notRun);
 
-function tabs(parent: HTMLElement, names: string[], chosen: string, choose: (index: number) => void): void {
-  const hadFocus = parent.contains(document.activeElement);
-  const buttons = names.map((name, index) => {
-    const button = h("button", { type: "button", "aria-pressed": String(name === chosen) }, name);
-    button.addEventListener("click", () => choose(index));
-    return button;
-  });
-  parent.replaceChildren(...buttons);
-  if (hadFocus) buttons[names.indexOf(chosen)].focus();
+function show(chosen: Work): void {
+  work = chosen;
+  const { id } = work.example;
+  history.replaceState(null, "", `#${id}`);
+  runs.clear(notRun);
+  workView.refuse(undefined);
+  const title = ({ example }: Work) => say(({ examples }) => examples[example.id].title);
+  tabs(part("#examples"), works, work, title, choose);
+  fill(
+    part("#summary"),
+    say(({ examples }) => examples[id].summary),
+  );
+  showFile("");
 }
 
+function choose(chosen: Work): void {
+  show(chosen);
+  startOriginal();
+}
+
+/** The first file, unless there is one of that name. */
 function showFile(name: string): void {
-  const names = Object.keys(example.files);
-  tabs(part("#files"), names, name, (index) => showFile(names[index]));
-  editor.open(example.files, name);
+  const names = Object.keys(work.files);
+  file = names.includes(name) ? name : names[0];
+  tabs(part("#files"), names, file, String, showFile);
+  editor.show(work.example.id, work.files, file);
+  workView.show(work, works);
+  showFindings();
 }
 
-function show(chosen: Example): void {
-  example = chosen;
-  history.replaceState(null, "", `#${example.id}`);
-  const titles = EXAMPLES.map(({ title }) => title);
-  tabs(part("#examples"), titles, example.title, (index) => {
-    show(EXAMPLES[index]);
-    start();
-  });
-  part("#summary").textContent = example.summary;
-  showFile(Object.keys(example.files)[0]);
-}
-
-function stop(status: string): void {
-  running?.device?.destroy();
-  running = undefined;
-  stopButton.disabled = true;
-  part("#status").textContent = status;
-}
-
-async function run(): Promise<unknown> {
-  stop("Running…");
-  const own: { device?: Device } = {};
-  const [{ files }, results] = [example, h("div", {})];
-  running = own;
-  stopButton.disabled = false;
-  part("#results").replaceChildren(results);
-  part("#problem").textContent = "";
-  editor.mark();
-  try {
-    own.device = await openDevice({ backend: withoutWebGpu.checked ? "cpu" : "auto" });
-    if (running !== own) own.device.destroy();
-    const result = await runScript(files, own.device, outputTo(results));
-    if (running === own) stop(`Finished ${describe(own.device)}`);
-    return result;
-  } catch (error) {
-    if (running === own) report(error, files, own.device?.info.backend === "webgpu");
-    throw error;
+function showFindings(): void {
+  const { files, problems = [], shaders = [] } = runs.findings ?? {};
+  const marks = problems.flatMap(({ places, message }) => places.map((place) => ({ ...place, message })));
+  for (const name of Object.keys(work.files)) {
+    // In a file that has been edited since, the marks have moved with the text.
+    if (files && files[name] !== work.files[name]) continue;
+    editor.mark(
+      name,
+      marks.filter((mark) => mark.file === name),
+    );
   }
+  const isUnused = file !== SCRIPT && shaders.length > 0 && !shaders.some(({ place }) => place?.file === file);
+  fill(part("#unused"), isUnused && say((words) => words.unused(file)));
 }
 
-function describe({ info }: Device): string {
-  if (info.backend === "cpu") return `without WebGPU${info.reason ? `: ${info.reason}` : ""}.`;
-  return `on ${info.adapter}${info.software ? ", a software adapter whose times say nothing about a GPU" : ""}.`;
+function found({ files, problems }: Findings, isFirstProblem: boolean): void {
+  const place = problems[0]?.places[0];
+  // The caret is left alone once the user has typed on.
+  if (isFirstProblem && place && files === work.files) {
+    showFile(place.file);
+    editor.moveTo(place);
+  } else showFindings();
 }
 
-function report(error: unknown, files: Record<string, string>, isGpu: boolean): void {
-  stop("Failed.");
-  const place = locate(error, files, isGpu);
-  const message = error instanceof Error ? error.message : String(error);
-  part("#problem").textContent = place ? `${place.file}:${place.line}: ${message}` : message;
-  if (!place) return;
-  if (part("#files [aria-pressed=true]").textContent !== place.file) showFile(place.file);
-  editor.mark(place);
+function goTo(place: Place): void {
+  showFile(place.file);
+  if (file === place.file) editor.moveTo(place);
+  editor.focus();
+}
+
+function run(): Promise<unknown> {
+  work.hasBeenRun = true;
+  const result = runs.start({ files: work.files, withoutWebGpu: withoutWebGpu.checked });
+  showFindings();
+  return result;
 }
 
 function start(): void {
@@ -93,9 +113,25 @@ function start(): void {
   run().catch(() => {});
 }
 
+/** Only the lab's own text runs unasked. */
+function startOriginal(): void {
+  if (!work.isEdited && work.example !== BLANK) start();
+}
+
+async function open(picked: File): Promise<void> {
+  try {
+    const { example, files } = await openSaved(picked);
+    const target = find(example) ?? (find(BLANK.id) as Work);
+    target.replace(files, (words) => words.opened(picked.name));
+    show(target);
+  } catch (error) {
+    workView.refuse((words) => words.notOpened(picked.name, (error as Unreadable).why(words)));
+  }
+}
+
 /** For the console: `await lab.run("heat")` gives what that example's script returns. */
 function runExample(id: string, options = { withoutWebGpu: false }): Promise<unknown> {
-  const chosen = EXAMPLES.find((known) => known.id === id);
+  const chosen = find(id);
   if (!chosen) throw new RangeError(`The examples are ${EXAMPLES.map((known) => known.id).join(", ")}.`);
   withoutWebGpu.checked = options.withoutWebGpu;
   show(chosen);
@@ -103,13 +139,33 @@ function runExample(id: string, options = { withoutWebGpu: false }): Promise<unk
 }
 
 part("#run").addEventListener("click", start);
-stopButton.addEventListener("click", () => stop("Stopped."));
-withoutWebGpu.addEventListener("change", start);
+part("#stop").addEventListener("click", () => runs.stop((words) => words.stopped));
+withoutWebGpu.addEventListener("change", () => (work.hasBeenRun ? start() : startOriginal()));
 part("#reset").addEventListener("click", () => {
-  Object.assign(example.files, originals[EXAMPLES.indexOf(example)].files);
-  show(example);
-  start();
+  if (work.isEdited) work.replace(work.example.files, (words) => words.undone);
+  runs.clear(notRun);
+  showFile(file);
+  startOriginal();
+});
+part("#download").addEventListener("click", () => downloadWork(work, work.text()));
+part("#open").addEventListener("click", () => picker.click());
+picker.addEventListener("change", () => {
+  const picked = picker.files?.[0];
+  picker.value = "";
+  if (picked) open(picked);
+});
+addEventListener("hashchange", () => {
+  const chosen = find(location.hash.slice(1));
+  if (chosen && chosen !== work) choose(chosen);
+});
+addEventListener("beforeunload", (event) => {
+  for (const each of works) each.save();
+  if (works.some(({ failure }) => failure)) event.preventDefault();
+});
+watchStore(() => {
+  for (const each of works) each.refresh();
+  showFile(file);
 });
 Object.assign(globalThis, { lab: { run: runExample } });
-show(EXAMPLES.find(({ id }) => `#${id}` === location.hash) ?? example);
-start();
+writeLabels();
+choose(work);

@@ -1,37 +1,59 @@
-// Runs an example's script, and finds the line that a failure is about.
-import { type Device, TaskGraph } from "../crossover.ts";
-import { findSyntaxError, type Mark } from "./editor.ts";
-import { SCRIPT } from "./examples.ts";
-import type { Output } from "./output.ts";
+// The page's side of one run, which has a worker of its own.
+import { CrossoverError } from "../library/error.ts";
+import type { WorkerClient } from "../worker/client.ts";
+import { hire } from "../worker/start.ts";
+import type { News, Order, Problem } from "./protocol.ts";
 
-export async function runScript(files: Record<string, string>, device: Device, output: Output): Promise<unknown> {
-  const source = `${files[SCRIPT]}\n//# sourceURL=lab-${SCRIPT}`;
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  try {
-    const script = await import(url);
-    const nextFrame = () => new Promise(requestAnimationFrame);
-    return await script.default({ device, TaskGraph, files: { ...files }, nextFrame, ...output });
-  } finally {
-    URL.revokeObjectURL(url);
-  }
+const ERRORS: Record<string, ErrorConstructor> = { RangeError, ReferenceError, SyntaxError, TypeError };
+
+function asError({ name, code, message }: Problem): Error {
+  if (code) return new CrossoverError(code, message);
+  return Object.hasOwn(ERRORS, name) ? new ERRORS[name](message) : Object.assign(new Error(message), { name });
 }
 
-export function locate(
-  error: unknown,
-  files: Record<string, string>,
-  isGpu: boolean,
-): (Mark & { file: string }) | undefined {
-  if (!(error instanceof Error)) return undefined;
-  const { message, stack = "" } = error;
-  const at = (file?: string, match?: RegExpExecArray | null) =>
-    file && match ? { file, line: Number(match[1]), column: Number(match[2]), message } : undefined;
-  const shader = Object.keys(files).find((name) => (isGpu ? /\.(wgsl|comp)$/ : /\.frag$/).test(name));
-  const syntax = error instanceof SyntaxError ? findSyntaxError(files[SCRIPT]) : undefined;
-  return (
-    at(shader, /line (\d+), column (\d+)/.exec(message)) ??
-    // The browser's own compiler, whose lines are the user's only for WGSL.
-    at(shader?.endsWith(".wgsl") ? shader : undefined, /:(\d+):(\d+) error/.exec(message)) ??
-    (syntax && { ...syntax, file: SCRIPT, message }) ??
-    at(SCRIPT, /(?:lab-main\.js|blob:\S+?):(\d+):(\d+)\)?$/m.exec(stack))
-  );
+export class Run {
+  /** What the script returns or throws. The worker outlives a return, as the script may have left timers. */
+  readonly result: Promise<unknown>;
+  readonly #worker = new Worker(new URL("./lab-worker.js", import.meta.url), { type: "module" });
+  readonly #port: MessagePort;
+  readonly #team: WorkerClient[] = [];
+  #reject: (reason: Error) => void = () => {};
+
+  constructor(order: Order, hear: (news: News) => void) {
+    const { port1, port2 } = new MessageChannel();
+    this.#port = port1;
+    this.result = new Promise((resolve, reject) => {
+      this.#reject = reject;
+      const handle = (news: News): void => {
+        if (news.kind === "hire") hire(news.port, this.#team);
+        else if (news.kind === "dismiss") this.#dismiss();
+        else if (news.kind === "pixels") requestAnimationFrame(() => port1.postMessage(news.id));
+        else if (news.kind === "returned") resolve(news.value);
+        else if (news.kind === "threw") this.stop(asError(news.problem));
+        hear(news);
+      };
+      port1.onmessage = ({ data }) => handle(data);
+      // The worker reports a script's errors itself, so this one is about loading.
+      this.#worker.onerror = (event) => {
+        event.preventDefault();
+        const message = `lab-worker.js did not start${event.message ? `: ${event.message}` : ""}`;
+        handle({ kind: "threw", problem: { name: "CrossoverError", code: "load-failed", message, places: [] } });
+      };
+    });
+    this.#worker.postMessage(order, [port2]);
+  }
+
+  /** Nothing more is heard of the run, whatever it was doing. */
+  stop(reason: Error = new CrossoverError("destroyed", "the run was stopped")): void {
+    this.#port.onmessage = null;
+    this.#worker.onerror = null;
+    this.#port.close();
+    this.#worker.terminate();
+    this.#dismiss();
+    this.#reject(reason);
+  }
+
+  #dismiss(): void {
+    for (const member of this.#team.splice(0)) member.stop();
+  }
 }
