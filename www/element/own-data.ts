@@ -1,28 +1,37 @@
 // The same race on the reader's own numbers. Loaded when its fold is opened.
 import type { CompareOptions, Report } from "../compare/types.ts";
+import { inWorker } from "../files/in-worker.ts";
 import { ownWords } from "../files/words/index.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Descriptor, Table } from "../jobs/types.ts";
-import type { Numbers, Wide } from "../library/types.ts";
 import type { Language } from "../words/language.ts";
-import { DataSource, inWorker, MAX_FILE_BYTES, preview } from "./data-source.ts";
-import { button, type Child, download, fill, h, notice } from "./dom.ts";
+import { DataSource, MAX_FILE_BYTES } from "./data-source.ts";
+import { preview } from "./data-views.ts";
+import { button, type Child, download, fill, h, notice, styleSheet } from "./dom.ts";
 import type { Settings } from "./settings.ts";
+import css from "./styles/own-data.css";
 
-type Race = (shape: CompareOptions, inputs: Numbers[]) => Promise<{ report: Report; result?: Numbers | Wide }>;
+type Data = Table["data"];
+type Race = (shape: CompareOptions, inputs: Data[]) => Promise<{ report: Report; result?: Data }>;
 type Host = HTMLElement & { settings: Settings };
+
+/** The settings that bear on the reader's own data. They are at their defaults for a job that has none of them. */
+const applied = ({ job, alpha, transposeA, transposeB }: Settings) => ({ job, alpha, transposeA, transposeB });
+
+const operands = ({ transposeA, transposeB }: Settings): string[] => [transposeA ? "Aᵀ" : "A", transposeB ? "Bᵀ" : "B"];
+
+const formula = (settings: Settings): string =>
+  [...(settings.alpha === 1 ? [] : [settings.alpha]), ...operands(settings)].join(" × ");
+
+/** The tables with the sides that the job sees. */
+const asUsed = (tables: Table[], { transposeA, transposeB }: Settings): Table[] =>
+  tables.map((table, at) => ([transposeA, transposeB][at] ? { ...table, rows: table.cols, cols: table.rows } : table));
 
 /** `jobs` is passed in, because importing it would give every embed one more chunk to fetch. */
 export function ownData(element: Host, language: Language, jobs: Record<Job, Descriptor>, race: Race): HTMLElement {
-  const made: Partial<Record<Job, DataSource[]>> = {};
-  const sources = (job: Job): DataSource[] => {
-    const { examples, matrices } = jobs[job].own;
-    made[job] ??= examples.map(
-      (text, at) => new DataSource(language, (words) => words.jobs[job].inputs[at], text, matrices),
-    );
-    return made[job];
-  };
   const boxes = h("div", { class: "sources" });
+  const reports = h("div", { class: "sources" });
+  const scope = h("p", { class: "hint" });
   const outcome = h("div", { role: "status", class: "outcome" });
   let describe = (): Child[] => [];
   const show = (next: () => Child[]): void => {
@@ -30,6 +39,22 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     fill(outcome, ...describe());
   };
   const fail = (problem: unknown): void => show(() => [notice("error", language.format.failure(problem))]);
+
+  /** Counts changes to the data and the settings, so that a run can tell that it is out of date. */
+  let edition = 0;
+  const outdate = (): void => {
+    edition++;
+    show(() => []);
+  };
+  const made: Partial<Record<Job, DataSource[]>> = {};
+  const sources = (job: Job): DataSource[] => {
+    const { examples, matrices: matrix } = jobs[job].own;
+    made[job] ??= examples.map(
+      (example, at) =>
+        new DataSource(language, { label: (words) => words.jobs[job].inputs[at], example, matrix, onChange: outdate }),
+    );
+    return made[job];
+  };
 
   const offer = (job: Job, result: Table): Child[] => {
     const { matrices, fileName } = jobs[job].own;
@@ -42,42 +67,64 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     return [preview(result, matrices, ownWords(language).result, language), h("div", { class: "row" }, ...downloads)];
   };
 
-  const start = async (): Promise<void> => {
-    const { job } = element.settings;
-    show(() => []);
-    const tables = await Promise.all(sources(job).map((source) => source.table()));
-    if (!tables.every((table) => table !== undefined)) return;
-    const { own } = jobs[job];
+  const compute = async (settings: Settings, tables: Table[]): Promise<() => Child[]> => {
+    const { own } = jobs[settings.job];
     const mismatch = own.mismatch?.(tables);
-    if (mismatch) return show(() => [notice("error", ownWords(language).mismatch(...mismatch))]);
+    const [a, b] = operands(settings);
+    if (mismatch) return () => [notice("error", ownWords(language).mismatch(a, mismatch[0], b, mismatch[1]))];
     show(() => [h("p", { class: "hint" }, language.words.working)]);
     const inputs = tables.map(({ data }) => data);
-    const { result } = await race({ job, ...own.shape(tables) }, inputs);
-    const table = result && { ...own.result(tables), data: result as Numbers };
-    show(() => (table ? offer(job, table) : [notice("error", ownWords(language).noResult)]));
+    const { result } = await race({ ...applied(settings), ...own.shape(tables) }, inputs);
+    if (!result) return () => [notice("error", ownWords(language).noResult)];
+    return () => offer(settings.job, { ...own.result(tables), data: result });
   };
 
-  const showJob = (): void => {
-    const views = sources(element.settings.job).map((source) => source.view);
-    if (boxes.firstChild !== views[0]) fill(boxes, ...views);
+  const start = async (): Promise<void> => {
+    const given = sources(element.settings.job);
+    const areSettled = await Promise.all(given.map((source) => source.settled()));
+    outdate();
+    const [started, { settings }] = [edition, element];
+    const tables = await Promise.all(given.map((source) => source.table()));
+    if (edition !== started) return;
+    if (areSettled.includes(false) || !tables.every((table) => table !== undefined)) {
+      given.find((_, at) => !tables[at] || !areSettled[at])?.report.scrollIntoView({ block: "nearest" });
+      return;
+    }
+    const next = await compute(settings, asUsed(tables, settings)).catch((problem) => () => [
+      notice("error", language.format.failure(problem)),
+    ]);
+    if (edition !== started) return;
+    show(next);
+    // The log above has grown meanwhile, and pushed this place down.
+    outcome.scrollIntoView({ block: "nearest" });
   };
-  element.addEventListener("settingschange", showJob);
-  showJob();
-  language.watch(() => show(describe));
-  return h(
-    "div",
-    { class: "own" },
-    h(
-      "p",
-      { class: "hint" },
-      language.text((_, format) => ownWords(language).help(format.bytes(MAX_FILE_BYTES))),
-    ),
-    boxes,
-    button(
-      language.text(() => ownWords(language).race),
-      () => start().catch(fail),
-      "primary",
-    ),
-    outcome,
+
+  let shownSettings: string | undefined;
+  const showSettings = (): void => {
+    const { settings } = element;
+    fill(scope, ownWords(language).scope[settings.job](formula(settings)));
+    const given = sources(settings.job);
+    if (boxes.firstChild !== given[0].controls) {
+      fill(boxes, ...given.map((source) => source.controls));
+      fill(reports, ...given.map((source) => source.report));
+    }
+    const latest = JSON.stringify(applied(settings));
+    if (latest !== shownSettings) outdate();
+    shownSettings = latest;
+  };
+  element.addEventListener("settingschange", showSettings);
+  element.shadowRoot?.adoptedStyleSheets.push(styleSheet(css));
+  language.watch(() => {
+    showSettings();
+    show(describe);
+  });
+
+  const help = language.text((_, format) => ownWords(language).help(format.bytes(MAX_FILE_BYTES)));
+  const run = button(
+    language.text(() => ownWords(language).race),
+    () => start().catch(fail),
+    "primary",
   );
+  // All that grows lies below the button, which therefore never moves under a press.
+  return h("div", { class: "own" }, h("p", { class: "hint" }, help), boxes, run, scope, reports, outcome);
 }

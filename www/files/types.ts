@@ -4,8 +4,23 @@ import type { Table } from "../jobs/types.ts";
 export interface ReadOptions {
   matrix: boolean;
   column?: number;
-  /** Absent: the text must show which mark it uses. */
-  decimalComma?: boolean;
+  choices: Choices;
+}
+
+/** Answers to what a text may leave open. */
+export interface Choices {
+  separator?: "nothing" | "space" | "comma" | "commaAndSpace" | "semicolon" | "tab" | "bar";
+  mark?: "point" | "comma";
+  /** A top row that holds numbers is a heading. */
+  header?: boolean;
+  /** The first column labels the rows. */
+  index?: boolean;
+}
+
+/** One way to read a text. A preview's `data` is the table's top left corner, in rows of `stride`. */
+export interface Alternative {
+  choices: Choices;
+  outcome: ({ kind: "preview"; stride: number } & Table) | Remark;
 }
 
 export interface Column {
@@ -15,12 +30,14 @@ export interface Column {
 
 /** The fields of each note and refusal, by its kind. */
 export interface Remarks {
-  rounded: { count: number; example: string };
+  rounded: { count: number; example: string; bits: number };
   heading: { line: number };
   total: { line: number };
   emptyCells: { count: number };
-  textColumn: { column: number };
-  commasSeparate: { line: number; text: string };
+  linesLeftOut: { count: number; line: number; text: string };
+  textColumn: { column: number; text: string };
+  indexColumn: { column: number };
+  respelled: { line: number; text: string; number: string };
 
   noNumbers: object;
   notText: object;
@@ -28,13 +45,18 @@ export interface Remarks {
   notANumber: { line: number; column: number; text: string };
   emptyCell: { line: number; column: number };
   ragged: { line: number; found: number; expected: number };
-  ambiguousMark: { line: number; text: string };
+  ambiguous: { readings: Alternative[] };
+  mixedSigns: { line: number; text: string; other: string };
+  truncated: { line: number };
+  openQuote: { line: number };
+  brackets: { line: number };
+  tightComma: { line: number; text: string };
   tooMany: { count: number; limit: number };
   npyDamaged: object;
   npyType: { text: string };
-  npyDimensions: { count: number };
+  dimensions: { count: number };
 }
 
 export type Remark<Kind extends keyof Remarks = keyof Remarks> = { [K in Kind]: { kind: K } & Remarks[K] }[Kind];
 
-export type Reading = ({ kind: "table"; notes: Remark[] } & Table) | Remark;
+export type Reading = ({ kind: "table"; notes: Remark[]; others: Alternative[] } & Table) | Remark;

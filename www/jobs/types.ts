@@ -1,4 +1,4 @@
-import type { Numbers } from "../library/types.ts";
+import type { Numbers, Wide } from "../library/types.ts";
 import type { Field } from "./fields.ts";
 
 /** What shapes the inputs, apart from their size. Each job ignores the others' fields. */
@@ -24,7 +24,7 @@ export interface Sides {
 export interface Table {
   rows: number;
   cols: number;
-  data: Numbers;
+  data: Numbers | Wide;
 }
 
 export type Setting = keyof Workload | keyof Sides;

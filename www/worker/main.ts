@@ -51,9 +51,9 @@ const operations: Operations = {
     return device.tune().finally(() => device.destroy());
   },
 
-  async readFile(file, { matrix, column, decimalComma }) {
+  async readFile(file, { matrix, column, choices }) {
     const [files, bytes] = await Promise.all([loadFiles(), file.arrayBuffer()]);
-    return files.read(new Uint8Array(bytes), matrix, column, decimalComma);
+    return files.read(new Uint8Array(bytes), matrix, column, choices);
   },
 
   async writeFile(data, cols, format) {

@@ -13,7 +13,7 @@ export interface Operations extends TeamWork {
   sweep(options: SweepOptions): Promise<Sweep>;
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;
-  writeFile(data: Numbers, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
+  writeFile(data: Numbers | Wide, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
 }
 
 /** During these a worker says every second that it is alive. The others may keep its thread busy for long. */

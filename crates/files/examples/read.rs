@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use gpu_crossover_files::{Purpose, read, write_text};
+use gpu_crossover_files::{Choices, Purpose, read, write_text};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1);
@@ -11,10 +11,11 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         Some("matrix") => Purpose::Matrix,
         column => Purpose::Keys { column: column.map(str::parse).transpose()? },
     };
-    match read(&bytes, purpose, None) {
+    match read(&bytes, purpose, Choices::default()) {
         Ok(table) => {
             print!("{}", write_text(&table.values, table.cols));
             table.notes.iter().for_each(|note| eprintln!("{note:?}"));
+            table.others.iter().for_each(|other| eprintln!("{other:?}"));
             Ok(ExitCode::SUCCESS)
         }
         Err(refusal) => {

@@ -1,32 +1,22 @@
 //! NumPy's `.npy` format.
 
+use npyz::half::f16;
 use npyz::{AutoSerialize, DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder};
 
 use crate::refusal::excerpt;
-use crate::values::{Collector, Number};
-use crate::{Column, Purpose, Refusal, Table, Values};
+use crate::values::{Collector, Number, with_vector};
+use crate::{Purpose, Refusal, Table, Values, as_matrix};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
 pub(crate) fn read(bytes: &[u8], purpose: Purpose) -> Result<Table, Refusal> {
     check_header(bytes)?;
     let file = NpyFile::new(bytes).map_err(|_| Refusal::NpyDamaged)?;
-    let (rows, cols) = match *file.shape() {
-        [] => (1, 1),
-        [rows] => (rows, 1),
-        [rows, cols] => (rows, cols),
-        ref shape => return Err(Refusal::NpyDimensions { count: shape.len() }),
-    };
-    Refusal::check_count(rows.saturating_mul(cols))?;
-    if rows == 0 || cols == 0 {
-        return Err(Refusal::NoNumbers);
-    }
-    if rows * cols > bytes.len() as u64 {
+    let (rows, cols) = as_matrix(file.shape())?;
+    if rows * cols > bytes.len() {
         return Err(Refusal::NpyDamaged);
     }
-    let (rows, cols) = (rows as usize, cols as usize);
-    let columns = (0..cols).map(|index| Column { index, name: String::new() });
-    let chosen = purpose.choose(columns.collect(), rows)?;
+    let chosen = purpose.choose((0..cols).collect(), rows, |_| String::new())?;
     let (row_step, col_step) = match file.order() {
         Order::C => (cols, 1),
         Order::Fortran => (1, rows),
@@ -36,12 +26,10 @@ pub(crate) fn read(bytes: &[u8], purpose: Purpose) -> Result<Table, Refusal> {
     let mut collector = Collector::new(purpose);
     for row in 0..rows {
         for col in &chosen {
-            collector.push(element(row * row_step + col * col_step));
+            collector.push(element(row * row_step + col * col_step), None);
         }
     }
-    let mut notes = Vec::new();
-    let values = collector.finish(&mut notes);
-    Ok(Table { rows, cols: chosen.len(), values, notes })
+    Ok(collector.finish(chosen.len(), Vec::new()))
 }
 
 /// The parser allocates whatever length the header claims, and takes exponential time over nested brackets.
@@ -80,8 +68,10 @@ fn elements(file: NpyFile<&[u8]>) -> Result<Elements, Refusal> {
         _ => None,
     };
     match kind {
-        Some((TypeChar::Float, 4)) => load(file, |value: f32| Number::Binary(value.into())),
-        Some((TypeChar::Float, 8)) => load(file, Number::Binary),
+        Some((TypeChar::Bool, 1)) => load(file, whole::<bool>),
+        Some((TypeChar::Float, 2)) => load(file, |value: f16| Number::Single(value.into())),
+        Some((TypeChar::Float, 4)) => load(file, Number::Single),
+        Some((TypeChar::Float, 8)) => load(file, Number::Double),
         Some((TypeChar::Int, 1)) => load(file, whole::<i8>),
         Some((TypeChar::Int, 2)) => load(file, whole::<i16>),
         Some((TypeChar::Int, 4)) => load(file, whole::<i32>),
@@ -103,9 +93,5 @@ pub fn write(values: &Values, shape: &[u64]) -> std::io::Result<Vec<u8>> {
         writer.finish()?;
         Ok(bytes)
     }
-    match values {
-        Values::F32(values) => save(values, shape),
-        Values::U32(values) => save(values, shape),
-        Values::I32(values) => save(values, shape),
-    }
+    with_vector!(values, |vector, _| save(vector, shape))
 }

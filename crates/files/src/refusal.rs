@@ -1,4 +1,4 @@
-use crate::MAX_VALUES;
+use crate::{MAX_VALUES, Reading};
 
 /// Why a file was not read. The page puts it in the reader's language. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +24,30 @@ pub enum Refusal {
         found: usize,
         expected: usize,
     },
-    /// `text` means one thing with a decimal point and another with a decimal comma.
-    AmbiguousMark {
+    /// The text can be read in several ways, and none is the likeliest.
+    Ambiguous {
+        readings: Vec<Reading>,
+    },
+    /// `text` has another currency or percent sign than `other`, in the same column.
+    MixedSigns {
+        line: usize,
+        text: String,
+        other: String,
+    },
+    /// A program printed only some of the numbers.
+    Truncated {
+        line: usize,
+    },
+    /// A quote that is not closed where its cell ends takes in the rows below.
+    OpenQuote {
+        line: usize,
+    },
+    /// Brackets that do not pair up, or do not nest evenly.
+    Brackets {
+        line: usize,
+    },
+    /// Commas separate the numbers, and yet `text` seems to have one inside a number.
+    TightComma {
         line: usize,
         text: String,
     },
@@ -37,7 +59,8 @@ pub enum Refusal {
     NpyType {
         text: String,
     },
-    NpyDimensions {
+    /// Not counting those of length 1.
+    Dimensions {
         count: usize,
     },
 }

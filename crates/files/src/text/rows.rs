@@ -2,144 +2,144 @@
 
 use std::borrow::Cow;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::number::{is_number, parse};
+use super::cell::{is_ellipsis, is_number};
+use super::line_at;
 use crate::refusal::excerpt;
-use crate::{DecimalMark, Refusal};
+use crate::{Refusal, Separator};
 
-/// How many lines decide the delimiter.
-const SAMPLE_LINES: usize = 1000;
-
-pub struct Rows {
-    text: String,
-    pub delimiter: u8,
-    /// A line and its text, where the file reads both as columns between commas and as numbers with decimal commas.
-    pub doubtful_commas: Option<(usize, String)>,
+pub struct Rows<'a> {
+    text: Cow<'a, str>,
+    pub separator: Separator,
 }
 
+#[derive(Clone)]
 pub struct Row<'a> {
-    pub cells: Vec<&'a str>,
-    /// The text before this row.
-    before: &'a str,
+    pub cells: StringRecord,
+    text: &'a str,
+    start: usize,
 }
 
 impl Row<'_> {
     /// Counts from the top, so it is for messages only.
     pub fn line(&self) -> usize {
-        self.before.matches('\n').count() + 1
+        line_at(self.text, self.start)
+    }
+
+    /// Its first line, with any spaces around it.
+    pub fn raw(&self) -> &str {
+        self.text[self.start..].lines().next().unwrap_or_default()
+    }
+
+    /// Empty past the row's end.
+    pub fn cell(&self, index: usize) -> &str {
+        self.cells.get(index).unwrap_or_default()
+    }
+
+    pub fn not_a_number(&self, index: usize) -> Refusal {
+        let text = excerpt(self.cell(index));
+        self.unless_truncated(Refusal::NotANumber { line: self.line(), column: index + 1, text })
+    }
+
+    pub fn ragged(&self, expected: usize) -> Refusal {
+        self.unless_truncated(Refusal::Ragged { line: self.line(), found: self.cells.len(), expected })
+    }
+
+    fn unless_truncated(&self, refusal: Refusal) -> Refusal {
+        if self.cells.iter().any(is_ellipsis) { Refusal::Truncated { line: self.line() } } else { refusal }
     }
 }
 
-impl Rows {
-    pub fn new(text: &str, mark: Option<DecimalMark>) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (text, mark) = match unbracket(&text) {
-            Some(rows) => (rows, Some(DecimalMark::Point)),
-            None => (text, mark),
-        };
-        let (delimiter, doubtful_commas) = find_delimiter(&text, mark);
-        let text = if delimiter == b' ' { text.replace(['\t', '\u{3000}'], " ") } else { text };
-        Self { text, delimiter, doubtful_commas }
-    }
-
-    /// Visits each row that is neither empty nor a comment.
-    pub fn for_each(&self, mut visit: impl FnMut(&Row) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let mut reader = ReaderBuilder::new()
-            .delimiter(self.delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(self.text.as_bytes());
-        let mut record = StringRecord::new();
-        while reader.read_record(&mut record).map_err(|_| Refusal::NotText)? {
-            let cells: Vec<&str> = record
-                .iter()
-                .filter(|cell| self.delimiter != b' ' || !cell.is_empty())
-                .map(|cell| cell.trim().trim_matches(['"', '\'', '“', '”', '\u{feff}']).trim())
-                .collect();
-            if cells.iter().all(|cell| cell.is_empty()) || is_comment(cells[0]) {
-                continue;
-            }
-            // The reader's position lies before the blank lines that it passed over.
-            let offset = record.position().map_or(0, |position| position.byte() as usize);
-            let rest = self.text.get(offset..).unwrap_or_default().trim_start_matches('\n');
-            visit(&Row { cells, before: &self.text[..self.text.len() - rest.len()] })?;
+impl Separator {
+    pub(super) fn byte(self) -> u8 {
+        match self {
+            // Text holds none.
+            Self::Nothing => 0,
+            Self::Space => b' ',
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab | Self::CommaAndSpace => b'\t',
+            Self::Bar => b'|',
         }
-        Ok(())
     }
 }
 
-/// A spreadsheet's "#N/A" is a value, and no comment.
-fn is_comment(text: &str) -> bool {
-    text == "#" || text.starts_with("# ") || text.starts_with("```")
-}
-
-/// Turns `[[1, 2], [3, 4]]`, as JSON, Python and NumPy print it, into a line a row.
-fn unbracket(text: &str) -> Option<String> {
-    let inner = text.trim().strip_prefix('[')?.strip_suffix(']')?;
-    let rows = inner
-        .split(']')
-        .map(|row| row.trim_matches(|letter: char| letter.is_whitespace() || "[,".contains(letter)))
-        .map(|row| row.replace('\n', " ").replace(';', "\n"));
-    Some(rows.collect::<Vec<_>>().join("\n"))
-}
-
-fn find_delimiter(text: &str, mark: Option<DecimalMark>) -> (u8, Option<(usize, String)>) {
-    let lines = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty() && !is_comment(line))
-        .take(SAMPLE_LINES)
-        .map(|(number, line)| (number, mask_quoted(line)));
-    let lines: Vec<(usize, Cow<str>)> = lines.collect();
-    let has_number = |line: &str| line.split([',', ';', '|', '\t', ' ']).any(is_number);
-    let is_numeric = |line: &str| line.split_whitespace().all(is_number);
-    let body: Vec<_> = lines.iter().filter(|(_, line)| has_number(line)).collect();
-    // Titles may hold numbers too, but they come first.
-    let later = &body[body.len() / 2..];
-
-    let usual =
-        |delimiter: u8| 2 * later.iter().filter(|(_, line)| line.contains(delimiter as char)).count() > later.len();
-    if let Some(delimiter) = b"\t;|".iter().copied().find(|&delimiter| usual(delimiter)) {
-        // Tabs may only line up columns that spaces separate too.
-        let several = |cell: &str| !is_number(cell.trim()) && cell.split_whitespace().count() > 1 && is_numeric(cell);
-        let aligned = delimiter == b'\t' && later.iter().any(|(_, line)| line.split('\t').any(several));
-        return (if aligned { b' ' } else { delimiter }, None);
-    }
-    if !later.iter().all(|(_, line)| is_numeric(line)) {
-        // Commas separate, unless each one lies inside a number that stands between spaces.
-        let stray_comma = |line: &str| line.split_whitespace().any(|word| word.contains(',') && !is_number(word));
-        return (if later.iter().any(|(_, line)| stray_comma(line)) { b',' } else { b' ' }, None);
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a str, separator: Separator) -> Self {
+        let text = match separator {
+            Separator::Space if text.contains('\t') => text.replace('\t', " ").into(),
+            Separator::CommaAndSpace => text.replace(", ", "\t").replace(",\n", "\n").into(),
+            // A quote counts only at the very start of a cell.
+            Separator::Comma if text.contains(", \"") => text.replace(", \"", ",\"").into(),
+            _ => text.into(),
+        };
+        Self { text, separator }
     }
 
-    // Each line reads as numbers between spaces. It may read as numbers between commas too.
-    let numeric: Vec<_> = body.into_iter().filter(|(_, line)| is_numeric(line)).collect();
-    let Some((first_number, first)) = numeric.first() else {
-        return (b' ', None);
-    };
-    let width = |line: &str| line.split(',').count();
-    let columns = |line: &str| width(line) == width(first) && !line.contains(char::is_whitespace);
-    if width(first) == 1 || !numeric.iter().all(|(_, line)| columns(line)) {
-        return (b' ', None);
+    pub fn cursor(&self) -> Cursor<'_> {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(self.separator.byte()).has_headers(false).flexible(true);
+        Cursor {
+            reader: builder.from_reader(self.text.as_bytes()),
+            separator: self.separator,
+            record: StringRecord::new(),
+            row: Row { cells: StringRecord::new(), text: &self.text, start: 0 },
+        }
     }
-    let above = lines.iter().rfind(|(number, _)| number < first_number);
-    let has_header = above.is_some_and(|(_, line)| width(line) == width(first));
-    let decimals = numeric.iter().all(|(_, line)| parse(line, DecimalMark::Comma).is_some());
-    match mark {
-        Some(DecimalMark::Comma) if decimals => (b' ', None),
-        None if decimals && !has_header => (b',', Some((*first_number, excerpt(first)))),
-        _ => (b',', None),
+
+    /// The first rows, from which the table's layout is told.
+    pub fn sample(&self) -> Result<Vec<Row<'_>>, Refusal> {
+        const ROWS: usize = 1000;
+        let (mut cursor, mut sample) = (self.cursor(), Vec::new());
+        while sample.len() < ROWS
+            && let Some(row) = cursor.advance()?
+        {
+            sample.push(row.clone());
+        }
+        Ok(sample)
     }
 }
 
-/// Hides the delimiters inside quotes, and leaves a quoted number looking like `0.0`.
-fn mask_quoted(line: &str) -> Cow<'_, str> {
-    if !line.contains('"') {
-        return Cow::Borrowed(line);
+pub struct Cursor<'a> {
+    reader: Reader<&'a [u8]>,
+    separator: Separator,
+    record: StringRecord,
+    row: Row<'a>,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next row that is not empty.
+    pub fn advance(&mut self) -> Result<Option<&Row<'a>>, Refusal> {
+        while self.reader.read_record(&mut self.record).map_err(|_| Refusal::NotText)? {
+            let row = &mut self.row;
+            // The reader's position lies before the blank lines that it passed over.
+            let offset = self.record.position().map_or(0, |position| position.byte() as usize);
+            row.start = row.text.len() - row.text.get(offset..).unwrap_or_default().trim_start_matches('\n').len();
+            row.cells.clear();
+            for cell in self.record.iter().filter(|cell| self.separator != Separator::Space || !cell.is_empty()) {
+                if swallows_rows(cell, self.separator) {
+                    return Err(Refusal::OpenQuote { line: row.line() });
+                }
+                row.cells.push_field(unquote(cell));
+            }
+            if !row.cells.as_slice().is_empty() {
+                return Ok(Some(&self.row));
+            }
+        }
+        Ok(None)
     }
-    let parts = line.split('"').enumerate().map(|(index, part)| match index % 2 {
-        0 => part,
-        _ if is_number(part.trim()) => "0.0",
-        _ => "text",
-    });
-    Cow::Owned(parts.collect())
+}
+
+/// Whether a cell of several lines has numbers in it that look like cells of their own.
+fn swallows_rows(cell: &str, separator: Separator) -> bool {
+    let holds_cell = |line: &str| line.split(char::from(separator.byte())).any(|piece| is_number(piece.trim()));
+    cell.contains('\n') && cell.lines().any(holds_cell)
+}
+
+/// Takes off quotes only in pairs: one alone shows that its cell was cut in two.
+pub fn unquote(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inner = cell.strip_prefix(['"', '\'', '“']).and_then(|rest| rest.strip_suffix(['"', '\'', '”']));
+    inner.map_or(cell, str::trim)
 }
