@@ -1,7 +1,7 @@
 import type { CompareOptions, Progress, Report, Sweep } from "../compare/types.ts";
 import { JOBS } from "../jobs/index.ts";
 import { loadModule } from "../library/load-module.ts";
-import type { Numbers, TuningProfile } from "../library/types.ts";
+import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
 import type { Saved } from "../results/saved.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
 import type { CallOptions, WorkerClient } from "../worker/client.ts";
@@ -223,7 +223,7 @@ export class CrossoverElement extends HTMLElement {
     const load = async (): Promise<void> => {
       const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
       if (details.children.length > 1) return;
-      const race = (shape: CompareOptions, inputs: Numbers[]) =>
+      const race = (shape: CompareOptions, inputs: (Numbers | Wide)[]) =>
         this.#race((worker, profile, options) => worker.call("compareOwn", [{ ...shape, profile }, inputs], options));
       details.append(ownData(this, this.#language, JOBS, race));
     };
