@@ -67,15 +67,16 @@ impl Operation for Sort {
         match self.payload {
             Payload::None if self.is_wide() => cpu::sort_wide(arrays.apart(0), arrays.output(1), self.wide_order())?,
             Payload::Indices if self.is_wide() => {
-                cpu::unzip(&cpu::argsort_wide(arrays.input(0), self.wide_order())?, None, arrays.output(1))
+                let indices = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
+                arrays.output(1).copy_from_slice(&indices);
             }
             Payload::Values(_) if self.is_wide() => {
-                let mut pairs = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
+                let mut indices = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
                 let (keys, values) = (arrays.input::<u64>(0), arrays.input::<u32>(1));
-                let sorted = memory::collect(pairs.iter().map(|pair| keys[pair[1] as usize]))?;
-                pairs.iter_mut().for_each(|pair| pair[1] = values[pair[1] as usize]);
+                let sorted = memory::collect(indices.iter().map(|&index| keys[index as usize]))?;
+                indices.iter_mut().for_each(|index| *index = values[*index as usize]);
                 arrays.output(2).copy_from_slice(&sorted);
-                cpu::unzip(&pairs, None, arrays.output(3));
+                arrays.output(3).copy_from_slice(&indices);
             }
             Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order())?,
             Payload::Indices => {

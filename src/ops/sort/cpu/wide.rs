@@ -1,66 +1,79 @@
-//! 64-bit keys: a sort of pairs by the 32 highest bits in which they differ, and then one of each run that ties in those.
+//! 64-bit keys: a stable radix sort from the highest bits in which they differ, since the lowest seldom matter.
 
-use super::{RADIX_FROM, radix, sort_pairs};
 use crate::base::{Result, memory};
-use crate::ops::sort::{KeyOrder, WideOrder};
+use crate::ops::sort::WideOrder;
+
+/// More buckets would not stay in the cache while they fill.
+const MAX_BITS: u32 = 11;
+const INSERTED_UP_TO: usize = 24;
 
 /// A key's two words, the low one first.
 type Key = [u32; 2];
 
 /// Sorts `keys` into `out`, or with none, `out` in place. A failure leaves `out` as it was.
 pub(crate) fn sort_wide(keys: Option<&[Key]>, out: &mut [Key], order: WideOrder) -> Result<()> {
-    let Sorted { pairs, least, shift } = sort_by_heads(keys.unwrap_or(out), order, false)?;
-    for (out, [head, tail]) in out.iter_mut().zip(pairs) {
-        *out = order.decode(least + (u64::from(head) << shift | u64::from(tail)));
-    }
+    let mut spare = memory::zeros(out.len())?;
+    keys.inspect(|keys| out.copy_from_slice(keys));
+    out.iter_mut().for_each(|key| *key = bytemuck::cast(order.encode(*key)));
+    sort(out, &mut spare);
+    out.iter_mut().for_each(|item| *item = order.decode(key(item)));
     Ok(())
 }
 
-/// Stable. The second of each pair is a key's index.
-pub(crate) fn argsort_wide(keys: &[Key], order: WideOrder) -> Result<Vec<[u32; 2]>> {
-    Ok(sort_by_heads(keys, order, true)?.pairs)
+/// The indices that would sort the keys.
+pub(crate) fn argsort_wide(keys: &[Key], order: WideOrder) -> Result<Vec<u32>> {
+    let mut items = memory::collect(keys.iter().enumerate().map(|(index, &key)| {
+        let [low, high] = bytemuck::cast(order.encode(key));
+        [low, high, index as u32]
+    }))?;
+    sort(&mut items, &mut memory::zeros(keys.len())?);
+    memory::collect(items.iter().map(|item| item[2]))
 }
 
-/// A key's distance from the `least` is cut at bit `shift` into a head and a tail.
-struct Sorted {
-    /// Each head, with its tail or its index.
-    pairs: Vec<[u32; 2]>,
-    least: u64,
-    shift: u32,
+#[inline(always)]
+fn key<const WORDS: usize>(item: &[u32; WORDS]) -> u64 {
+    bytemuck::cast([item[0], item[1]])
 }
 
-fn sort_by_heads(keys: &[Key], order: WideOrder, wants_indices: bool) -> Result<Sorted> {
-    let (mut least, mut most) = (u64::MAX, 0);
-    for &key in keys {
-        (least, most) = (least.min(order.encode(key)), most.max(order.encode(key)));
+/// Each level takes at least five bits, so the recursion is shallow.
+fn sort<const WORDS: usize>(items: &mut [[u32; WORDS]], spare: &mut [[u32; WORDS]]) {
+    if items.len() > INSERTED_UP_TO {
+        if items.is_sorted_by_key(key) {
+            return;
+        }
+        let (least, most) = items.iter().map(key).fold((u64::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
+        let bits = (items.len().ilog2() + 1).min(MAX_BITS);
+        let shift = (u64::BITS - (most - least).leading_zeros()).saturating_sub(bits);
+        let bucket = |item: &[u32; WORDS]| ((key(item) - least) >> shift) as usize;
+        let ends = &mut vec![0_u32; 1 << bits][..];
+        items.iter().for_each(|item| ends[bucket(item)] += 1);
+        let (mut start, mut longest) = (0, 0);
+        for end in &mut *ends {
+            (longest, start, *end) = (longest.max(*end), start + *end, start);
+        }
+        let spare = &mut spare[..items.len()];
+        for item in &*items {
+            let end = &mut ends[bucket(item)];
+            spare[*end as usize] = *item;
+            *end += 1;
+        }
+        items.copy_from_slice(spare);
+        if longest as usize > INSERTED_UP_TO {
+            let mut start = 0;
+            for &end in &*ends {
+                sort(&mut items[start..end as usize], spare);
+                start = end as usize;
+            }
+            return;
+        }
     }
-    let shift = 32_u32.saturating_sub(most.wrapping_sub(least).leading_zeros());
-    let (mut heads, mut tails) = (memory::zeros(keys.len())?, memory::zeros(keys.len())?);
-    for ((head, tail), &key) in heads.iter_mut().zip(&mut tails).zip(keys) {
-        let distance = order.encode(key) - least;
-        (*head, *tail) = ((distance >> shift) as u32, (distance & ((1 << shift) - 1)) as u32);
-    }
-    let mut pairs = sort_pairs(&heads, (!wants_indices).then_some(&tails), KeyOrder::default())?;
-    for run in pairs.chunk_by_mut(|one, next| one[0] == next[0]).filter(|run| run.len() > 1) {
-        let head = run[0][0];
-        run.iter_mut().for_each(|pair| pair[0] = if wants_indices { tails[pair[1] as usize] } else { pair[1] });
-        sort_run(run)?;
-        run.iter_mut().for_each(|pair| pair[0] = head);
-    }
-    Ok(Sorted { pairs, least, shift })
-}
-
-fn sort_run(run: &mut [[u32; 2]]) -> Result<()> {
-    if run.len() >= RADIX_FROM / 4 && !run.is_sorted_by_key(|pair| pair[0]) {
-        return radix(None, run, KeyOrder::default());
-    }
-    for next in 1..run.len() {
-        let (pair, mut at) = (run[next], next);
-        while at > 0 && run[at - 1][0] > pair[0] {
-            run[at] = run[at - 1];
+    // No item is now far from its place.
+    for next in 1..items.len() {
+        let (item, mut at) = (items[next], next);
+        while at > 0 && key(&items[at - 1]) > key(&item) {
+            items[at] = items[at - 1];
             at -= 1;
         }
-        run[at] = pair;
+        items[at] = item;
     }
-    Ok(())
 }
