@@ -71,7 +71,11 @@ impl Device {
             multiply(device, input, out, [side; 3], MatmulAlgorithm::Auto)?;
             multiply(device, input, out, [side / 4, side / 4, 16 * side], MatmulAlgorithm::Auto)
         };
-        self.fastest(best, &UNIT_CHOICES.map(|units| Tuning { units, ..best }), awkward, sides.len() - 1).await
+        match self.fastest(best, &UNIT_CHOICES.map(|units| Tuning { units, ..best }), awkward, sides.len() - 1).await {
+            // These shapes take smaller tiles too, which may be among those that failed.
+            Err(Error::WrongResult { .. } | Error::Compile { .. }) => Ok(best),
+            outcome => outcome,
+        }
     }
 
     /// A candidate that fails its self-check is only out of the race, but the end of the device ends the race.
