@@ -15,6 +15,8 @@ const METHODS = [
 
 const CATCHER = `
 function caught(method, thrown) {
+  // Failing to free something spoils no work.
+  if (method === "destroy") return;
   noteException("the browser's " + method + " threw " + (thrown?.name ?? "an error") + ": " + (thrown?.message ?? ""));
   return ${JSON.stringify(GIVE_PROMISES)}.includes(method) ? Promise.reject(thrown) : { label: "" };
 }`;
