@@ -10,6 +10,7 @@ use crate::recording::{
     CpuArray, CpuArrays, Operand, Operation, Overlap, Recordable, Recording, Role, Setting, Slot, Trial, Usage,
     check_operands,
 };
+use crate::tuning::Tuning;
 
 /// Copies one array into another of the same size.
 #[derive(Clone, PartialEq)]
@@ -22,8 +23,8 @@ impl Recordable for Copying {
         recording
     }
 
-    fn trial(&self, _: Setting) -> Result<Option<Trial>> {
-        Ok(None)
+    fn trial(&self, _: Tuning) -> Option<Trial> {
+        None
     }
 }
 

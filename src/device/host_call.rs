@@ -7,7 +7,7 @@ use super::raw_array::Reading;
 use super::{Device, Lifetime, RawArray};
 use crate::base::{Error, HostSink, HostSource, Matrix, Number, Result, Shape, memory};
 use crate::engine::Blame;
-use crate::recording::{Extent, Operand, Operation, Overlap, Role};
+use crate::recording::{Operand, Operation, Overlap, Role};
 
 /// A call's outputs, on their way to the host.
 pub(crate) struct Results {
@@ -49,7 +49,7 @@ impl Device {
         let mut is_on_trial = false;
         if let Some(engine) = self.engine().filter(|_| self.fallback().is_some() && !is_empty(&operands)) {
             let in_place = operands.iter().any(|output| workplace(output).is_some());
-            is_on_trial = !engine.work().is_proven(self.play(&*operation, in_place))?;
+            is_on_trial = engine.work().may_fall_back(self.play(&*operation, in_place))?;
         }
         self.batch(|| {
             let (mut arrays, mut copies) = (Vec::new(), Vec::new());
@@ -85,10 +85,7 @@ impl Device {
 
 /// The input whose array an output takes over.
 fn workplace(output: &Operand) -> Option<usize> {
-    match (output.role, output.extent) {
-        (Role::Output { may_be }, Extent::Like(..)) => may_be.first().copied(),
-        _ => None,
-    }
+    output.own_input().filter(|_| output.matrix().is_none())
 }
 
 impl Results {

@@ -7,6 +7,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::buffers::{GpuArray, Owned};
 use super::faults::{Blame, Health};
+use super::gathering::Verdict;
 use super::{Engine, Work, platform};
 use crate::base::{Error, HostSink, HostSource, Matrix, Result};
 
@@ -24,7 +25,6 @@ pub(crate) struct Download {
     engine: Arc<Engine>,
     generation: u64,
     chunks: Vec<Chunk>,
-    verdict: oneshot::Receiver<Result<()>>,
     _watch: platform::Watch,
 }
 
@@ -32,6 +32,8 @@ struct Chunk {
     staging: Owned,
     bytes: u64,
     mapped: oneshot::Receiver<bool>,
+    /// The first has the one on the data, and the second the one on copying the rest.
+    verdict: Option<Verdict>,
 }
 
 pub(super) struct Mapping {
@@ -70,13 +72,16 @@ impl Work<'_> {
         let mut staged =
             spans.map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect::<Vec<_>>().into_iter();
         let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
-        // What can fail has been tried by now, so the first chunk need not wait for the browser to see the last.
-        let verdict = self.state.unsent.events.verdict(health, blame);
+        // Apart, so that the first chunk need not wait for the browser to see the last.
+        chunks[0].verdict = Some(self.state.unsent.events.verdict(health, blame));
         self.send_unless_gathering();
         chunks.extend(staged.map(|chunk| self.download_chunk(source, chunk)));
+        if let Some(second) = chunks.get_mut(1) {
+            second.verdict = Some(self.state.unsent.events.verdict(None, Blame::Own));
+        }
         self.send_unless_gathering();
         let engine = Arc::clone(self.engine);
-        Download { generation: self.generation(), chunks, verdict, _watch: engine.waiter.watch(), engine }
+        Download { generation: self.generation(), chunks, _watch: engine.waiter.watch(), engine }
     }
 
     fn staging(&mut self, bytes: u64) -> Owned {
@@ -98,21 +103,23 @@ impl Work<'_> {
         if self.state.unsent.gatherings == 0 {
             self.submit();
         }
-        Chunk { staging, bytes, mapped }
+        Chunk { staging, bytes, mapped, verdict: None }
     }
 }
 
 impl Download {
     pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Matrix<()>>) -> Result<()> {
-        let Self { engine, generation, mut chunks, verdict, _watch } = self;
+        let Self { engine, generation, chunks, _watch } = self;
         let ending = || engine.ending.get().cloned();
         let lost = || ending().unwrap_or_else(unreadable);
-        if let Err(error) = verdict.await.map_err(|_| lost())? {
-            // Firefox calls work invalid before it tells that the device is lost. Only then does a mapping fail too.
-            let is_lost = matches!(error, Error::Internal { .. }) && (&mut chunks[0].mapped).await != Ok(true);
-            return Err(if is_lost { lost() } else { ending().unwrap_or(error) });
-        }
-        for (index, Chunk { staging, bytes, mapped }) in chunks.into_iter().enumerate() {
+        for (index, Chunk { staging, bytes, mapped, verdict }) in chunks.into_iter().enumerate() {
+            if let Some(verdict) = verdict
+                && let Err(error) = verdict.await.map_err(|_| lost())?
+            {
+                // Firefox calls work invalid before it tells that the device is lost. Only then does a mapping fail too.
+                let is_lost = matches!(error, Error::Internal { .. }) && mapped.await != Ok(true);
+                return Err(if is_lost { lost() } else { ending().unwrap_or(error) });
+            }
             if mapped.await != Ok(true) || ending().is_some() {
                 return Err(lost());
             }

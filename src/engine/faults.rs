@@ -16,8 +16,8 @@ use crate::base::{Error, Result, lock};
 struct Failure {
     error: Mutex<Error>,
     is_reported: AtomicBool,
-    /// That of a trial, which is no failure of the caller's until their work depends on it.
-    is_dormant: AtomicBool,
+    /// That of a trial, which is no failure of the caller's. Each call that depends on it gets one of its own.
+    is_trial: AtomicBool,
 }
 
 /// Whether an array's contents can be trusted, once all earlier events have settled.
@@ -165,16 +165,17 @@ async fn settle_in_order(ledger: Arc<Mutex<Ledger>>) {
                     }
                     if let Some(failure) = &failure {
                         failure.is_reported.store(true, Relaxed);
-                        failure.is_dormant.store(true, Relaxed);
+                        failure.is_trial.store(true, Relaxed);
                     }
                     proof.conclude(failure.as_ref().map(|failure| lock(&failure.error).clone()));
                     lock(&proof.health.0).for_good.clone_from(&failure);
                 }
                 Flow::Compute { reads, writes } => {
                     let unallocated = || writes.iter().find_map(|array| lock(&array.0).for_good.clone());
-                    let failure = cause(reads.iter().find_map(Health::failure).or_else(unallocated), failure.as_ref());
-                    if let Some(failure) = failure.as_ref().filter(|failure| failure.is_dormant.swap(false, Relaxed)) {
-                        lock(&ledger).await_report(failure);
+                    let mut failure =
+                        cause(reads.iter().find_map(Health::failure).or_else(unallocated), failure.as_ref());
+                    if let Some(trial) = failure.take_if(|failure| failure.is_trial.load(Relaxed)) {
+                        failure = Some(lock(&ledger).await_report(lock(&trial.error).clone()));
                     }
                     writes.iter().for_each(|array| lock(&array.0).contents.clone_from(&failure));
                 }
@@ -211,19 +212,18 @@ impl Ledger {
         if matches!(error, Error::OutOfMemory { .. } | Error::Compile { .. }) {
             self.root_cause = Some(error.clone());
         }
-        let (is_reported, is_dormant) = Default::default();
-        let failure = Arc::new(Failure { error: Mutex::new(error), is_reported, is_dormant });
         self.has_new_failure = true;
-        self.await_report(&failure);
-        failure
+        self.await_report(error)
     }
 
-    fn await_report(&mut self, failure: &Arc<Failure>) {
+    fn await_report(&mut self, error: Error) -> Arc<Failure> {
+        let (is_reported, is_trial) = Default::default();
+        let failure = Arc::new(Failure { error: Mutex::new(error), is_reported, is_trial });
         self.unreported.retain(|failure| !failure.is_reported.load(Relaxed));
-        failure.is_reported.store(false, Relaxed);
         if self.unreported.len() < MAX_UNREPORTED {
-            self.unreported.push(Arc::clone(failure));
+            self.unreported.push(Arc::clone(&failure));
         }
+        failure
     }
 
     fn report(&mut self, mut failure: Option<Arc<Failure>>, blame: Blame) -> Result<()> {

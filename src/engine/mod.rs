@@ -4,7 +4,7 @@ mod buffers;
 mod download;
 mod encoder;
 mod faults;
-mod gather;
+mod gathering;
 #[cfg(not(browser))]
 mod lend;
 mod observer;

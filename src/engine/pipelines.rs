@@ -1,16 +1,15 @@
 //! Compiles shaders, built-in and custom alike, and keeps them.
 
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 
 use super::Work;
 use super::faults::Doing;
-use super::proof::Proof;
 use crate::recording::{Access, BufferKind, BufferSlot, CustomShader, Dispatch, Shader};
 
 #[derive(Default)]
 pub(super) struct Cache {
     /// The built-in shaders have only so many variants, so these are all kept.
-    pub built_in: Vec<Arc<Pipeline>>,
+    built_in: Vec<Arc<Pipeline>>,
     /// Each is kept as long as its shader is.
     custom: Vec<(Weak<CustomShader>, Arc<Pipeline>)>,
 }
@@ -18,8 +17,6 @@ pub(super) struct Cache {
 pub(super) struct Pipeline {
     /// None for a user's.
     pub shader: Option<Shader>,
-    /// The trial that first ran it.
-    pub proof: OnceLock<Arc<Proof>>,
     pub pipeline: wgpu::ComputePipeline,
     layouts: Vec<wgpu::BindGroupLayout>,
     slots: Vec<BufferSlot>,
@@ -90,7 +87,7 @@ impl Work<'_> {
                 compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
                 cache: None,
             });
-            Pipeline { shader: shader.cloned(), proof: OnceLock::new(), pipeline, layouts, slots: code.slots.clone() }
+            Pipeline { shader: shader.cloned(), pipeline, layouts, slots: code.slots.clone() }
         }))
     }
 }

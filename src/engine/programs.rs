@@ -33,6 +33,8 @@ pub(crate) struct Play<'a> {
 pub(super) struct Cache {
     programs: Vec<(Box<dyn Any + Send>, Setting, Arc<Program>)>,
     bound: Vec<Arc<Bound>>,
+    /// Options have only so many combinations, so these are all kept.
+    pub proofs: Vec<Arc<Proof>>,
 }
 
 /// A recording, compiled.
@@ -40,6 +42,7 @@ pub(super) struct Program {
     pub scratch: Vec<u64>,
     pub commands: Vec<Command>,
     pub uniforms: Option<Owned>,
+    proof: Option<Arc<Proof>>,
 }
 
 pub(super) enum Command {
@@ -82,8 +85,8 @@ impl Program {
             .filter_map(|command| if let Command::Launch(launch) = command { Some(launch) } else { None })
     }
 
-    fn unproven(&self) -> impl Iterator<Item = &Arc<Proof>> {
-        self.launches().filter_map(|launch| launch.pipeline.proof.get()).filter(|proof| !proof.has_passed())
+    fn unproven(&self) -> Option<&Proof> {
+        self.proof.as_deref().filter(|proof| !proof.has_passed())
     }
 }
 
@@ -122,7 +125,7 @@ impl Work<'_> {
     pub(crate) fn play(&mut self, play: Play<'_>, arguments: &[(GpuArray, Usage)]) -> Result<()> {
         let program = self.program(play)?;
         // What a kernel computes is only as good as its trial.
-        let mut reads: Vec<_> = program.unproven().map(|proof| proof.health.clone()).collect();
+        let mut reads = Vec::from_iter(program.unproven().map(|proof| proof.health.clone()));
         let (mut writes, mut buffers) = (Vec::new(), Vec::new());
         for (array, usage) in arguments {
             reads.extend(usage.reads.then(|| array.health.clone()));
@@ -146,9 +149,9 @@ impl Work<'_> {
         Ok(())
     }
 
-    /// Readies the work, and says whether all its kernels have passed their trials by now.
-    pub(crate) fn is_proven(&mut self, play: Play<'_>) -> Result<bool> {
-        Ok(self.program(play)?.unproven().next().is_none())
+    /// Readies the work, and says whether it is still on trial with kernels that have plainer stand-ins.
+    pub(crate) fn may_fall_back(&mut self, play: Play<'_>) -> Result<bool> {
+        Ok(self.program(play)?.unproven().is_some_and(|proof| proof.distrust.is_some()))
     }
 
     fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
@@ -156,13 +159,8 @@ impl Work<'_> {
         if let Some((.., program)) = touch(programs, |(key, known, _)| work.equals(&**key) && *known == setting) {
             return Ok(Arc::clone(program));
         }
-        let recording = work.record(setting);
-        if self.has_untried(&recording)
-            && let Some(trial) = work.trial(setting)?
-        {
-            self.prove(trial, distrust);
-        }
-        let program = self.compile(recording);
+        let proof = work.trial(setting.tuning).map(|trial| self.proof(trial, setting, distrust)).transpose()?;
+        let program = self.compile(work.record(setting), proof);
         let cache = &mut self.state.programs;
         if cache.programs.len() == MAX_PROGRAMS {
             let (.., oldest) = cache.programs.remove(0);
@@ -194,7 +192,11 @@ impl Work<'_> {
         Arc::new(bound)
     }
 
-    pub(super) fn compile(&mut self, Recording { scratch, steps }: Recording) -> Arc<Program> {
+    pub(super) fn compile(
+        &mut self,
+        Recording { scratch, steps }: Recording,
+        proof: Option<Arc<Proof>>,
+    ) -> Arc<Program> {
         let (mut commands, mut words) = (Vec::new(), Vec::<u32>::new());
         for step in steps {
             match step {
@@ -233,6 +235,6 @@ impl Work<'_> {
             self.write_buffer(&buffer, 0, &HostSource::Slice(&words));
             Owned(buffer)
         });
-        Arc::new(Program { scratch, commands, uniforms })
+        Arc::new(Program { scratch, commands, uniforms, proof })
     }
 }

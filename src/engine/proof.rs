@@ -1,4 +1,4 @@
-//! Tries each kernel on a known answer, just ahead of its first use. Nothing waits for the trial but a read.
+//! Tries each kernel on a known answer, just ahead of its first use with such options. Nothing waits for the trial but a read.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -10,18 +10,19 @@ use super::Work;
 use super::buffers::Owned;
 use super::download::{read_mapped, unreadable};
 use super::faults::{Doing, Health};
-use crate::base::{Error, HostSource};
-use crate::recording::{Recording, Step, Trial};
+use crate::base::{Error, HostSource, Result};
+use crate::recording::{KnownAnswer, Setting, Trial};
 
 /// Set to the reason, once a kernel has failed its trial.
 pub(crate) type Distrust = Arc<OnceLock<String>>;
 
 pub(super) struct Proof {
-    name: &'static str,
+    trial: Trial,
+    setting: Setting,
     /// Spoilt by a failure, and read by all work that is queued before the trial has passed.
     pub health: Health,
     has_passed: AtomicBool,
-    distrust: Option<Distrust>,
+    pub distrust: Option<Distrust>,
 }
 
 impl Proof {
@@ -33,7 +34,9 @@ impl Proof {
         let reason = match failure {
             None => return self.has_passed.store(true, Relaxed),
             Some(error @ Error::WrongResult { .. }) => error.to_string(),
-            Some(error @ Error::Compile { .. }) => format!("the kernel {} failed its self-check: {error}", self.name),
+            Some(error @ Error::Compile { .. }) => {
+                format!("the kernel {} failed its self-check: {error}", self.trial.name)
+            }
             // No fault of the kernel's.
             Some(_) => return,
         };
@@ -42,22 +45,25 @@ impl Proof {
 }
 
 impl Work<'_> {
-    pub(super) fn has_untried(&self, recording: &Recording) -> bool {
-        let is_known = |shader| self.state.pipelines.built_in.iter().any(|known| known.shader.as_ref() == Some(shader));
-        recording
-            .steps
-            .iter()
-            .any(|step| matches!(step, Step::Dispatch { dispatch, .. } if !is_known(&dispatch.shader)))
+    /// The proof of an equal trial, or else that of this one, which is run now.
+    pub(super) fn proof(&mut self, trial: Trial, setting: Setting, distrust: Option<&Distrust>) -> Result<Arc<Proof>> {
+        let is_equal = |proof: &&Arc<Proof>| proof.setting == setting && trial.small.equals(&*proof.trial.small);
+        if let Some(proof) = self.state.programs.proofs.iter().find(is_equal) {
+            return Ok(Arc::clone(proof));
+        }
+        let (answer, distrust) = (trial.prepare(setting)?, distrust.filter(|_| trial.is_tuned).cloned());
+        let (health, has_passed) = Default::default();
+        let proof = Arc::new(Proof { trial, setting, health, has_passed, distrust });
+        self.state.programs.proofs.push(Arc::clone(&proof));
+        self.prove(answer, Arc::clone(&proof));
+        Ok(proof)
     }
 
     /// The trial is a submission of its own, so that its failure spoils only what its kernels go on to compute.
-    pub(super) fn prove(&mut self, Trial { name, recording, arguments, expected }: Trial, distrust: Option<&Distrust>) {
+    fn prove(&mut self, KnownAnswer { recording, arguments, expected }: KnownAnswer, proof: Arc<Proof>) {
         self.send();
-        let notes = self.state.observer.notes.take();
-        let program = self.compile(recording);
-        let (health, distrust) = (Health::default(), distrust.cloned());
-        let proof = Arc::new(Proof { name, health, has_passed: AtomicBool::new(false), distrust });
-        program.launches().for_each(|launch| _ = launch.pipeline.proof.set(Arc::clone(&proof)));
+        let (notes, name) = (self.state.observer.notes.take(), proof.trial.name);
+        let program = self.compile(recording, None);
 
         // Not from the pool, where these would only take room.
         let mut buffers = Vec::new();

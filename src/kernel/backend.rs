@@ -7,6 +7,7 @@ use crate::compiler::{Answer, Request};
 use crate::device::{Device, Lifetime, RawArray};
 use crate::engine::Boxed;
 use crate::recording::{BufferKind, CustomShader, Recordable, Recording, Setting, Slot, Step, Trial, Usage};
+use crate::tuning::Tuning;
 
 pub(crate) trait KernelBackend: wgpu::WasmNotSendSync {
     fn device(&self) -> &Device;
@@ -88,7 +89,7 @@ impl Recordable for Launch {
     }
 
     /// Only its author knows the answer.
-    fn trial(&self, _: Setting) -> Result<Option<Trial>> {
-        Ok(None)
+    fn trial(&self, _: Tuning) -> Option<Trial> {
+        None
     }
 }

@@ -98,13 +98,14 @@ fn every_file_of_shaders_is_in_some_variant() {
 #[test]
 fn every_trial_runs_the_shaders_of_its_call_on_a_small_input() {
     for (operation, setting) in every_call() {
-        let trial = operation.trial(setting).unwrap().expect("every operation has a known answer");
+        let description = operation.trial(setting.tuning).expect("every operation has a known answer");
+        let trial = description.prepare(setting).unwrap();
         let tried = shaders(&trial.recording);
         for shader in shaders(&operation.record(setting)) {
             assert!(tried.contains(&shader), "{} is not tried:\n{}", shader.name, shader.source());
         }
         let bytes: usize = trial.arguments.iter().map(|argument| argument.items::<u8>().len()).sum();
-        assert!(bytes < 1 << 20, "{bytes} bytes for {}", trial.name);
+        assert!(bytes < 1 << 20, "{bytes} bytes for {}", description.name);
         let outputs = &trial.arguments[trial.arguments.len() - trial.expected.len()..];
         assert!(
             outputs.iter().zip(&trial.expected).all(|(before, after)| before.items::<u32>() != after.items::<u32>())

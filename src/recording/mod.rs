@@ -14,4 +14,4 @@ pub(crate) use operation::{CpuArray, CpuArrays, Operation, Recordable, Setting};
 pub(crate) use params::{Param, Params, params};
 pub(crate) use shader::{Shader, wgsl};
 pub(crate) use steps::{Access, Dispatch, Memory, Recording, Slot, Step, Transfer};
-pub(crate) use trial::{Trial, scrambled};
+pub(crate) use trial::{KnownAnswer, Trial, scrambled};

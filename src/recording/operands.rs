@@ -71,6 +71,11 @@ impl Operand {
         matches!(self.role, Role::Output { .. })
     }
 
+    /// The input that an output takes the place of.
+    pub(crate) fn own_input(&self) -> Option<usize> {
+        if let Role::Output { may_be } = self.role { may_be.first().copied() } else { None }
+    }
+
     pub(crate) fn matrix(&self) -> Option<Matrix<()>> {
         if let Extent::Matrix(matrix) = self.extent { Some(matrix) } else { None }
     }

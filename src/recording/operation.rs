@@ -22,8 +22,8 @@ pub(crate) struct Setting {
 pub(crate) trait Recordable: Key {
     fn record(&self, setting: Setting) -> Recording;
 
-    /// Small work with a known answer, which runs every built-in shader that the recording does.
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>>;
+    /// None only where the recording runs no built-in shader.
+    fn trial(&self, tuning: Tuning) -> Option<Trial>;
 }
 
 /// A call's options and shapes, without its arrays. Its recording's arguments are its operands.

@@ -1,11 +1,21 @@
 //! Known answers, because drivers miscompile.
 
-use super::{CpuArray, CpuArrays, Operation, Recording, Setting};
+use super::{CpuArray, CpuArrays, Operation, Recording, Setting, Slot};
 use crate::base::{Bytes, Result};
 
+/// Small work that is held against its CPU form, bit for bit.
 pub(crate) struct Trial {
     /// What a failure calls the kernel.
     pub name: &'static str,
+    /// It keeps every option that picks a shader, or a branch in one. Calls with equal `small` share a trial.
+    pub small: Box<dyn Operation>,
+    /// Gives the word at each place of the inputs.
+    pub word: fn(u32) -> u32,
+    /// Its kernel is one of the tuning's, so the portable tuning may have another.
+    pub is_tuned: bool,
+}
+
+pub(crate) struct KnownAnswer {
     pub recording: Recording,
     /// What each argument starts with.
     pub arguments: Vec<Bytes>,
@@ -14,19 +24,17 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    /// Holds `small` against its CPU form, bit for bit. `word` makes a word of the inputs from scattered bits.
-    pub(crate) fn of(
-        name: &'static str,
-        small: &dyn Operation,
-        setting: Setting,
-        word: &dyn Fn(u32) -> u32,
-    ) -> Result<Option<Self>> {
-        let (mut arguments, mut expected, mut count) = (Vec::new(), Vec::new(), 0);
-        for operand in small.operands() {
+    pub(crate) fn prepare(&self, setting: Setting) -> Result<KnownAnswer> {
+        let (mut arguments, mut expected, mut slots) = (Vec::<Bytes>::new(), Vec::new(), Vec::new());
+        let mut words = (0..).map(self.word);
+        for (index, operand) in self.small.operands().into_iter().enumerate() {
             let mut bytes = Bytes::zeros(operand.shape().bytes())?;
-            for cell in bytes.items_mut() {
-                count += 1;
-                *cell = word(scrambled(count));
+            slots.push(Slot::argument(index));
+            if let Some(input) = operand.own_input().filter(|_| setting.in_place) {
+                slots[input] = slots[index];
+                bytes.items_mut::<u32>().copy_from_slice(arguments[input].items());
+            } else {
+                bytes.items_mut().iter_mut().zip(&mut words).for_each(|(cell, word)| *cell = word);
             }
             if operand.is_output() {
                 expected.push(Bytes::copy_of::<u32>(bytes.items())?);
@@ -34,8 +42,10 @@ impl Trial {
             arguments.push(bytes);
         }
         let inputs = arguments[..arguments.len() - expected.len()].iter().map(CpuArray::Input);
-        small.on_cpu(&mut CpuArrays(inputs.chain(expected.iter_mut().map(CpuArray::Output)).collect()))?;
-        Ok(Some(Self { name, recording: small.record(Setting { in_place: false, ..setting }), arguments, expected }))
+        self.small.on_cpu(&mut CpuArrays(inputs.chain(expected.iter_mut().map(CpuArray::Output)).collect()))?;
+        let mut recording = Recording::default();
+        recording.include(self.small.record(setting), &slots);
+        Ok(KnownAnswer { recording, arguments, expected })
     }
 }
 

@@ -54,8 +54,8 @@ impl Recordable for Increment {
         recording
     }
 
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
-        Trial::of("increment", &Self { length: 9, ..*self }, setting, &|bits| bits)
+    fn trial(&self, _: Tuning) -> Option<Trial> {
+        Some(Trial { name: "increment", small: Box::new(Self { length: 9, ..*self }), word: |at| at, is_tuned: true })
     }
 }
 
@@ -123,8 +123,8 @@ impl Recordable for Nested {
         outer
     }
 
-    fn trial(&self, _: Setting) -> Result<Option<Trial>> {
-        Ok(None)
+    fn trial(&self, _: Tuning) -> Option<Trial> {
+        None
     }
 }
 

@@ -9,8 +9,10 @@ pub(super) mod tests;
 use crate::base::{ElementType, Result, Shape};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{
-    CpuArrays, Dispatch, Operand, Operation, Recordable, Recording, Setting, Shader, Slot, Trial, params, wgsl,
+    CpuArrays, Dispatch, Operand, Operation, Recordable, Recording, Setting, Shader, Slot, Trial, params, scrambled,
+    wgsl,
 };
+use crate::tuning::Tuning;
 
 const THREADS: u32 = 256;
 const EACH: u32 = 4;
@@ -70,8 +72,9 @@ impl Recordable for Gather {
     }
 
     /// Whole workgroups and a partial one, with some indices past the end.
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
+    fn trial(&self, _: Tuning) -> Option<Trial> {
         let small = Self { data: Shape { length: 1001, ..self.data }, count: 2 * (THREADS * EACH) as usize + 77 };
-        Trial::of("gather", &small, setting, &|bits| if bits % 4 == 0 { bits } else { bits % 1100 })
+        let word = |at| if at % 5 == 0 { scrambled(at) } else { scrambled(at) % 1100 };
+        Some(Trial { name: "gather", small: Box::new(small), word, is_tuned: false })
     }
 }

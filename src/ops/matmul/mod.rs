@@ -22,6 +22,7 @@ pub(crate) use product::Product;
 
 use crate::base::{ElementType, Matrix, Result};
 use crate::recording::{CpuArrays, Extent, Operand, Operation, Recordable, Recording, Role, Setting, Slot, Trial};
+use crate::tuning::Tuning;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Matmul {
@@ -111,7 +112,7 @@ impl Recordable for Matmul {
         recording
     }
 
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
-        trial::of(self, setting)
+    fn trial(&self, tuning: Tuning) -> Option<Trial> {
+        Some(trial::of(self, tuning))
     }
 }

@@ -1,16 +1,17 @@
-//! A small product that takes the same shaders as a given one: the same kernel, transposes and alignments.
+//! A small product that takes the same shaders as a given one: the same kernel, transposes, alignments and use of `c`.
 
 use super::choice::{self, Choice, Kernel};
 use super::kernels::FEW_PARTS;
 use super::{Matmul, Product};
-use crate::base::{Matrix, Result};
-use crate::recording::{Setting, Trial};
+use crate::base::Matrix;
+use crate::recording::{Trial, scrambled};
+use crate::tuning::Tuning;
 
-pub(super) fn of(matmul: &Matmul, setting: Setting) -> Result<Option<Trial>> {
+pub(super) fn of(matmul: &Matmul, tuning: Tuning) -> Trial {
     let product = matmul.product;
     let mut choice = Choice { kernel: Kernel::Naive, part_k: 1, aligns: [false; 2] };
     if product.reads_operands() {
-        choice = choice::choose(&product, matmul.algorithm, setting.tuning);
+        choice = choice::choose(&product, matmul.algorithm, tuning);
     }
     // A whole tile and a partial one each way.
     let (name, [tile_m, tile_n], part_k) = match choice.kernel {
@@ -24,22 +25,25 @@ pub(super) fn of(matmul: &Matmul, setting: Setting) -> Result<Option<Trial>> {
         parts if parts <= FEW_PARTS as usize => (2, part_k),
         _ => (FEW_PARTS + 1, 16),
     };
-    let side = |side: usize, tile: u32| if side == 1 { 1 } else { tile.next_multiple_of(4) as usize + 4 + side % 4 };
-    let (m, n, k) = (side(product.m, tile_m), side(product.n, tile_n), (parts * part_k - 3) as usize);
+    let odd = |count: usize| if count.is_multiple_of(4) { 0 } else { 3 };
+    let side = |side: usize, tile: u32, rest| if side == 1 { 1 } else { tile.next_multiple_of(4) as usize + 4 + rest };
+    let (m, n) = (side(product.m, tile_m, 3), side(product.n, tile_n, odd(product.n)));
+    let k = (parts * part_k - 3) as usize;
 
     let stored = |rows, cols, transposed, stride: usize| {
         let shape = if transposed { Matrix::new(cols, rows, ()) } else { Matrix::new(rows, cols, ()) };
-        shape.with_stride(shape.cols.next_multiple_of(4) + stride % 4)
+        shape.with_stride(shape.cols.next_multiple_of(4) + odd(stride))
     };
     let a = stored(m, k, product.transpose_a, product.a_stride);
     let b = stored(k, n, product.transpose_b, product.b_stride);
     let out = stored(m, n, false, product.out_stride);
     let alpha = if product.reads_operands() { 2.0 } else { 0.0 };
+    let beta = if product.reads_c() { 3.0 } else { 0.0 };
     let [a_stride, b_stride, out_stride] = [a, b, out].map(|shape| shape.stride);
-    let product =
-        Product { m, n, k, alpha, beta: 3.0, a_stride, b_stride, c_stride: out_stride, out_stride, ..product };
+    let product = Product { m, n, k, alpha, beta, a_stride, b_stride, c_stride: out_stride, out_stride, ..product };
     let small =
         Matmul { product, shapes: [a, b, out], c: Some(out), choice: Some(Choice { part_k, ..choice }), ..*matmul };
     // Small whole numbers, whose sums are exact in any order. None is a zero, whose sign might differ.
-    Trial::of(name, &small, setting, &|bits| ((1 + bits % 16) as f32).to_bits())
+    let word = |at| ((1 + scrambled(at) % 16) as f32).to_bits();
+    Trial { name, small: Box::new(small), word, is_tuned: matches!(choice.kernel, Kernel::RegisterTiled(_)) }
 }

@@ -11,8 +11,10 @@ pub use api::ScanOptions;
 use crate::base::{ElementType, Result, Shape};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{
-    CpuArrays, Dispatch, Operand, Operation, Params, Recordable, Recording, Setting, Shader, Slot, Trial, params, wgsl,
+    CpuArrays, Dispatch, Operand, Operation, Params, Recordable, Recording, Setting, Shader, Slot, Trial, params,
+    scrambled, wgsl,
 };
+use crate::tuning::Tuning;
 
 const SIDE: u32 = 16;
 const THREADS: u32 = SIDE * SIDE;
@@ -108,9 +110,12 @@ impl Recordable for Scan {
     }
 
     /// Three blocks of two tiles, the last of them partial. Floats are small whole numbers, whose sums are exact.
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
+    fn trial(&self, _: Tuning) -> Option<Trial> {
         let small = Self { data: Shape { length: 5 * TILE as usize + 77, ..self.data }, max_blocks: 3, ..*self };
-        let is_float = self.data.element == ElementType::F32;
-        Trial::of("scan", &small, setting, &|bits| if is_float { ((bits % 16) as f32).to_bits() } else { bits })
+        let word = match self.data.element {
+            ElementType::F32 => |at| ((scrambled(at) % 16) as f32).to_bits(),
+            _ => scrambled,
+        };
+        Some(Trial { name: "scan", small: Box::new(small), word, is_tuned: false })
     }
 }

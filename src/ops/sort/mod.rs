@@ -45,6 +45,8 @@ pub(crate) struct Sort {
     payload: Payload,
     /// With none, the fastest for the length.
     method: Option<Method>,
+    /// Of a radix pass. A trial has fewer, so that its blocks have several tiles.
+    max_blocks: u32,
 }
 
 impl Operation for Sort {
@@ -104,18 +106,23 @@ impl Recordable for Sort {
         }
     }
 
-    /// Whole tiles and a partial one, with repeated keys.
-    fn trial(&self, setting: Setting) -> Result<Option<Trial>> {
+    /// Whole tiles and a partial one, with repeated keys. The first tile of a radix pass has but one digit.
+    fn trial(&self, tuning: Tuning) -> Option<Trial> {
         let narrow = if self.is_wide() { wide::by_one_word(self) } else { *self };
-        let (method, radix, tile) = (narrow.method(setting.tuning), setting.tuning.radix, bitonic::tile(&narrow));
+        let (method, radix, tile) = (narrow.method(tuning), tuning.radix, bitonic::tile(&narrow));
         let (name, length) = match method {
-            Method::Radix => (radix.name, 2 * radix.tile() + 77),
+            Method::Radix => (radix.name, 4 * radix.tile() + 77),
             Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
             Method::Bitonic => ("bitonic sort", 2 * tile + 77),
             Method::Merge => ("merge sort", 2 * tile + 77),
         };
-        let small = Self { keys: Shape { length: length as usize, ..self.keys }, method: Some(method), ..*self };
-        Trial::of(name, &small, setting, &|bits| scrambled(bits % 3001))
+        let keys = Shape { length: length as usize, ..self.keys };
+        let small = Box::new(Self { keys, method: Some(method), max_blocks: 3, ..*self });
+        let word: fn(u32) -> u32 = match method {
+            Method::Radix => |at| scrambled(scrambled(at) % 3001) & if at < 8192 { 0x7fff_ff00 } else { !0 },
+            _ => |at| scrambled(scrambled(at) % 3001),
+        };
+        Some(Trial { name, small, word, is_tuned: method == Method::Radix })
     }
 }
 
@@ -126,7 +133,7 @@ impl Sort {
             SortAlgorithm::Radix => Some(Method::Radix),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
-        Self { keys, descending: options.descending, payload, method }
+        Self { keys, descending: options.descending, payload, method, max_blocks: radix::MAX_BLOCKS }
     }
 
     fn method(&self, tuning: Tuning) -> Method {

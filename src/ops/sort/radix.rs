@@ -10,7 +10,7 @@ const DIGITS: u32 = 256;
 const PASSES: usize = 4;
 const TREE_LEVELS: u32 = 9;
 /// Enough to fill a large GPU while counting. More would only deepen the tree.
-const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
+pub(super) const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
 /// From this length the tables stay under a tenth of the data, which takes blocks of a few tiles.
 const FRUGAL_FROM: u32 = 1 << 20;
 const COUNT_COST_A_KEY: u64 = 50;
@@ -35,7 +35,7 @@ pub(super) fn record(sort: &Sort, radix: &RadixPolicy) -> Recording {
     let has_values = payload != Payload::None;
     let tiles = length.div_ceil(radix.tile());
     let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };
-    let tiles_a_block = tiles.div_ceil(MAX_BLOCKS).max(fewest_tiles);
+    let tiles_a_block = tiles.div_ceil(sort.max_blocks).max(fewest_tiles);
     let blocks = tiles.div_ceil(tiles_a_block);
 
     let mut recording = Recording::default();

@@ -175,6 +175,91 @@ export const cases = {
           assertEqual(keys, three(), "the keys");
         }),
     ),
+  async "a fault in a branch that only some calls take is caught, whatever ran before"() {
+    const [counts, radix] = [Uint32Array.of(1, 2, 3, 4), { algorithm: "radix" }];
+    const matrix = (data) => ({ rows: 2, cols: 2, data });
+    const faults = {
+      "params.in_place != 0u": [(device) => device.scan(device.upload(counts)), (device) => device.scan(counts)],
+      "params.exclusive != 0u": [(device) => device.scan(counts), (device) => device.scan(counts, { exclusive: true })],
+      "bitcast<i32>(bits) >> 31u": [(device) => device.sort(counts), (device) => device.sort(three())],
+      "params.values_are_indices == 0u": [
+        (device) => device.sortPairs(counts, counts, radix),
+        (device) => device.argsort(counts, radix),
+      ],
+      "params.c_is_out != 0u": [false, true].map((inPlace) => async (device) => {
+        const [a, c] = [0, 1].map(() => matrix(device.upload(new Float32Array(4))));
+        return (await device.matmul(a, a, { beta: 1, c, out: inPlace ? c : undefined })).data.read();
+      }),
+    };
+    for (const [branch, [spared, hit]] of Object.entries(faults)) {
+      await editingShaders(
+        (code) =>
+          code.replaceAll(
+            branch,
+            branch.replace(/params\.\w+|31/, (part) => (part === "31" ? "30" : "0u")),
+          ),
+        () =>
+          withDevice({}, async (device) => {
+            await spared(device);
+            await device.finish();
+            await assertRefused("internal", /gave a wrong result in its self-check/, () => hit(device));
+          }),
+      );
+    }
+  },
+  "a fault that shows only in long sorts is caught by a short one": () =>
+    editingShaders(
+      (code) => code.replace(/(tile_offsets\[.*\] = )count;/, "$10u;"),
+      () =>
+        withDevice({}, (device) =>
+          assertRefused("internal", /self-check/, () => device.sort(three(), { algorithm: "radix" })),
+        ),
+    ),
+  "a host call's second try does not hide a resident call's failure, and a gather's turns nothing off": () =>
+    editingShaders(
+      (code) => (/TRY_ARRIVAL_ORDER = true|data_length/.test(code) ? "oops" : code),
+      () =>
+        withDevice({ profile: FAST }, async (device) => {
+          await assertRefused("compile", /compile/, () => device.gather(three(), Uint32Array.of(0)));
+          assertEqual([device.profile.sort], [FAST.sort], "the policy in use");
+          const resident = device.upload(three());
+          device.sort(resident, { algorithm: "radix", out: resident });
+          assertEqual(await device.sort(three(), { algorithm: "radix" }), [1, 2, 3]);
+          await assertRefused("compile", /compile/, () => device.finish());
+        }),
+    ),
+  "an exception in a later part of a long read rejects it": () =>
+    withDevice({}, async (device) => {
+      const words = new Uint32Array(2 ** 20).map((_, index) => index);
+      const [array, methods] = [device.upload(words), ["copyBufferToBuffer", "finish"]];
+      await device.finish();
+      for (const [prototype, name] of [
+        ...methods.map((name) => [GPUCommandEncoder.prototype, name]),
+        [GPUQueue.prototype, "submit"],
+      ]) {
+        let calls = 0;
+        function throwing(original, ...given) {
+          if (++calls === 2) throw new RangeError("injected");
+          return original(...given);
+        }
+        await intercept(prototype, name, throwing, () => assertRefused("internal", /injected/, () => array.read()));
+        assertEqual(await array.read(), words);
+      }
+    }),
+  "destroying an array that was never made spoils nothing beside it": () =>
+    withDevice({}, async (device) => {
+      const throwing = () => {
+        throw new RangeError("injected");
+      };
+      const dud = await intercept(GPUDevice.prototype, "createBuffer", throwing, () => device.upload(three()));
+      await assertRefused("internal", /injected/, () => device.finish());
+      const keys = device.upload(three());
+      device.batch(() => {
+        device.sort(keys, { out: keys });
+        dud.destroy();
+      });
+      assertEqual(await keys.read(), [1, 2, 3]);
+    }),
   async "whatever WebGPU throws fails at most that call"() {
     const methods = [
       [GPUDevice, "createBuffer createBindGroup createBindGroupLayout createCommandEncoder createComputePipeline"],
