@@ -35,6 +35,9 @@ const MISTAKES = {
     await kernel.execute();`,
   "a call that nobody awaited": `log(1);\ndevice.sort("keys"); // here\nlog(2);`,
   "a destroyed array": `const array = device.upload(new Float32Array(1));\narray.destroy();\narray.read(); // here`,
+  "a batch's callback": `device.batch(() => {\n  nothing(); // here\n});`,
+  "a wrong binding": `const kernel = await device.kernel({ wgsl: files["shader.wgsl"], ${OUTPUT} });
+    kernel.setDispatch([1]).setBinding({ out: "text" }).execute(); // here`,
   "a timer": `setTimeout(() => {\n  nothing(); // here\n}, 50);`,
   "a thrown string": `log(1);\nthrow "<b>text</b>"; // here`,
   "a name declared twice": `const a = 1;\nconst a = 2; // here\nlog(a);`,
@@ -55,14 +58,15 @@ for (const kind of ["chromium", "firefox"]) {
       await paste(page, "shader.wgsl", GOOD);
       for (const [name, script] of Object.entries(MISTAKES)) {
         if (kind === "firefox" && !IN_EACH_BROWSER.test(name)) continue;
-        await runScript(page, script);
+        await start(page, script);
+        await shows(page, "#status", /^Failed/);
         const lines = script.split("\n");
         const line = lines.findIndex((each) => each.includes("// here"));
         assert.match(await text(page, "#problem"), new RegExp(`^main.js:${line + 1}: `), name);
-        assert.deepEqual([await texts(page, MARKED), await text(page, "#status")], [[lines[line]], "Failed."], name);
+        assert.deepEqual(await texts(page, MARKED), [lines[line]], name);
       }
       await paste(page, "shader.wgsl", BAD);
-      await runScript(page, execute(`"const A = 1;\\n\\n" + files["shader.wgsl"]`));
+      await runScript(page, `await ${execute(`"const A = 1;\\n\\n" + files["shader.wgsl"]`)}`);
       assert.match(await text(page, "#problem"), /^shader.wgsl:4: .*line 4, column 14/);
     });
 
@@ -122,7 +126,7 @@ for (const kind of ["chromium", "firefox"]) {
   });
 }
 
-describe("what a script shows", () => {
+describe("a run", () => {
   const browser = useBrowser();
   const session = withEmptyStorage(browser);
 
@@ -168,6 +172,21 @@ describe("what a script shows", () => {
     await paste(page, "main.js", "export default ({ device }) => device.sort(1);");
     const failure = await page.evaluate(() => lab.run("blank").catch(({ name, code }) => [name, code]));
     assert.deepEqual(failure, ["CrossoverError", "invalid-argument"]);
+  });
+
+  test("a long WebGL run is waited for as it goes", async (t) => {
+    const lines = await runScript(
+      await openBlank(session, t),
+      `const { prototype } = WebGL2RenderingContext;
+      const { readPixels } = prototype;
+      let waits = 0;
+      prototype.readPixels = function (...args) { waits++; readPixels.apply(this, args); };
+      const webgl = "uniform highp sampler2D before; void main() { gl_FragColor = texture2D(before, vec2(0.5)) + 1.0; }";
+      const kernel = await (await openDevice({ backend: "cpu" })).kernel({ webgl, feedback: "before", ${OUTPUT} });
+      kernel.setBinding({ before: [0] }).execute(100);
+      console.log(waits >= 3, await kernel.getOutput());`,
+    );
+    assert.deepEqual(lines, ["true 100"]);
   });
 
   test("a worker that does not load is reported", async (t) => {

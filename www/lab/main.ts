@@ -21,8 +21,8 @@ let file = "";
 const withoutWebGpu = part<HTMLInputElement>("#without-webgpu");
 const picker = part<HTMLInputElement>("#picker");
 const runs = new RunView({ found, goTo });
-const workView = new WorkView(() => {
-  if (runs.findings?.files !== work.files) runs.clear(notRun);
+const workView = new WorkView((areFilesReplaced) => {
+  if (areFilesReplaced) runs.clear(notRun);
   showFile(file);
 });
 const editor = new Editor(part("#editor"), {

@@ -63,4 +63,7 @@ export type News =
   | { kind: "pending"; isPending: boolean }
   | Extract<Reply, { kind: "hire" | "dismiss" }>;
 
+/** From the page: that it has shown a canvas's pixels, or whether its tab can be seen. */
+export type Notice = { shown: number } | { isVisible: boolean };
+
 export type Tell = (news: News, transfer?: Transferable[]) => void;

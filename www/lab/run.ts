@@ -2,7 +2,7 @@
 import { CrossoverError } from "../library/error.ts";
 import type { WorkerClient } from "../worker/client.ts";
 import { hire } from "../worker/start.ts";
-import type { News, Order, Problem } from "./protocol.ts";
+import type { News, Notice, Order, Problem } from "./protocol.ts";
 
 const ERRORS: Record<string, ErrorConstructor> = { RangeError, ReferenceError, SyntaxError, TypeError };
 
@@ -27,7 +27,7 @@ export class Run {
       const handle = (news: News): void => {
         if (news.kind === "hire") hire(news.port, this.#team);
         else if (news.kind === "dismiss") this.#dismiss();
-        else if (news.kind === "pixels") requestAnimationFrame(() => port1.postMessage(news.id));
+        else if (news.kind === "pixels") requestAnimationFrame(() => this.#notify({ shown: news.id }));
         else if (news.kind === "returned") resolve(news.value);
         else if (news.kind === "threw") this.stop(asError(news.problem));
         hear(news);
@@ -41,10 +41,20 @@ export class Run {
       };
     });
     this.#worker.postMessage(order, [port2]);
+    document.addEventListener("visibilitychange", this.#followVisibility);
+    this.#followVisibility();
+  }
+
+  /** A comparison pauses while its tab is hidden. */
+  readonly #followVisibility = (): void => this.#notify({ isVisible: !document.hidden });
+
+  #notify(notice: Notice): void {
+    this.#port.postMessage(notice);
   }
 
   /** Nothing more is heard of the run, whatever it was doing. */
   stop(reason: Error = new CrossoverError("destroyed", "the run was stopped")): void {
+    document.removeEventListener("visibilitychange", this.#followVisibility);
     this.#port.onmessage = null;
     this.#worker.onerror = null;
     this.#port.close();

@@ -9,11 +9,11 @@ export function downloadWork({ example }: Work, text: string): void {
 }
 
 export class WorkView {
-  readonly #onChange: () => void;
-  #shown: { event?: Work["event"]; failure?: string } = {};
+  readonly #onChange: (areFilesReplaced: boolean) => void;
+  #shown: { event?: Work["event"]; failure?: string; keys?: string } = {};
 
   /** `onChange` hears that a button has changed the work. */
-  constructor(onChange: () => void) {
+  constructor(onChange: (areFilesReplaced: boolean) => void) {
     this.#onChange = onChange;
   }
 
@@ -26,16 +26,21 @@ export class WorkView {
   show(work: Work, all: Work[]): void {
     const unsaved = all.filter(({ failure }) => failure);
     const failure = unsaved.map(({ example, failure }) => example.id + failure).join();
-    const { copies, event } = work;
+    const { event } = work;
+    const keys = work.copyKeys.join();
     if (failure !== this.#shown.failure) fill(part("#unsaved"), unsaved.length > 0 && say(warning(unsaved)));
     if (event !== this.#shown.event) {
-      const undo = copies.find(({ key }) => key === event?.undo);
+      const undo = work.copies.find(({ key }) => key === event?.undo);
       const bringBack = undo && this.#button("bringBack", () => work.restore(undo));
       fill(part("#event"), event && say(event.text), bringBack && " ", bringBack);
     }
-    this.#shown = { event, failure };
-
+    if (keys !== this.#shown.keys) this.#showCopies(work);
+    this.#shown = { event, failure, keys };
     part("#kept").hidden = !work.isEdited || work.failure !== undefined;
+  }
+
+  #showCopies(work: Work): void {
+    const { copies } = work;
     part("#copies").hidden = copies.length === 0;
     fill(
       part("#copies summary"),
@@ -68,7 +73,7 @@ export class WorkView {
       say((words) => words[label]),
       () => {
         change();
-        this.#onChange();
+        this.#onChange(label !== "discard");
         part("#reset").focus();
       },
     );

@@ -32,7 +32,7 @@ export class Work {
   /** Why the files, or a copy, are only in memory. */
   failure: StoreFailure | undefined;
   /** What last happened to the files, other than typing. `undo` is the key of the copy that it left. */
-  event: { text: Phrase; undo?: string } | undefined;
+  event: { text: Phrase; undo?: string; endsWithTyping?: boolean } | undefined;
   /** Whether the user has run these files since they came from elsewhere. */
   hasBeenRun = false;
 
@@ -57,10 +57,14 @@ export class Work {
   }
 
   /** The latest first. Unreadable text counts as one, though it stays where it is until that place is needed. */
-  get copies(): Copy[] {
+  get copyKeys(): string[] {
     const { id } = this.example;
     const keys = [...storedKeys().filter((key) => key.startsWith(`${id}:`)), ...this.#unsavedCopies.keys()];
-    return [...(this.#isSeenUnreadable ? [id] : []), ...keys.sort().reverse()].map((key) => {
+    return [...(this.#isSeenUnreadable ? [id] : []), ...keys.sort().reverse()];
+  }
+
+  get copies(): Copy[] {
+    return this.copyKeys.map((key) => {
       const text = this.#unsavedCopies.get(key) ?? load(key) ?? "";
       const date = new Date(Number(key.split(":")[1]));
       return { key, text, date: Number.isNaN(date.getTime()) ? undefined : date, ...read(text) };
@@ -71,16 +75,17 @@ export class Work {
     if (this.files[name] === text) return;
     this.files = { ...this.files, [name]: text };
     this.#isUnsaved = true;
+    if (this.event?.endsWithTyping) this.event = undefined;
     this.save();
   }
 
   replace(files: Files, text: Phrase): void {
     this.refresh();
     if (areSame(files, this.files)) {
-      this.event = { text };
+      this.event = { text, endsWithTyping: true };
       return;
     }
-    this.event = { text, undo: this.#setOwnAside() };
+    this.event = { text, undo: this.#setOwnAside(), endsWithTyping: true };
     [this.files, this.hasBeenRun, this.#isUnsaved] = [files, false, true];
     this.save();
   }

@@ -1,12 +1,13 @@
 // lab-worker.js: runs one script, once. The page ends it.
-import { type News, type Order, SCRIPT, type Tell } from "../protocol.ts";
+import { setVisible } from "../../compare/index.ts";
+import { type News, type Notice, type Order, SCRIPT, type Tell } from "../protocol.ts";
 import { Canvases } from "./canvases.ts";
 import { captureConsole } from "./console.ts";
 import { watchLibrary } from "./library.ts";
 import { Log } from "./log.ts";
 import { Pending } from "./pending.ts";
 import { Problems } from "./problems.ts";
-import { paceQueues } from "./queue.ts";
+import { paceWebGl, paceWebGpu } from "./queue.ts";
 import { Script } from "./script.ts";
 import { sendable } from "./values.ts";
 
@@ -22,8 +23,10 @@ async function run({ files, withoutWebGpu }: Order, port: MessagePort): Promise<
   const pending = new Pending(script);
   const log = new Log(tell);
   const canvases = new Canvases(tell);
-  const library = watchLibrary({ files, problems, pending, tell, unpaced: paceQueues() });
-  port.onmessage = ({ data: id }) => canvases.markShown(id);
+  const library = watchLibrary({ files, problems, pending, tell, unpaced: paceWebGpu() });
+  port.onmessage = ({ data }: MessageEvent<Notice>) =>
+    "shown" in data ? canvases.markShown(data.shown) : setVisible(data.isVisible);
+  paceWebGl();
   captureConsole(log);
   addEventListener("error", (event) => problems.hear(event, event.error ?? event.message));
   addEventListener("unhandledrejection", (event) => problems.hear(event, event.reason));

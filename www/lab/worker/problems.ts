@@ -22,9 +22,9 @@ export interface Origin {
   shaders: ShaderText[];
 }
 
-const LIBRARY_POSITION = /line (\d+), column (\d+)/g;
+const LIBRARY_POSITION = /\bline \d+(, column \d+)?/g;
 /** The browser's own compiler's, whose lines are the user's only for WGSL. */
-const EITHER_POSITION = /line (\d+), column (\d+)|:(\d+):(\d+)(?= error)/g;
+const EITHER_POSITION = /\bline \d+(, column \d+)?|:\d+:\d+(?= error)/g;
 
 export class Problems {
   readonly #files: Files;
@@ -40,7 +40,8 @@ export class Problems {
   }
 
   noteOrigin(thrown: unknown, origin: Origin): void {
-    if (thrown instanceof Error && !this.#origins.has(thrown)) this.#origins.set(thrown, origin);
+    // Any other error came from a callback of the script's, and its stack says where.
+    if (thrown instanceof CrossoverError && !this.#origins.has(thrown)) this.#origins.set(thrown, origin);
   }
 
   /** For an event about what nobody caught. */
@@ -83,7 +84,7 @@ export class Problems {
     const inShader: Place[] = [];
     if (!shader) return { message: text, inShader };
     const message = text.replace(shader.target === "wgsl" ? EITHER_POSITION : LIBRARY_POSITION, (position) => {
-      const [line, column] = (position.match(/\d+/g) as string[]).map(Number);
+      const [line, column = 1] = (position.match(/\d+/g) as string[]).map(Number);
       const place = inShader.length < MOST_PROBLEMS && findInFiles(this.#files, shader.source, line, column);
       if (!place) return `the shader's line ${line}, column ${column}`;
       inShader.push(place);

@@ -21,7 +21,29 @@ function replace<T extends object>(
   });
 }
 
-export function paceQueues(): Unpaced {
+/** After a round that began at `start`. */
+function nextAllowance(allowance: number, start: number): number {
+  const fitting = Math.floor((allowance * ROUND_MS) / (performance.now() - start + 1));
+  return Math.max(1, Math.min(fitting, 2 * allowance, MOST_ALLOWANCE));
+}
+
+/** WebGL can be waited for on the spot, by reading a pixel. */
+export function paceWebGl(): void {
+  if (!("WebGL2RenderingContext" in globalThis)) return;
+  let [flushes, allowance, start] = [0, FIRST_ALLOWANCE, 0];
+  replace(WebGL2RenderingContext.prototype, "flush", (original, args, gl) => {
+    original(args);
+    if (flushes++ === 0) start = performance.now();
+    if (flushes < allowance) return;
+    const bound = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
+    [flushes, allowance] = [0, nextAllowance(allowance, start)];
+  });
+}
+
+export function paceWebGpu(): Unpaced {
   if (!("gpu" in navigator)) return (work) => work();
   const { onSubmittedWorkDone } = GPUQueue.prototype;
   const busyQueues = new Set<GPUQueue>();
@@ -48,8 +70,7 @@ export function paceQueues(): Unpaced {
       busyQueues.clear();
       await Promise.allSettled(queues.map((queue) => onSubmittedWorkDone.call(queue)));
       finished = Math.max(finished, awaited);
-      const fitting = Math.floor((allowance * ROUND_MS) / (performance.now() - start + 1));
-      allowance = Math.max(1, Math.min(fitting, 2 * allowance, MOST_ALLOWANCE));
+      allowance = nextAllowance(allowance, start);
       release();
     }
   }
