@@ -134,7 +134,7 @@ describe("without WebGPU", () => {
         ]);
         const runs = all.map((element) => element.run());
         const winner = await Promise.race(runs.map((run, index) => run.then(() => index)));
-        const rows = all[1 - winner].shadowRoot.querySelectorAll("[role=log] tr").length;
+        const rows = all[1 - winner].shadowRoot.querySelectorAll("[role=log] li").length;
         await Promise.all(runs);
         return rows;
       });

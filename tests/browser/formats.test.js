@@ -137,6 +137,24 @@ test("a name that the browser hides or shortens is told as that", () => {
   assert.match(naming("apple"), /Adapter: apple \(the browser gives no model\)/);
 });
 
+test("a range is in the unit of its median", () => {
+  const markdown = told(({ report }, sweep) => {
+    for (const { results } of [report, sweep.reports[0]])
+      Object.assign(results[0], { minMs: 0.588, medianMs: 1.24, maxMs: 1.94 });
+  });
+  assert.match(markdown, /CPU, one core \| 1\.24 ms \(0\.588–1\.94 ms, 5 samples\)/);
+  assert.match(markdown, /256 keys \| 1\.24 ms \(0\.588–1\.94 ms\)/);
+});
+
+test("a report of 64-bit keys is saved, opened and told", () => {
+  for (const keys of ["f64", "i64", "u64"]) {
+    const markdown = told(({ report }) =>
+      Object.assign(report, { ownData: true, workload: { ...report.workload, keys } }),
+    );
+    assert.match(markdown, new RegExp(`65,536 keys · ${keys} · Your data`));
+  }
+});
+
 test("a damaged results file is refused by field, or opens and stays text", () => {
   const places = (value, path = []) =>
     typeof value === "object"

@@ -7,6 +7,7 @@ import {
   call,
   copied,
   downloaded,
+  FULL_PRODUCT,
   openEmbed,
   patchWorker,
   press,
@@ -17,7 +18,7 @@ import {
 
 const IPHONE =
   "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 Version/26.0 Mobile/15E148 Safari/604.1";
-const SORT = "<gpu-crossover></gpu-crossover>";
+const SORT = '<gpu-crossover view="full"></gpu-crossover>';
 const reporting = (name, value) => (page) =>
   page.evaluateOnNewDocument(`Object.defineProperty(navigator, "${name}", { value: ${JSON.stringify(value)} })`);
 
@@ -48,7 +49,7 @@ describe("without WebGPU", () => {
     await shows(page, `This sweep stopped at ${last.toLocaleString("en")} keys`);
 
     await press(page, "Find the crossover");
-    await shows(page, "Dashed lines");
+    await shows(page, "This device (2)");
     await press(page, "Cancel");
     await shows(page, "This sweep was cut short");
     const { sweeps } = JSON.parse(await downloaded(page, "Download JSON"));
@@ -60,12 +61,12 @@ describe("without WebGPU", () => {
     assert.match(await copied(page, () => press(page, "Copy as Markdown")), /sweep stopped at.*was cut short/s);
 
     await call(page, "sweep");
-    assert.doesNotMatch(await textOf(page, ".sweep"), /cut short|Dashed/);
+    assert.doesNotMatch(await textOf(page, ".sweep"), /cut short|\(2\)/);
   });
 
   test("on an iPhone the page promises less memory, and doubts the count of cores", async (t) => {
     await patchWorker(session, t, () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
-    const page = await openEmbed(session, t, SMALL_PRODUCT, reporting("userAgent", IPHONE));
+    const page = await openEmbed(session, t, FULL_PRODUCT, reporting("userAgent", IPHONE));
     await shows(page, "up to 400 MB of memory");
     await call(page, "run");
     await appears(page, "[data-id=cpu-all-cores]");

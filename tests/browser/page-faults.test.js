@@ -9,6 +9,7 @@ import {
   openEmbed,
   override,
   patchWorker,
+  press,
   SMALL_PRODUCT,
   shows,
   textOf,
@@ -39,7 +40,7 @@ describe("with WebGPU", () => {
     const page = await openEmbed(session, t, SMALL_PRODUCT);
     assert.equal((await call(page, "run")).code, "device-lost");
     await shows(page, "The GPU was lost");
-    assert.match(await textOf(page, "[role=log]"), /CPU, one core.*Correct/s);
+    assert.match(await textOf(page, "[role=log]"), /Best CPU.*Correct/s);
     restore();
     assertAllCorrect(await call(page, "run"), 5);
     assert.equal(await textOf(page, ".tasks"), "");
@@ -56,6 +57,7 @@ describe("with WebGPU", () => {
     const log = await textOf(page, "[role=log]");
     assert.match(log, /A result was wrong.*GPU, resident.*Wrong/s);
     assert.doesNotMatch(log, /as fast/);
+    await press(page, "Details");
     await shows(page, "gave no timestamp queries");
   });
 

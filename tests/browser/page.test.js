@@ -1,27 +1,27 @@
 // The built page, from a sub-path, as its reader uses it.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import axe from "axe-core";
 import { useBrowser } from "./support/browser.js";
 import {
   appears,
+  assertAccessible,
   assertAllCorrect,
   call,
   choose,
   copied,
   downloaded,
+  FULL_PRODUCT,
   fixture,
   idle,
   inside,
+  OPENER,
   openEmbed,
   press,
+  pressOnPage,
   SMALL_PRODUCT,
   shows,
   textOf,
 } from "./support/element.js";
-
-const OPENER = ".toolbar [type=file]";
-const pressOnPage = (page, label) => page.locator(`button::-p-text(${label})`).click();
 
 describe("with WebGPU", () => {
   const session = useBrowser();
@@ -84,7 +84,7 @@ describe("in Firefox", () => {
   const session = useBrowser("firefox");
 
   test("every contender is correct, and the polling is flagged", async (t) => {
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     assertAllCorrect(await call(page, "run"), 5);
     await shows(page, "Firefox looks for results only at intervals");
   });
@@ -142,7 +142,7 @@ describe("without WebGPU", () => {
   });
 
   test("a sweep draws as it goes, and shares its chart with another device's file", async (t) => {
-    const page = await openEmbed(session, t, "<gpu-crossover></gpu-crossover>");
+    const page = await openEmbed(session, t, '<gpu-crossover view="full"></gpu-crossover>');
     await press(page, "Find the crossover");
     await appears(page, ".chart canvas");
     await press(page, "The chart as a table");
@@ -157,21 +157,22 @@ describe("without WebGPU", () => {
       "With the data already on it, the GPU starts to win somewhere between 1,200 keys and 3,500 keys.",
     );
     await shows(page, "From a cold start, the GPU never wins, up to 65,536 keys.");
-    await shows(page, "Dashed lines: other.json · <b>Example</b> | GPU");
+    await shows(page, "<b>Example</b> | GPU", ".answer");
     assert.equal(await page.$(inside(".answer b")), null);
 
     const saved = await downloaded(page, "Download JSON");
     const markdown = await copied(page, () => press(page, "Copy as Markdown"));
     assert.match(markdown, /\\<b\\>Example\\<\/b\\> \\\| GPU/);
     assert.match(markdown, /^\| GPU, resident \| 0?\d+ µs \(.*\) \| .* \| Correct \|$/m);
-    const second = await openEmbed(session, t, "<gpu-crossover></gpu-crossover>");
+    const second = await openEmbed(session, t, '<gpu-crossover view="full"></gpu-crossover>');
     await choose(t, second, OPENER, "both.json", saved);
-    await shows(second, "Solid lines: both.json · No GPU");
-    await shows(second, "Dashed lines: both.json · <b>Example</b>");
+    await shows(second, "No GPU", ".answer");
+    await shows(second, "<b>Example</b>", ".answer");
+    assert.equal(await textOf(second, ".legend.names"), "both\nother");
 
     await choose(t, second, OPENER, "later.json", '{"format":"gpu-crossover-results","version":2}');
     await shows(second, "later.json is of version 2");
-    await shows(second, "Solid lines: both.json");
+    await shows(second, "both", ".legend.names");
   });
 
   test("the language follows lang, then the browser, and can be switched", async (t) => {
@@ -195,7 +196,7 @@ describe("without WebGPU", () => {
     };
     assert.equal(await keys("Tab", "ArrowRight", "Tab", "Home", "Tab", "Enter"), "Run");
     await shows(page, "Matrix product · 16 × 16");
-    assert.equal(await keys("Tab", "Enter", "Tab", "Tab"), "Cancel");
+    assert.equal(await keys("Tab", "Enter", "Tab"), "Cancel");
     await keys("Enter");
     await shows(page, "Cancelled");
     assert.equal(await keys(), "Run");
@@ -222,13 +223,7 @@ describe("without WebGPU", () => {
       await choose(t, page, OPENER, "other.json", await fixture("results-v1.json"));
       await appears(page, ".stack");
 
-      await page.evaluate(axe.source);
-      const violations = await page.evaluate(async () =>
-        (await window.axe.run()).violations.map(
-          ({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120))}`,
-        ),
-      );
-      assert.deepEqual(violations, []);
+      await assertAccessible(page);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     });
   }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { useBrowser } from "./support/browser.js";
-import { assertAllCorrect, call, openEmbed, override, patchWorker, SMALL_PRODUCT, shows } from "./support/element.js";
+import { assertAllCorrect, call, FULL_PRODUCT, openEmbed, override, patchWorker, shows } from "./support/element.js";
 
 const twoCores = () => Object.defineProperty(Object.getPrototypeOf(navigator), "hardwareConcurrency", { value: 2 });
 const ran = ({ results }) => results.map(({ id }) => id);
@@ -15,7 +15,7 @@ describe("with WebGPU", () => {
     await patchWorker(session, t, () => {
       GPUAdapter.prototype.requestDevice = () => new Promise(() => {});
     });
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     assertAllCorrect(await call(page, "run"), 0);
     await shows(page, "its GPU could not be used: the GPU gave no answer in 15 s.");
   });
@@ -35,7 +35,7 @@ describe("with WebGPU", () => {
         return resolveQuerySet.apply(this, given);
       };
     });
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     assertAllCorrect(await call(page, "run"), 5);
     await shows(page, "could not be measured: the GPU gave no answer in 15 s");
   });
@@ -48,7 +48,7 @@ describe("with WebGPU", () => {
         postMessage(message, transfer);
       };
     });
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     const report = await call(page, "run");
     assertAllCorrect(report, 3);
     assert.ok(ran(report).includes("javascript"));
@@ -65,7 +65,7 @@ describe("without WebGPU", () => {
 
   test("the page starts the team, so a worker need not be able to", async (t) => {
     await patchWorker(session, t, `() => { (${twoCores})(); self.Worker = class { constructor() { for (;;); } } }`);
-    const report = await call(await openEmbed(session, t, SMALL_PRODUCT), "run");
+    const report = await call(await openEmbed(session, t, FULL_PRODUCT), "run");
     assertAllCorrect(report, 0);
     assert.deepEqual(ran(report), ["cpu", "cpu-all-cores", "javascript"]);
   });
@@ -77,7 +77,7 @@ describe("without WebGPU", () => {
   ]) {
     test(`a member of the team that ${name}`, async (t) => {
       await patchWorker(session, t, twoCores);
-      const page = await openEmbed(session, t, SMALL_PRODUCT);
+      const page = await openEmbed(session, t, FULL_PRODUCT);
       await page.evaluate(`{
         let started = 0;
         window.Worker = class extends Worker {
@@ -114,13 +114,13 @@ describe("without WebGPU", () => {
     override(session, t, "/dist/gpu-crossover-compare-relaxed_bg.wasm", { stalls: true });
     const oneCore = () => Object.defineProperty(WorkerNavigator.prototype, "hardwareConcurrency", { value: 1 });
     await patchWorker(session, t, oneCore);
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     assert.equal((await call(page, "run")).relaxedSimd, false);
     await shows(page, "the browser reports no further core");
   });
 
   test("a download that nothing can replace is named", async (t) => {
-    const page = await openEmbed(session, t, SMALL_PRODUCT);
+    const page = await openEmbed(session, t, FULL_PRODUCT);
     const restore = override(session, t, "/dist/worker.js", { stalls: true });
     assert.equal((await call(page, "run")).code, "load-failed");
     await shows(page, "worker.js did not start: no answer in 15 s");

@@ -3,7 +3,7 @@ import { memoryBudget } from "../compare/surroundings.ts";
 import type { Mistake } from "../jobs/fields.ts";
 import { JOB_NAMES, JOBS, type Job } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
-import { button, type Child, field, fill, fold, h, notice } from "./dom.ts";
+import { button, type Child, field, fill, fold, h, hasFocus, notice } from "./dom.ts";
 import { applies, FIELDS, heavyBytes, KEYS, nameOf, type Settings } from "./settings.ts";
 
 interface Actions {
@@ -13,23 +13,40 @@ interface Actions {
   sweep(): void;
 }
 
+interface State {
+  settings: Settings;
+  mistakes: Mistake[];
+  /** The device's limit, once a run has found it. */
+  maxElements: number;
+  /** The largest size of a sweep. */
+  reach: number;
+  /** Run is a sweep, since there is a chart of the author's for it to join. */
+  joinsChart: boolean;
+}
+
 const SQUARE = { m: null, n: null, k: null };
 
 export class Controls {
   readonly view: HTMLElement;
+  readonly options: HTMLDetailsElement;
   readonly #language: Language;
+  readonly #run: HTMLElement;
+  readonly #sweep: HTMLElement;
   readonly #jobs: HTMLInputElement[];
   readonly #size = h("select", { name: "size" });
   readonly #options = new Map<keyof Settings, HTMLInputElement | HTMLSelectElement>();
   readonly #notices = h("div", { role: "status" });
   readonly #sweepCost = h("p", { class: "hint", id: "sweep-cost" });
+  #state: State | undefined;
 
   constructor(language: Language, actions: Actions, tuning: Child) {
     this.#language = language;
     const text = (phrase: Phrase): Text => language.text(phrase);
-    this.#jobs = JOB_NAMES.map((job) =>
-      h("input", { type: "radio", name: "job", value: job, onchange: () => actions.change({ job, size: null }) }),
-    );
+    this.#jobs = JOB_NAMES.map((job) => {
+      // A press on the job that stands in for a mistaken one changes no radio, and must still mend the mistake.
+      const onclick = () => actions.change(job === this.#state?.settings.job ? { job } : { job, size: null });
+      return h("input", { type: "radio", name: "job", value: job, onclick });
+    });
     const jobs = this.#jobs.map((radio) =>
       h(
         "label",
@@ -43,11 +60,16 @@ export class Controls {
       ),
     );
     this.#size.onchange = () => actions.change({ size: this.#size.value, ...SQUARE });
-    const sweep = button(
+    this.#run = button(
+      text((words) => words.run),
+      actions.run,
+      "primary",
+    );
+    this.#sweep = button(
       text((words) => words.findCrossover),
       actions.sweep,
     );
-    sweep.setAttribute("aria-describedby", this.#sweepCost.id);
+    this.#sweep.setAttribute("aria-describedby", this.#sweepCost.id);
     const options = KEYS.filter((key) => key !== "job" && key !== "size").map((key) => this.#option(key, actions));
 
     this.view = h(
@@ -70,25 +92,20 @@ export class Controls {
           text((words) => words.size),
           this.#size,
         ),
-        h(
-          "div",
-          { class: "row actions" },
-          button(
-            text((words) => words.run),
-            actions.run,
-            "primary",
-          ),
-          sweep,
-        ),
+        h("div", { class: "row actions" }, this.#run, this.#sweep),
       ),
       this.#sweepCost,
-      fold(
-        text((words) => words.options),
-        h("div", { class: "row options" }, ...options),
-        tuning,
-      ),
       this.#notices,
     );
+    this.options = fold(
+      text((words) => words.options),
+      h("div", { class: "row options" }, ...options),
+      tuning,
+    );
+  }
+
+  focus(): void {
+    this.#run.focus();
   }
 
   #option(key: Exclude<keyof Settings, "job" | "size">, actions: Actions): HTMLElement {
@@ -110,15 +127,42 @@ export class Controls {
       const value = control.type === "checkbox" ? control.checked && "true" : control.value;
       actions.change({ [name]: value || null });
     };
+    // Catches up with what was held back, and puts the default in a field that was emptied.
+    control.onblur = () => this.#state && !hasFocus(control) && this.#showOption(key, control, this.#state);
     return control.type === "checkbox" ? h("label", { class: "check" }, control, label) : field(label, control);
   }
 
-  /** `maxElements` is the device's limit, once a run has found it. */
-  show(settings: Settings, mistakes: Mistake[], maxElements: number): void {
+  show(state: State): void {
+    this.#state = state;
+    const { words, format } = this.#language;
+    const { settings, mistakes, reach, joinsChart } = state;
+    const { job, size } = settings;
+    const isSquare = (["m", "n", "k"] as const).every((key) => !applies(key, job) || (settings[key] ?? size) === size);
+    for (const radio of this.#jobs) radio.checked = radio.value === job;
+    this.#showSizes(state, isSquare);
+    for (const [key, control] of this.#options) this.#showOption(key, control, state);
+    this.#sweep.hidden = (this.#size.parentElement as HTMLElement).hidden = joinsChart;
+    this.#run.setAttribute("aria-describedby", joinsChart ? this.#sweepCost.id : "");
+
+    const sweepBytes = Math.min(heavyBytes(job, { size: reach }) ?? 0, memoryBudget());
+    fill(
+      this.#sweepCost,
+      (joinsChart ? words.joinCost : words.sweepCost)(sweepBytes ? format.bytes(sweepBytes) : ""),
+      reach < JOBS[job].sizes.most && ` ${words.capped(format.size(job, reach))}`,
+      !isSquare && h("b", {}, ` ${words.squareOnly}`),
+    );
+    const bytes = !joinsChart && heavyBytes(job, settings);
+    const notices = [
+      ...mistakes.map((mistake) => notice("error", format.mistake(mistake))),
+      ...(bytes ? [notice("warning", words.heavy(format.bytes(bytes)))] : []),
+    ];
+    // A screen reader speaks whatever is put there, new or not.
+    if (notices.map((each) => each.textContent).join("") !== this.#notices.textContent) fill(this.#notices, ...notices);
+  }
+
+  #showSizes({ settings, mistakes, maxElements }: State, isSquare: boolean): void {
     const { words, format } = this.#language;
     const { job, size, m = size, n = size, k = size } = settings;
-    for (const radio of this.#jobs) radio.checked = radio.value === job;
-
     const { least, most } = JOBS[job].sizes;
     const sizes = new Set([size]);
     for (let power = least; power <= most; power *= 2) sizes.add(power);
@@ -129,25 +173,23 @@ export class Controls {
         const label = format.size(job, value) + (bytes ? ` · ${words.heavySize(format.bytes(bytes))}` : "");
         return h("option", { value, disabled: JOBS[job].longest(value) > maxElements }, label);
       });
-    const square = (["m", "n", "k"] as const).every((key) => !applies(key, job) || (settings[key] ?? size) === size);
-    fill(this.#size, ...choices, !square && h("option", { value: "", disabled: true }, format.sides({ m, n, k })));
-    this.#size.value = square ? String(size) : "";
+    const other = isSquare ? mistakes.find(({ name }) => name === "size")?.text : format.sides({ m, n, k });
+    const next = h("select", {}, ...choices, other !== undefined && h("option", { value: "", disabled: true }, other));
+    // New options would close a list that the reader has open.
+    if (next.innerHTML !== this.#size.innerHTML) fill(this.#size, ...next.options);
+    const value = other === undefined ? String(size) : "";
+    if (this.#size.value !== value) this.#size.value = value;
+  }
 
-    for (const [key, control] of this.#options) {
-      const value = settings[key];
-      if (typeof value === "boolean") (control as HTMLInputElement).checked = value;
-      else control.value = String(value ?? size);
-      (control.parentElement as HTMLElement).hidden = !applies(key, job);
-    }
-
-    const bytes = heavyBytes(job, settings);
-    const sweepBytes = Math.min(heavyBytes(job, { size: most }) ?? 0, memoryBudget());
-    fill(this.#sweepCost, words.sweepCost(format.bytes(sweepBytes)));
-    const notices = [
-      ...mistakes.map((mistake) => notice("error", format.mistake(mistake))),
-      ...(bytes ? [notice("warning", words.heavy(format.bytes(bytes)))] : []),
-    ];
-    // A screen reader speaks whatever is put there, new or not.
-    if (notices.map((each) => each.textContent).join("") !== this.#notices.textContent) fill(this.#notices, ...notices);
+  /** A mistake stays in its field, so that putting the default there is a change that mends it. */
+  #showOption(key: keyof Settings, control: HTMLInputElement | HTMLSelectElement, { settings, mistakes }: State): void {
+    const value = settings[key];
+    const mistake = mistakes.find(({ name }) => name === control.name);
+    const text = mistake?.text ?? String(value ?? settings.size);
+    const isTypedIn = control.type === "number" && hasFocus(control);
+    if (typeof value === "boolean") (control as HTMLInputElement).checked = value;
+    else if (!isTypedIn && control.value !== text) control.value = text;
+    control.ariaInvalid = mistake ? "true" : null;
+    (control.parentElement as HTMLElement).hidden = !applies(key, settings.job);
   }
 }

@@ -20,6 +20,9 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
+/** Unlike `:focus`, this holds while the reader is in another window. */
+export const hasFocus = (element: Element): boolean => (element.getRootNode() as ShadowRoot).activeElement === element;
+
 export function button(label: Child, onclick: () => void, style = ""): HTMLButtonElement {
   return h("button", { type: "button", class: style, onclick }, label);
 }

@@ -1,42 +1,47 @@
 import type { CompareOptions, Progress, Report, Sweep } from "../compare/types.ts";
 import { JOBS } from "../jobs/index.ts";
-import { loadModule } from "../library/load-module.ts";
 import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
-import type { Saved } from "../results/saved.ts";
+import type { Opened } from "../results/open.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
 import type { CallOptions, WorkerClient } from "../worker/client.ts";
 import { Controls } from "./controls.ts";
-import { fill, fold, h, notice, styleSheet } from "./dom.ts";
-import { renderBreakdown, renderLadder } from "./explanations.ts";
-import { renderLog, type Shown } from "./log.ts";
+import { h, styleSheet } from "./dom.ts";
+import { Layout } from "./layout.ts";
+import { ownDataFold } from "./own-fold.ts";
+import { PRESENTATION, type Presentation, readPresentation } from "./presentation.ts";
+import { betweenPresses } from "./presses.ts";
+import { Published } from "./published.ts";
+import { ReportView } from "./report-view.ts";
+import { followColours } from "./scheme.ts";
 import { KEYS, nameOf, readSettings, type Settings } from "./settings.ts";
 import css from "./styles/index.css";
-import { lacksApi, whyNoGpu } from "./support.ts";
-import type { SweepView } from "./sweep-view.ts";
+import { loadSweeps } from "./sweeps/load.ts";
+import type { SweepView } from "./sweeps/view.ts";
 import { shown, Tasks } from "./tasks.ts";
 import { toolbar } from "./toolbar.ts";
 import { Tuning } from "./tuning.ts";
 
 /** `<gpu-crossover>`. Its attributes are its settings; it fires "settingschange" when they change. */
 export class CrossoverElement extends HTMLElement {
-  static readonly observedAttributes: string[] = [...KEYS.map(nameOf), "lang", "autorun"];
+  static readonly observedAttributes: string[] = [...KEYS.map(nameOf), ...PRESENTATION, "lang", "autorun"];
 
+  readonly #root = this.attachShadow({ mode: "open" });
   readonly #language = new Language();
   readonly #tasks = new Tasks(this.#language);
-  readonly #tuning = new Tuning(this.#language, this.#tasks, () => this.#autorun());
+  readonly #tuning = new Tuning(this.#language, this.#tasks, () => this.#autorun(true));
+  readonly #reports = new ReportView(this.#language, () => {
+    this.#render();
+    this.#controls.focus();
+  });
+  readonly #published = new Published(this.#language);
   readonly #controls: Controls;
-  readonly #log = h("div", { role: "log", class: "log" });
-  readonly #breakdown = h("div", { class: "breakdown" });
-  readonly #ladder = h("div");
-  readonly #ladderFold = fold(
-    this.#language.text((words) => words.ladder),
-    this.#ladder,
-  );
-  readonly #sweepBox = h("div");
   readonly #toolbar: ReturnType<typeof toolbar>;
-  #sweepView: Promise<SweepView> | undefined;
-  #shown: Shown | undefined;
-  #sweeps: Sweep[] = [];
+  readonly #layout: Layout;
+  readonly #renderSettings: () => void;
+  readonly #followColours: () => void;
+  #sweepView: SweepView | undefined;
+  /** Whether a sweep came later than the report. */
+  #chartIsLatest = false;
   #maxElements = Number.POSITIVE_INFINITY;
   /** The settings that were last announced, and run if `autorun` is set. */
   #settled: string | undefined;
@@ -45,38 +50,31 @@ export class CrossoverElement extends HTMLElement {
     super();
     const language = this.#language;
     const actions = {
-      change: (attributes: Record<string, string | null>) => {
-        for (const [name, text] of Object.entries(attributes)) {
-          if (text === null) this.removeAttribute(name);
-          else this.setAttribute(name, text);
-        }
-        // Puts a default back in a field that was emptied.
-        this.#showSettings();
-      },
-      run: () => void this.run().catch(shown),
+      change: (attributes: Record<string, string | null>) => this.#change(attributes),
+      run: () => this.#start(true),
       sweep: () => void this.sweep().catch(shown),
     };
     this.#controls = new Controls(language, actions, this.#tuning.view);
-    this.#toolbar = toolbar(
-      language,
-      () => ({ report: this.#shown?.report, sweeps: this.#sweeps }),
-      (saved, file) => this.#open(saved, file),
-    );
-
-    const card = h("div", { class: "card" }, this.#controls.view, this.#tasks.view, this.#sweepBox, this.#log);
-    card.append(
-      this.#breakdown,
-      h("div", { class: "more" }, this.#ladderFold, this.#ownDataFold()),
-      this.#toolbar.view,
-    );
-    const root = this.attachShadow({ mode: "open" });
-    root.adoptedStyleSheets = [styleSheet(css)];
-    root.append(card);
-    language.watch(() => {
-      card.lang = language.code;
-      this.#showSettings();
-      this.#show(this.#shown);
+    const saved = () => ({ report: this.#reports.report, sweeps: this.#sweepView?.sweeps ?? [] });
+    this.#toolbar = toolbar(language, saved, (file) => this.#open(file));
+    const raceOwn = (shape: CompareOptions, inputs: (Numbers | Wide)[]) =>
+      this.#race(true, (worker, profile, options) =>
+        worker.call("compareOwn", [{ ...shape, profile }, inputs], options),
+      );
+    this.#layout = new Layout(language, {
+      controls: this.#controls,
+      reports: this.#reports,
+      status: [this.#tasks.view, this.#published.view],
+      toolbar: this.#toolbar.view,
+      ownData: ownDataFold(this, language, raceOwn, (problem) => this.#tasks.report(problem)),
     });
+
+    const shell = h("div", { class: "shell" }, this.#layout.card);
+    this.#followColours = followColours(shell);
+    this.#renderSettings = betweenPresses(shell, () => this.#render());
+    this.#root.adoptedStyleSheets = [styleSheet(css)];
+    this.#root.append(shell);
+    language.watch(() => this.#render());
   }
 
   /** What the attributes say, with a default for each that is missing or not understood. */
@@ -84,47 +82,46 @@ export class CrossoverElement extends HTMLElement {
     return readSettings((name) => this.getAttribute(name)).settings;
   }
 
-  /** What the Run button does, off the main thread. The log is written when this resolves. */
-  async run(): Promise<Report> {
-    const { settings } = this;
-    this.#settle(false);
-    const { report } = await this.#race(async (worker, profile, options) => ({
-      report: await worker.call("compare", [{ ...settings, profile }], options),
-    }));
-    return report;
+  /** Races at the chosen size, off the main thread. The log is written when this resolves. */
+  run(): Promise<Report> {
+    return this.#compare(true);
   }
 
   /** What the "Find the crossover" button does. */
   async sweep(): Promise<Sweep> {
-    const { size, m, n, k, ...options } = this.settings;
+    const { size, m, n, k, ...workload } = this.settings;
+    const options = { ...workload, maxSize: this.#reach };
     this.#settle(false);
-    let view: SweepView | undefined;
     let latest: Sweep | undefined;
     const onProgress = (progress: Progress<Sweep>): void => {
       this.#tasks.progress(options.job, progress);
       // A sweep that starts over after a hang takes the place of the first try only once it has got as far.
       if (progress.partial.reports.length < (latest?.reports.length ?? 1)) return;
       latest = progress.partial;
-      view?.showOwn(latest, false);
+      this.#chartIsLatest = true;
+      this.#sweepView?.showOwn(latest, false);
     };
     try {
       latest = await this.#tasks.run(async (worker) => {
-        view = await this.#loadSweepView();
+        await this.#loadSweepView();
         return this.#tuning.with((profile) => worker.call("sweep", [{ ...options, profile }], { onProgress }));
       });
+      this.#chartIsLatest = true;
       return latest;
     } finally {
       // A sweep that was cut short still answers for the sizes that it reached.
-      if (latest) view?.showOwn(latest, true);
+      if (latest) this.#sweepView?.showOwn(latest, true);
     }
   }
 
   /** Makes a pending `run()` or `sweep()` reject with an AbortError. */
   cancel(): void {
+    this.#published.next = undefined;
     this.#tasks.cancel();
   }
 
   connectedCallback(): void {
+    this.#followColours();
     this.attributeChangedCallback("lang");
   }
 
@@ -139,95 +136,152 @@ export class CrossoverElement extends HTMLElement {
 
   attributeChangedCallback(name: string, before?: string | null): void {
     if (name === "lang") this.#language.set(chooseLanguage(this.closest("[lang]")?.getAttribute("lang")));
-    else this.#showSettings();
+    if (name === "results" && before !== this.getAttribute(name)) this.#publish();
     if (name === "autorun" && before === null) this.#settled = undefined;
+    this.#renderSettings();
     // Several attributes that change together make one run.
     queueMicrotask(() => this.isConnected && this.#settle(true));
+  }
+
+  get #presentation(): Presentation {
+    return readPresentation((name) => this.getAttribute(name));
+  }
+
+  /** The largest size of a sweep. */
+  get #reach(): number {
+    const { most } = JOBS[this.settings.job].sizes;
+    return Math.min(this.#presentation.maxSize ?? most, most);
+  }
+
+  /** Whether the author's chart is there for the reader's lines to join. */
+  get #joinsChart(): boolean {
+    return this.#sweepView?.has(this.settings.job, "published") ?? false;
+  }
+
+  #change(attributes: Record<string, string | null>): void {
+    for (const [name, text] of Object.entries(attributes)) {
+      if (text === null) this.removeAttribute(name);
+      else this.setAttribute(name, text);
+    }
   }
 
   #settle(mayRun: boolean): void {
     const settings = JSON.stringify(this.settings);
     if (settings === this.#settled) return;
+    const isChange = this.#settled !== undefined && !this.#published.loading;
     this.#settled = settings;
+    if (isChange) this.#tasks.forgetOutcome();
     this.dispatchEvent(new Event("settingschange"));
-    if (mayRun) this.#autorun();
+    if (mayRun) this.#autorun(isChange);
   }
 
-  #autorun(): void {
-    if (this.hasAttribute("autorun")) this.run().catch(shown);
+  #autorun(isAsked: boolean): void {
+    if (this.hasAttribute("autorun")) this.#start(isAsked);
   }
 
-  /** Runs a comparison, and writes it to the log as it goes. */
+  /** What the Run button does. */
+  #start(isAsked: boolean): void {
+    const start = () => (this.#joinsChart ? this.sweep() : this.#compare(isAsked)).catch(shown);
+    if (this.#published.loading) this.#published.next = start;
+    else start();
+  }
+
+  async #compare(isAsked: boolean): Promise<Report> {
+    const { settings } = this;
+    this.#settle(false);
+    const { report } = await this.#race(isAsked, async (worker, profile, options) => ({
+      report: await worker.call("compare", [{ ...settings, profile }], options),
+    }));
+    return report;
+  }
+
+  /** Runs a comparison, and writes it to the log as it goes. Only one that `isAsked` for closes an opened report. */
   async #race<T extends { report: Report }>(
+    isAsked: boolean,
     call: (worker: WorkerClient, profile: TuningProfile | undefined, options: CallOptions) => Promise<T>,
   ): Promise<T> {
+    const reports = this.#reports;
+    const replaced = isAsked && reports.opened;
+    const show = (report: Report, whole: boolean): void => {
+      if (reports.opened === replaced) reports.opened = undefined;
+      if (!reports.opened) this.#chartIsLatest = false;
+      reports.own = { report, whole };
+      this.#render();
+    };
     const onProgress = (progress: Progress<Report>): void => {
       const report = progress.partial;
       this.#tasks.progress(report.job, progress);
-      // A screen reader hears the table once, and not again with each row.
-      this.#log.ariaBusy = "true";
-      if (report.results.length > 0) this.#show({ report, whole: false });
+      reports.busy = true;
+      if (report.results.length > 0) show(report, false);
     };
     try {
       const outcome = await this.#tasks.run((worker) =>
         this.#tuning.with((profile) => call(worker, profile, { onProgress })),
       );
       this.#maxElements = outcome.report.device.maxElements;
-      this.#show({ report: outcome.report, whole: true });
-      this.#showSettings();
+      show(outcome.report, true);
       return outcome;
     } finally {
-      this.#log.ariaBusy = "false";
+      reports.busy = false;
     }
   }
 
-  #showSettings(): void {
+  #render(): void {
     const { settings, mistakes } = readSettings((name) => this.getAttribute(name));
-    this.#controls.show(settings, mistakes, this.#maxElements);
-  }
-
-  #show(latest: Shown | undefined): void {
-    this.#shown = latest;
-    const language = this.#language;
-    const { words } = language;
-    const invitation = [lacksApi() && notice("warning", whyNoGpu(words)), h("p", { class: "empty" }, words.invitation)];
-    fill(this.#log, ...(latest ? renderLog(latest, language) : invitation));
-    fill(this.#breakdown, ...(latest ? renderBreakdown(latest.report, language) : []));
-    fill(this.#ladder, latest && renderLadder(latest.report, language));
-    this.#ladderFold.hidden = !latest;
+    const { isCompact, scheme, ...presentation } = this.#presentation;
+    const { card } = this.#layout;
+    const reach = this.#reach;
+    card.lang = this.#language.code;
+    card.style.colorScheme = scheme ?? "";
+    this.#controls.show({
+      settings,
+      mistakes: [...mistakes, ...presentation.mistakes],
+      maxElements: this.#maxElements,
+      reach,
+      joinsChart: this.#joinsChart,
+    });
+    this.#reports.render(settings);
+    const hasChart = this.#sweepView?.has(settings.job) ?? false;
+    this.#layout.show(isCompact, hasChart && (this.#chartIsLatest || !this.#reports.report));
+    this.#sweepView?.render(settings, reach);
     this.#toolbar.refresh();
   }
 
-  #loadSweepView(): Promise<SweepView> {
-    this.#sweepView ??= loadModule("the chart", import("./sweep-view.ts")).then(
-      ({ SweepView }) =>
-        new SweepView(this.#sweepBox, this.#language, (sweeps) => {
-          this.#sweeps = sweeps;
-          this.#toolbar.refresh();
-        }),
-      (problem) => {
-        this.#sweepView = undefined;
-        throw problem;
-      },
-    );
+  async #loadSweepView(): Promise<SweepView> {
+    const { SweepView } = await loadSweeps();
+    this.#sweepView ??= new SweepView(this.#root, this.#layout.sweeps, this.#language, () => this.#render());
     return this.#sweepView;
   }
 
-  async #open({ report, sweeps }: Saved, file: string): Promise<void> {
-    if (sweeps.length > 0) (await this.#loadSweepView()).showOpened(sweeps, file);
-    if (report) this.#show({ report, whole: true, file });
+  async #open(source: File): Promise<string> {
+    const [view, { openFile }] = await Promise.all([this.#loadSweepView(), loadSweeps()]);
+    const opened = await openFile(source, this.#language);
+    const outcome = view.add(opened, "opened");
+    this.#showOpened(opened);
+    return outcome;
   }
 
-  #ownDataFold(): HTMLElement {
-    const details = fold(this.#language.text((words) => words.ownData));
-    const load = async (): Promise<void> => {
-      const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
-      if (details.children.length > 1) return;
-      const race = (shape: CompareOptions, inputs: (Numbers | Wide)[]) =>
-        this.#race((worker, profile, options) => worker.call("compareOwn", [{ ...shape, profile }, inputs], options));
-      details.append(ownData(this, this.#language, JOBS, race));
-    };
-    details.ontoggle = () => details.open && load().catch((problem) => this.#tasks.report(problem));
-    return details;
+  #showOpened({ report, sweeps, file }: Opened): void {
+    if (report) this.#reports.opened = { report, whole: true, file };
+    this.#chartIsLatest = sweeps.some(({ job }) => job === this.settings.job);
+    this.#render();
+  }
+
+  /** Shows the file that `results` names, in place of the one that it named before. */
+  #publish(): void {
+    const reports = this.#reports;
+    this.#sweepView?.withdrawPublished();
+    if (reports.opened?.report === this.#published.report) reports.opened = undefined;
+    this.#published.load(this.getAttribute("results"), async (address) => {
+      const [view, { openAddress, settingsToJoin }] = await Promise.all([this.#loadSweepView(), loadSweeps()]);
+      const opened = await openAddress(address, this.#language);
+      return () => {
+        view.add(opened, "published");
+        this.#change(settingsToJoin(opened, this));
+        this.#settle(false);
+        this.#showOpened(opened);
+        return opened.report;
+      };
+    });
   }
 }

@@ -16,32 +16,51 @@ export interface Shown {
   whole: boolean;
   /** The file that it was opened from. */
   file?: string;
+  /** It was measured with other settings than the controls show. */
+  isOther?: boolean;
 }
 
-export function renderLog({ report, whole, file }: Shown, language: Language): Child[] {
+export function renderLog(shown: Shown, language: Language): Child[] {
   const { words } = language;
+  const { report, file } = shown;
   const { device, waitFloorMs = 0 } = report;
-  const noGpu = device.backend === "cpu";
-  const tip = whole && advice(report, language);
+  const adapter = device.backend !== "cpu" && `${words.adapter}: ${adapterName(device, words)} · `;
   const hasTeam = report.results.some(({ id }) => id === "cpu-all-cores");
   return [
-    file !== undefined && notice("info", words.openedFrom(file)),
-    noGpu && file === undefined && notice("warning", whyNoGpu(words, device.reason)),
-    device.software && notice("warning", words.software),
-    report.results.some((result) => !result.correct) && notice("error", words.someWrong),
-    whole && sentenceList(verdicts(report, language)),
-    tip && notice("info", tip),
+    ...headline(shown, words.software, language),
     table(report, language),
-    h("p", { class: "hint" }, !noGpu && `${words.adapter}: ${adapterName(device, words)} · `, words.logBars),
+    h("p", { class: "hint" }, adapter, words.logBars),
     hasTeam && file === undefined && coresNotice(language),
     device.portableReason !== undefined && notice("warning", words.portable(device.portableReason)),
     floorNotice(waitFloorMs, file === undefined, language),
   ];
 }
 
-export function sentenceList(sentences: [id: string, sentence: string][]): Child {
+/** The verdicts, and what could make them worthless. `software` is the warning for such an adapter. */
+export function headline({ report, whole, file, isOther }: Shown, software: string, language: Language): Child[] {
+  const { words } = language;
+  const { device } = report;
+  const tip = whole && advice(report, language);
+  return [
+    device.backend === "cpu" && file === undefined && notice("warning", whyNoGpu(words, device.reason)),
+    device.software && notice("warning", software),
+    report.results.some((result) => !result.correct) && notice("error", words.someWrong),
+    whole && sentenceList(verdicts(report, language), isOther),
+    tip && notice("info", tip),
+  ];
+}
+
+export function sentenceList(sentences: [id: string, sentence: string][], isOther = false): Child {
   const items = sentences.map(([id, sentence]) => h("li", { "data-id": id }, sentence));
-  return items.length > 0 && h("ul", { class: "verdicts" }, ...items);
+  return items.length > 0 && h("ul", { class: isOther ? "verdicts other" : "verdicts" }, ...items);
+}
+
+/** Times lie orders of magnitude apart, so a bar is logarithmic, on a scale that holds all the `times`. */
+export function bar(time: number, times: number[]): HTMLElement {
+  const [least, most] = [Math.min(...times.filter((each) => each > 0)) / 3, Math.max(...times)];
+  const view = h("span", { class: "bar" });
+  view.style.width = `${100 * Math.max(0, Math.log(time / least) / Math.log(most / least)) || 0}%`;
+  return view;
 }
 
 export const coresNotice = ({ words }: Language): Child => browser() === "safari" && notice("info", words.safariCores);
@@ -55,11 +74,7 @@ export function floorNotice(floorMs: number, here: boolean, { words, format }: L
 
 function table(report: Report, language: Language): HTMLElement {
   const { words } = language;
-  const times = report.results.map((result) => result.medianMs).filter((time) => time > 0);
-  const [least, most] = [Math.min(...times) / 3, Math.max(...times)];
-  // Times lie orders of magnitude apart, so the bars are logarithmic.
-  const barLength = (time: number): number => Math.max(0, Math.log(time / least) / Math.log(most / least)) || 0;
-
+  const times = report.results.map((result) => result.medianMs);
   const isFused = JOBS[report.job].usesRelaxedSimd && report.relaxedSimd;
   const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
     const ownNote =
@@ -68,13 +83,18 @@ function table(report: Report, language: Language): HTMLElement {
     const head = h("th", { scope: "row" }, name, note !== undefined && h("small", {}, note));
     if (!measured) return h("tr", { "data-id": id }, head, h("td", { colspan: 4, class: "skipped" }, skipped));
     const { correct, medianMs } = measured.result;
-    const bar = h("span", { class: "bar" });
-    bar.style.width = `${100 * barLength(medianMs)}%`;
     return h(
       "tr",
       { "data-id": id },
       head,
-      h("td", { class: "time" }, h("b", {}, measured.median), " ", h("small", {}, measured.spread), bar),
+      h(
+        "td",
+        { class: "time" },
+        h("b", {}, measured.median),
+        " ",
+        h("small", {}, measured.spread),
+        bar(medianMs, times),
+      ),
       h("td", { class: "rate" }, measured.rate),
       h("td", { class: "speedup" }, measured.speedup),
       h("td", { class: correct ? "correct" : "wrong" }, measured.verdict),

@@ -100,6 +100,12 @@ export class Tasks {
     this.#render();
   }
 
+  /** For when the settings that it was about have changed. */
+  forgetOutcome(): void {
+    this.#outcome = undefined;
+    this.#render();
+  }
+
   #say(step: Phrase | undefined): void {
     this.#stepPhrase = step;
     this.#render();

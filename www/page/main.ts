@@ -1,16 +1,24 @@
 // The script of index.html: the words around the element, and the buttons that share it.
 import { button, copy, fill, h } from "../element/dom.ts";
-import type { Words } from "../words/en.ts";
-import { frameSnippet, scriptSnippet, writeLink } from "./links.ts";
+import { PRESENTATION, readPresentation } from "../element/presentation.ts";
+import type { PageWords } from "../words/page/en.ts";
+import { pageWords } from "../words/page/index.ts";
+import { type Attributes, frameSnippet, readLink, scriptSnippet, writeLink } from "./links.ts";
 import { mount } from "./mount.ts";
 
 const { element, language } = mount();
 const part = (selector: string): Element => document.querySelector(selector) as Element;
-const text = (name: Exclude<keyof Words["page"], "otherLink">): Text => language.text((words) => words.page[name]);
+const text = (name: Exclude<keyof PageWords, "otherLink" | "hostNeeds" | "schemes">): Text =>
+  language.text(() => pageWords(language)[name]);
+
+const { scheme } = readPresentation((name) => element.getAttribute(name));
+document.documentElement.style.colorScheme = scheme ?? "";
+const given = readLink(location.search).attributes.filter(([name]) => PRESENTATION.includes(name));
 
 /** A link carries a language only if someone chose one. */
 let chosenLanguage = new URLSearchParams(location.search).has("lang") ? language.code : undefined;
-const link = (): string => writeLink(location.href, element.settings, chosenLanguage);
+const link = (): string =>
+  writeLink(location.href, element.settings, chosenLanguage ? [...given, ["lang", chosenLanguage]] : given);
 
 function showLink(): void {
   try {
@@ -30,6 +38,27 @@ const switcher = button(text("otherLanguage"), () => {
 });
 language.watch(() => switcher.setAttribute("lang", other()));
 
+const schemes = (["auto", "light", "dark"] as const).map((value) =>
+  h(
+    "option",
+    { value, selected: value === scheme },
+    language.text(() => pageWords(language).schemes[value]),
+  ),
+);
+const schemeChoice = h("select", {}, ...schemes);
+
+function snippet(write: typeof scriptSnippet): string {
+  const extras: Attributes = [["lang", language.code]];
+  if (schemeChoice.value !== "auto") extras.push(["scheme", schemeChoice.value]);
+  for (const [name, value] of given) {
+    if (name === "max-size") extras.push([name, value]);
+    // The post is at another address.
+    if (name === "results" && value && URL.canParse(value, location.href))
+      extras.push([name, new URL(value, location.href).href]);
+  }
+  return write(location.href, element.settings, extras, pageWords(language).title);
+}
+
 const status = h("div", { role: "status" });
 const copier = (name: "copyLink" | "copyScript" | "copyFrame", content: () => string): HTMLElement =>
   button(text(name), () => copy(content(), status, language.words));
@@ -43,7 +72,13 @@ fill(
   h("h2", {}, text("share")),
   h("p", {}, text("shareHelp")),
   copier("copyLink", link),
-  copier("copyScript", () => scriptSnippet(location.href, element.settings)),
-  copier("copyFrame", () => frameSnippet(location.href, element.settings)),
+  copier("copyScript", () => snippet(scriptSnippet)),
+  copier("copyFrame", () => snippet(frameSnippet)),
+  h("label", {}, text("scheme"), schemeChoice),
   status,
+  h(
+    "p",
+    { class: "fine" },
+    language.text(() => pageWords(language).hostNeeds(location.host)),
+  ),
 );

@@ -2,6 +2,7 @@ import "../embed.ts";
 import { h } from "../element/dom.ts";
 import type { CrossoverElement } from "../element/element.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
+import { pageWords } from "../words/page/index.ts";
 import { readLink } from "./links.ts";
 
 /** Gives the document's element the settings in its address. That happens before `autorun` starts its run. */
@@ -13,7 +14,7 @@ export function mount(): { element: CrossoverElement; language: Language } {
   const language = new Language(chooseLanguage(element.getAttribute("lang")));
   language.watch(() => {
     document.documentElement.lang = language.code;
-    document.title = language.words.page.title;
+    document.title = pageWords(language).title;
     element.lang = language.code;
   });
   if (unknownVersion !== undefined) {
@@ -21,7 +22,7 @@ export function mount(): { element: CrossoverElement; language: Language } {
       h(
         "p",
         { role: "alert" },
-        language.text((words) => words.page.otherLink(unknownVersion)),
+        language.text(() => pageWords(language).otherLink(unknownVersion)),
       ),
     );
   }

@@ -1,13 +1,15 @@
 import type { Report, Sweep } from "../compare/types.ts";
 import type { Language } from "../words/language.ts";
-import { adapterName, advice, sweepNotes } from "./notes.ts";
+import { adapterName, advice } from "./notes.ts";
 import { describe, GROUPS, rows, verdicts } from "./rows.ts";
 import type { Saved } from "./saved.ts";
-import { answers, sweepTable, sweepTitle } from "./sweeps.ts";
+import { sweepNotes } from "./sweep-notes.ts";
+import { answers, sweepNames, sweepTable, sweepTitle } from "./sweeps.ts";
 
 export function toMarkdown({ report, sweeps }: Saved, language: Language): string {
+  const names = sweepNames(sweeps, language);
   const blocks = [
-    ...sweeps.flatMap((sweep) => sweepBlocks(sweep, language)),
+    ...sweeps.flatMap((sweep, index) => sweepBlocks(sweep, names[index], language)),
     ...(report ? reportBlocks(report, language) : []),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
@@ -32,9 +34,9 @@ function reportBlocks(report: Report, language: Language): string[] {
   ];
 }
 
-function sweepBlocks(sweep: Sweep, language: Language): string[] {
+function sweepBlocks(sweep: Sweep, name: string, language: Language): string[] {
   return [
-    `**${plain(sweepTitle(sweep, language))}**`,
+    `**${plain(`${name} · ${sweepTitle(sweep, language)}`)}**`,
     ...sweepNotes(sweep, language).map(plain),
     bullets(answers(sweep, false, language)),
     table(sweepTable(sweep, language)),
@@ -48,5 +50,5 @@ function table([header, ...body]: string[][]): string {
   return [header, header.map(() => "---"), ...body].map(line).join("\n");
 }
 
-/** An adapter's name may come from someone else's file, and must stay text. */
+/** A sweep's name, or an adapter's, may come from someone else's file, and must stay text. */
 const plain = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~!#@$]/g, "\\$&");

@@ -4,6 +4,8 @@ import { JOBS } from "../jobs/index.ts";
 import type { Workload } from "../jobs/types.ts";
 import type { Language } from "../words/language.ts";
 
+/** Stands for whichever CPU contender was the fastest. */
+export const BEST_CPU = "best-cpu";
 const GPU = ["gpu-cold", "gpu-round-trip", "gpu-resident"];
 const RUNGS = new Set(Object.values(JOBS).flatMap(({ rungs }) => rungs));
 export const GROUPS = {
@@ -11,6 +13,15 @@ export const GROUPS = {
   gpu: GPU,
   ladder: [...RUNGS].filter((id) => !GPU.includes(id)),
 };
+
+/** What the verdicts are about. */
+export const RIVALS = [BEST_CPU, ...GPU];
+
+/** A wrong result is never the best. */
+export function resultOf({ results }: Report, id: string): Result | undefined {
+  if (id !== BEST_CPU) return results.find((each) => each.id === id);
+  return results.filter(({ on, correct }) => on === "cpu" && correct).sort((a, b) => a.medianMs - b.medianMs)[0];
+}
 
 export interface Row {
   id: string;
@@ -24,7 +35,7 @@ export interface Row {
 export function rows(report: Report, ids: string[], { words, format }: Language): Row[] {
   return ids.flatMap((id): Row[] => {
     const name = format.contender(id, report.job);
-    const result = report.results.find((each) => each.id === id);
+    const result = resultOf(report, id);
     const skip = report.skipped.find((each) => each.id === id);
     if (skip)
       return [{ id, name, skipped: words.skipped[skip.cause](format.time(skip.predictedMs ?? 0, 1), skip.reason) }];
@@ -32,7 +43,7 @@ export function rows(report: Report, ids: string[], { words, format }: Language)
     const measured = {
       result,
       median: format.time(result.medianMs),
-      spread: words.spread(format.timeRange(result.minMs, result.maxMs), result.runs),
+      spread: words.spread(format.timeRange(result), result.runs),
       rate: format.rate(report.job, result.rate),
       speedup: result.speedup === undefined ? "–" : format.ratio(result.speedup),
       verdict: result.correct ? words.correct : words.wrong,

@@ -7,11 +7,16 @@ const FORMAT = "gpu-crossover-results";
 const VERSION = 1;
 export const MAX_SAVED_BYTES = 2_000_000;
 /** The chart tells devices apart by the dashes of their lines, and has this many kinds. */
-export const MAX_SWEEPS = 4;
+export const MAX_SWEEPS = 8;
+export const MAX_NAME_LENGTH = 80;
+
+export interface NamedSweep extends Sweep {
+  name?: string;
+}
 
 export interface Saved {
   report?: Report;
-  sweeps: Sweep[];
+  sweeps: NamedSweep[];
 }
 
 /** `path` names the first field that is missing or wrong. */
@@ -109,7 +114,7 @@ const report = record({
   skipped: list(skipped, 32),
   // A new setting must be optional here, since older files lack it.
   workload: record({
-    keys: oneOf("f32", "u32", "i32"),
+    keys: oneOf("f32", "u32", "i32", "f64", "u64", "i64"),
     distribution: oneOf("random", "sorted", "reversed", "few"),
     alpha: factor,
     beta: factor,
@@ -140,6 +145,7 @@ const crossover = record({
 });
 
 const sweep = record({
+  name: optional(where((value) => typeof value === "string" && value.length <= MAX_NAME_LENGTH)),
   version,
   job,
   device,

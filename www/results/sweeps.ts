@@ -1,15 +1,16 @@
 // A sweep as sentences and as a table, which the page and the Markdown share.
 import type { Report, Sweep } from "../compare/types.ts";
 import type { Language } from "../words/language.ts";
-import { adapterName, whyNoFurther } from "./notes.ts";
-import { describe, GROUPS, rows } from "./rows.ts";
-
-export const CHARTED = [...GROUPS.cpu, ...GROUPS.gpu];
+import { sweepWords } from "../words/sweeps/index.ts";
+import { adapterName } from "./notes.ts";
+import { BEST_CPU, describe, GROUPS, RIVALS, resultOf } from "./rows.ts";
+import { whyNoFurther } from "./sweep-notes.ts";
 
 const roundSize = (size: number): number => Math.round(Number(size.toPrecision(2)));
 
 /** One sentence a mode. `own` says "your GPU", and not "the GPU". */
-export function answers(sweep: Sweep, own: boolean, { words, format }: Language): [string, string][] {
+export function answers(sweep: Sweep, own: boolean, language: Language): [string, string][] {
+  const [words, { format }] = [sweepWords(language), language];
   const { job, crossovers } = sweep;
   return crossovers.map(({ mode, outcome, from, to, until, estimatedFrom }) => {
     // A size that was measured is given exactly, and one that lies between two is rounded.
@@ -17,7 +18,7 @@ export function answers(sweep: Sweep, own: boolean, { words, format }: Language)
     const size = (value: number, rounded: boolean): string =>
       format.size(job, rounded ? roundSize(value) : value).replace(" × ", "\u00a0×\u00a0");
     const gpu = own ? words.yourGpu : words.theGpu;
-    const sentence = words.crossover[outcome](words.modes[mode], gpu, size(from, start), size(to, end));
+    const sentence = words.crossover[outcome](language.words.modes[mode], gpu, size(from, start), size(to, end));
     const id = `gpu-${mode}`;
     const riders = [
       until && words.losesAgain(size(until, false)),
@@ -35,25 +36,39 @@ export function sweepTitle({ device, reports }: Sweep, language: Language): stri
   return parts.filter(Boolean).join(" · ");
 }
 
-function notRun({ results, skipped }: Report, id: string, { words, format }: Language): string {
-  const { cause, predictedMs } = skipped.find((each) => each.id === id) ?? {};
-  const isCarried = GROUPS.cpu.includes(id) && !results.some(({ on }) => on === "cpu");
-  if (isCarried && predictedMs) return words.estimate(format.time(predictedMs, 2));
+/** A name for each sweep, and no two alike. */
+export function sweepNames(sweeps: { name?: string }[], language: Language): string[] {
+  const names: string[] = [];
+  for (const { name = sweepWords(language).thisDevice } of sweeps) {
+    let unique = name;
+    for (let count = 2; names.includes(unique); count++) unique = `${name} (${count})`;
+    names.push(unique);
+  }
+  return names;
+}
+
+function notRun({ results, skipped }: Report, id: string, language: Language): string {
+  const words = sweepWords(language);
+  const among = skipped.filter((each) => (id === BEST_CPU ? GROUPS.cpu.includes(each.id) : each.id === id));
+  const predicted = among.flatMap(({ predictedMs }) => predictedMs || []);
+  const isCarried = !GROUPS.gpu.includes(id) && !results.some(({ on }) => on === "cpu");
+  if (isCarried && predicted.length > 0) return words.estimate(language.format.time(Math.min(...predicted), 2));
+  const cause = among[0]?.cause;
   return cause === "failed" ? words.failed : cause === "unneeded" ? "–" : words.notRun;
 }
 
-/** A header, then a row for each size. */
+/** A header, then a row for each size. The columns that the sentences are about come first. */
 export function sweepTable({ job, reports }: Sweep, language: Language): string[][] {
   const { words, format } = language;
+  const columns = [...RIVALS, ...GROUPS.cpu];
   const lines = reports.map((report) => [
     format.size(job, report.size),
-    ...CHARTED.map((id) => {
-      const measured = rows(report, [id], language)[0]?.measured;
-      if (!measured) return notRun(report, id, language);
-      const { minMs, maxMs, runs, correct } = measured.result;
-      if (!correct) return words.wrong;
-      return runs > 1 ? `${measured.median} (${format.timeRange(minMs, maxMs)})` : measured.median;
+    ...columns.map((id) => {
+      const result = resultOf(report, id);
+      if (!result) return notRun(report, id, language);
+      if (!result.correct) return words.wrong;
+      return format.time(result.medianMs) + (result.runs > 1 ? ` (${format.timeRange(result)})` : "");
     }),
   ]);
-  return [[words.size, ...CHARTED.map((id) => format.contender(id, job))], ...lines];
+  return [[words.size, ...columns.map((id) => format.contender(id, job))], ...lines];
 }

@@ -1,25 +1,8 @@
 type Names = Record<string, string | undefined>;
-type Sentence = (mode: string, gpu: string, from: string, to: string) => string;
 
 const keys = (count: number, text: string): string => `${text} ${count === 1 ? "key" : "keys"}`;
 
 export const en = {
-  page: {
-    lab: "Lab",
-    title: "From what size does your GPU beat your CPU?",
-    intro:
-      "A GPU is fast once it has the data, but compiling, uploading and reading back all take time. This page races the two on your own device, checks every result, and finds the size at which the GPU pulls ahead.",
-    share: "Share or embed",
-    shareHelp: "Each carries the current settings and the seed. Use the iframe on a site that strips scripts.",
-    copyLink: "Copy link",
-    copyScript: "Copy script snippet",
-    copyFrame: "Copy iframe snippet",
-    otherLink: (version: string) =>
-      `This link is of version ${version}, which this page cannot read. The defaults are used.`,
-    footer: "Rust and WGSL, compiled to WebAssembly, on WebGPU. Everything runs in this tab.",
-    otherLanguage: "日本語",
-  },
-
   job: "Job",
   size: "Size",
   keys,
@@ -30,7 +13,12 @@ export const en = {
   invitation: "Run races your CPU against your GPU, and checks each result. Nothing leaves this browser.",
   heavySize: (memory: string) => `slow, ${memory}`,
   heavy: (memory: string) => `This size needs about ${memory} of memory, and can take tens of seconds.`,
-  sweepCost: (memory: string) => `Finding the crossover takes about 20 seconds, and up to ${memory} of memory.`,
+  sweepCost: (memory: string) =>
+    `Finding the crossover takes about 20 seconds${memory && `, and up to ${memory} of memory`}.`,
+  joinCost: (memory: string) =>
+    `Run adds your device's lines. That takes about 20 seconds${memory && `, and up to ${memory} of memory`}.`,
+  capped: (size: string) => `It goes no further than ${size}.`,
+  squareOnly: "It uses square matrices, and ignores m, n and k.",
 
   options: "Options",
   optionNames: {
@@ -96,6 +84,7 @@ export const en = {
   columns: ["Contender", "Median time", "Rate", "vs best CPU", "Check"],
   groups: { cpu: "CPU", gpu: "GPU", ladder: "GPU by algorithm, resident" },
   contenders: {
+    "best-cpu": "Best CPU",
     cpu: "CPU, one core",
     "cpu-all-cores": "CPU, all cores",
     "gpu-cold": "GPU, cold",
@@ -107,6 +96,7 @@ export const en = {
     "gpu-tiled": "Tiled kernel",
   } as Names,
   contenderNotes: {
+    "best-cpu": "The fastest of Rust and JavaScript",
     cpu: "Rust, wasm and SIMD",
     javascript: "As anyone would write it",
     "gpu-cold": "With set-up and compiling",
@@ -119,9 +109,6 @@ export const en = {
   spread: (range: string, runs: number): string => (runs === 1 ? "1 sample" : `${range}, ${runs} samples`),
   correct: "Correct",
   wrong: "Wrong",
-  notRun: "Skipped",
-  failed: "Failed",
-  estimate: (time: string) => `${time}, estimated`,
   skipped: {
     slow: (time: string) => `Skipped: one run would take about ${time}`,
     "no-gpu": (): string => "Skipped: no WebGPU device",
@@ -152,6 +139,13 @@ export const en = {
     `The plainest kernels are in use, because faster ones failed a check on this GPU (${reason}).`,
   logBars: "Bars are logarithmic.",
 
+  question: "Which is faster, your CPU or your GPU?",
+  briefKey: "× is speed against the best CPU.",
+  softwareBrief: "A software adapter: these times say nothing about a real GPU.",
+  details: "Details",
+  otherSettings: "Measured with other settings than those chosen.",
+  close: "Close",
+
   modes: {
     cold: "From a cold start",
     "round-trip": "With upload and read-back",
@@ -160,35 +154,6 @@ export const en = {
   gpuWon: (mode: string, ratio: string) => `${mode}, the GPU is ${ratio} as fast as the best CPU contender.`,
   cpuWon: (mode: string, ratio: string) => `${mode}, the GPU loses: the CPU is ${ratio} as fast.`,
   tie: (mode: string) => `${mode}, the GPU is level with the CPU: the difference is within the noise.`,
-
-  crossoverTitle: "The crossover",
-  yourGpu: "your GPU",
-  theGpu: "the GPU",
-  crossover: {
-    from: (mode, gpu, from) => `${mode}, ${gpu} wins from about ${from}.`,
-    range: (mode, gpu, from, to) => `${mode}, ${gpu} starts to win somewhere between ${from} and ${to}.`,
-    always: (mode, gpu, from) => `${mode}, ${gpu} wins from ${from}, the smallest size measured.`,
-    level: (mode, gpu, from, to) =>
-      `${mode}, ${gpu} draws level with the CPU at ${from}, but never clearly wins up to ${to}.`,
-    never: (mode, gpu, _, to) => `${mode}, ${gpu} never wins, up to ${to}.`,
-  } satisfies Record<string, Sentence> as Record<"from" | "range" | "always" | "level" | "never", Sentence>,
-  losesAgain: (size: string) => `Past ${size}, the CPU is ahead again.`,
-  estimatedFrom: (size: string) => `From ${size} the CPU was too slow to run, so its time there is an estimate.`,
-  noFurther: {
-    slow: "Beyond that, the GPU was too slow to run.",
-    "too-large": "Beyond that, the arrays are past the GPU's limit.",
-    cpu: "Beyond that, the CPU was too slow to run, so the GPU may well win there.",
-  },
-  cutShort: {
-    unfinished: (size: string) => `This sweep was cut short, having reached ${size}. Its answers are rough.`,
-    memory: (size: string) =>
-      `This sweep stopped at ${size}: the device is a phone or reports little memory, and a larger size might end the tab.`,
-  },
-  leftOut: (contenders: string, size: string, reason: string) =>
-    `${contenders}: failed at ${size} (${reason}), and did not run again.`,
-  chartLabel: "Time against size for each contender, on logarithmic axes. The table below has the same figures.",
-  chartAsTable: "The chart as a table",
-  lineStyles: ["Solid lines", "Dashed lines", "Dotted lines", "Dash-dotted lines"],
 
   breakdown: "Where the GPU's time went",
   noBreakdown: (reason: string) => `Where the GPU's time went could not be measured: ${reason}.`,
@@ -248,10 +213,8 @@ export const en = {
   openResults: "Open results…",
   copied: "Copied.",
   copyByHand: "The clipboard is closed to this page. Copy the text from here:",
+  loadingResults: "Loading the saved results…",
   openedFrom: (file: string) => `Opened ${file}.`,
-  otherVersion: (file: string, version: string) => `${file} is of version ${version}, and this page reads version 1.`,
-  badResults: (file: string, path: string) =>
-    `${file} is not a results file of this page: "${path}" is missing or wrong.`,
   fileTooLarge: (file: string, bytes: string, limit: string) =>
     `${file} has ${bytes} bytes, past the limit of ${limit}. It was not read.`,
 

@@ -1,5 +1,6 @@
 // Numbers and structured messages as text.
 import { isCancellation } from "../compare/cancellation.ts";
+import type { Result } from "../compare/types.ts";
 import type { Mistake } from "../jobs/fields.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Sides } from "../jobs/types.ts";
@@ -24,6 +25,16 @@ const PREFIXES: Units = [
 /** The largest unit in which `value`, once rounded, is at least 1. */
 const unitFor = (value: number, units: Units, digits: number): Units[number] =>
   units.find(([factor]) => Number(value.toPrecision(digits)) >= factor) ?? units[units.length - 1];
+
+/** A failure that has words of its own, in whichever language is current. */
+export class Refusal extends Error {
+  readonly say: () => string;
+
+  constructor(say: () => string) {
+    super(say());
+    this.say = say;
+  }
+}
 
 export class Format {
   readonly #code: string;
@@ -60,9 +71,10 @@ export class Format {
     return `${this.#digits(ms / factor, digits)} ${unit}`;
   }
 
-  timeRange(leastMs: number, mostMs: number): string {
-    const [factor, unit] = unitFor(leastMs, TIME_UNITS, 3);
-    return `${this.#digits(leastMs / factor, 3)}–${this.#digits(mostMs / factor, 3)} ${unit}`;
+  /** In the unit of the median, beside which it stands. */
+  timeRange({ minMs, medianMs, maxMs }: Result): string {
+    const [factor, unit] = unitFor(medianMs, TIME_UNITS, 3);
+    return `${this.#digits(minMs / factor, 3)}–${this.#digits(maxMs / factor, 3)} ${unit}`;
   }
 
   rate(job: Job, perSecond: number): string {
@@ -109,6 +121,7 @@ export class Format {
   /** What went wrong in the reader's language, then the library's own words. */
   failure(problem: unknown): string {
     if (isCancellation(problem)) return this.#words.cancelled;
+    if (problem instanceof Refusal) return problem.say();
     const code = problem instanceof CrossoverError ? problem.code : "internal";
     return `${this.#words.failures[code]} (${problem instanceof Error ? problem.message : problem})`;
   }

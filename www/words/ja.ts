@@ -3,21 +3,6 @@ import type { Words } from "./en.ts";
 const keys = (_: number, text: string): string => `${text}個`;
 
 export const ja: Words = {
-  page: {
-    lab: "ラボ",
-    title: "GPUがCPUに勝つのは、どの大きさから？",
-    intro:
-      "GPUはデータさえ届けば高速ですが、コンパイル、転送、読み戻しには時間がかかります。このページはお使いの端末で両者を競わせ、すべての結果を検証し、GPUが逆転する大きさを探します。",
-    share: "共有と埋め込み",
-    shareHelp: "いずれも現在の設定とシードを含みます。スクリプトが使えないサイトではiframeを使ってください。",
-    copyLink: "リンクをコピー",
-    copyScript: "scriptタグをコピー",
-    copyFrame: "iframeタグをコピー",
-    otherLink: (version) => `このリンクはバージョン${version}のもので、読み取れません。既定値を使います。`,
-    footer: "RustとWGSLで書かれ、WebAssemblyとWebGPUで動きます。処理はすべてこのタブの中で完結します。",
-    otherLanguage: "English",
-  },
-
   job: "処理",
   size: "大きさ",
   keys,
@@ -28,7 +13,11 @@ export const ja: Words = {
   invitation: "「実行」を押すとCPUとGPUを競わせ、それぞれの結果を検証します。データはブラウザの外に出ません。",
   heavySize: (memory) => `重い、${memory}`,
   heavy: (memory) => `この大きさには約${memory}のメモリが必要で、数十秒かかることがあります。`,
-  sweepCost: (memory) => `逆転点の探索には約20秒かかり、メモリは最大${memory}です。`,
+  sweepCost: (memory) => `逆転点の探索には約20秒かかります。${memory && `メモリは最大${memory}です。`}`,
+  joinCost: (memory) =>
+    `「実行」でお使いの端末の線を加えます。約20秒かかります。${memory && `メモリは最大${memory}です。`}`,
+  capped: (size) => `探索は${size}までです。`,
+  squareOnly: "正方行列を使うため、m、n、kは無視します。",
 
   options: "詳細設定",
   optionNames: {
@@ -94,6 +83,7 @@ export const ja: Words = {
   columns: ["方式", "時間の中央値", "処理速度", "最速のCPUとの比", "検証"],
   groups: { cpu: "CPU", gpu: "GPU", ladder: "GPUのアルゴリズム別（常駐）" },
   contenders: {
+    "best-cpu": "最速のCPU",
     cpu: "CPU（1コア）",
     "cpu-all-cores": "CPU（全コア）",
     "gpu-cold": "GPU（初回）",
@@ -105,6 +95,7 @@ export const ja: Words = {
     "gpu-tiled": "タイル化カーネル",
   },
   contenderNotes: {
+    "best-cpu": "RustとJavaScriptのうち最速のもの",
     cpu: "Rust（WebAssembly、SIMD）",
     javascript: "ごく普通の書き方",
     "gpu-cold": "デバイス作成とコンパイルを含む",
@@ -117,9 +108,6 @@ export const ja: Words = {
   spread: (range, runs) => (runs === 1 ? "1回" : `${range}、${runs}回`),
   correct: "正しい",
   wrong: "誤り",
-  notRun: "省略",
-  failed: "失敗",
-  estimate: (time) => `${time}（推定）`,
   skipped: {
     slow: (time) => `省略：1回に約${time}かかる見込みです`,
     "no-gpu": () => "省略：WebGPUのデバイスがありません",
@@ -150,37 +138,17 @@ export const ja: Words = {
     `高速なカーネルがこのGPUでの検査に通らなかったため、最も基本的なカーネルを使っています（${reason}）。`,
   logBars: "棒は対数目盛です。",
 
+  question: "お使いのCPUとGPU、速いのはどちら？",
+  briefKey: "「倍」は最速のCPUとの速さの比です。",
+  softwareBrief: "ソフトウェアアダプターのため、この時間は実際のGPUの参考になりません。",
+  details: "詳しい結果",
+  otherSettings: "選択中の設定とは異なる設定で計測した結果です。",
+  close: "閉じる",
+
   modes: { cold: "初回の準備を含めると", "round-trip": "転送と読み戻しを含めると", resident: "データがGPU上にあれば" },
   gpuWon: (mode, ratio) => `${mode}、GPUの速さは最速のCPUの${ratio}です。`,
   cpuWon: (mode, ratio) => `${mode}、CPUの勝ちです。速さはGPUの${ratio}です。`,
   tie: (mode) => `${mode}、GPUとCPUは互角です。差は誤差の範囲内です。`,
-
-  crossoverTitle: "逆転点",
-  yourGpu: "お使いのGPU",
-  theGpu: "このGPU",
-  crossover: {
-    from: (mode, gpu, from) => `${mode}、${gpu}は約${from}から勝ちます。`,
-    range: (mode, gpu, from, to) => `${mode}、${gpu}が勝ち始めるのは${from}から${to}の間です。`,
-    always: (mode, gpu, from) => `${mode}、${gpu}は計測した最小の${from}から勝ちます。`,
-    level: (mode, gpu, from, to) => `${mode}、${gpu}は${from}でCPUと互角になりますが、${to}まで明確には勝ちません。`,
-    never: (mode, gpu, _, to) => `${mode}、${gpu}は${to}まで一度も勝ちません。`,
-  },
-  losesAgain: (size) => `${size}を超えると、再びCPUが上回ります。`,
-  estimatedFrom: (size) => `${size}以上ではCPUが遅すぎて実行していないため、その時間は推定値です。`,
-  noFurther: {
-    slow: "それより大きいと、GPUが遅すぎて実行していません。",
-    "too-large": "それより大きいと、配列がGPUの上限を超えます。",
-    cpu: "それより大きいとCPUが遅すぎて実行していないため、そこではGPUが勝つ可能性があります。",
-  },
-  cutShort: {
-    unfinished: (size) => `この探索は${size}まで進んだところで中断されました。結果は大まかなものです。`,
-    memory: (size) =>
-      `この探索は${size}で止めました。スマートフォンやメモリの少ない端末では、これより大きいとタブが落ちるおそれがあります。`,
-  },
-  leftOut: (contenders, size, reason) => `${contenders}：${size}で失敗し（${reason}）、その後は実行していません。`,
-  chartLabel: "方式ごとの、大きさに対する時間の両対数グラフです。同じ数値が下の表にあります。",
-  chartAsTable: "グラフを表で見る",
-  lineStyles: ["実線", "破線", "点線", "一点鎖線"],
 
   breakdown: "GPUの時間の内訳",
   noBreakdown: (reason) => `GPUの時間の内訳は計測できませんでした（${reason}）。`,
@@ -240,10 +208,8 @@ export const ja: Words = {
   openResults: "結果を開く…",
   copied: "コピーしました。",
   copyByHand: "クリップボードを使えません。ここからコピーしてください：",
+  loadingResults: "保存された結果を読み込んでいます…",
   openedFrom: (file) => `${file} を開きました。`,
-  otherVersion: (file, version) => `${file} はバージョン${version}です。このページが読めるのはバージョン1です。`,
-  badResults: (file, path) =>
-    `${file} はこのページの結果ファイルではありません。「${path}」がないか、正しくありません。`,
   fileTooLarge: (file, bytes, limit) =>
     `${file} は${bytes}バイトあり、上限の${limit}バイトを超えるため読み込みませんでした。`,
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import axe from "axe-core";
 
 /** A selector for something in the element's shadow root. */
 export const inside = (selector) => `gpu-crossover >>> ${selector}`;
@@ -102,6 +103,8 @@ export const fixture = (name) => readFile(new URL(`../../fixtures/${name}`, impo
 
 export const SMALL_PRODUCT = '<gpu-crossover job="matmul" size="16"></gpu-crossover>';
 
+export const FULL_PRODUCT = '<gpu-crossover job="matmul" size="16" view="full"></gpu-crossover>';
+
 export function assertAllCorrect(report, gpuRows) {
   assert.ok(report.results, JSON.stringify(report));
   assert.deepEqual(
@@ -118,3 +121,34 @@ export const appears = (page, selector) =>
     { polling: 50 },
     selector,
   );
+
+export const OPENER = ".toolbar [type=file]";
+
+/** Presses a button of the main page that is outside the element. */
+export const pressOnPage = (page, label) => page.locator(`button::-p-text(${label})`).click();
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const violations = await page.evaluate(async () =>
+    (await window.axe.run()).violations.map(
+      ({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120))}`,
+    ),
+  );
+  assert.deepEqual(violations, []);
+}
+
+/** The text of the results fixture, once `change` has had its JSON. */
+export async function savedResults(change = () => {}) {
+  const file = JSON.parse(await fixture("results-v1.json"));
+  change(file);
+  return JSON.stringify(file);
+}
+
+/** Makes a file of `savedResults` one of products. */
+export function asProducts({ report, sweeps }) {
+  for (const each of [report, ...sweeps.flatMap(({ reports }) => reports)]) {
+    const size = Math.sqrt(each.size);
+    Object.assign(each, { job: "matmul", size, sides: { m: size, n: size, k: size } });
+  }
+  for (const sweep of sweeps) sweep.job = "matmul";
+}

@@ -1,0 +1,80 @@
+// The one report that the element shows, in brief and in full.
+import type { Report } from "../compare/types.ts";
+import type { Language } from "../words/language.ts";
+import { lineUp, renderBrief } from "./brief.ts";
+import { button, fill, fold, h, notice } from "./dom.ts";
+import { renderBreakdown, renderLadder } from "./explanations.ts";
+import { renderLog, type Shown } from "./log.ts";
+import { hasSize, type Settings, wasMeasuredWith } from "./settings.ts";
+import { lacksApi, whyNoGpu } from "./support.ts";
+
+export class ReportView {
+  /** The latest that was measured here. It is shown only under the settings that it was measured with. */
+  own: Shown | undefined;
+  /** One from a file. It covers `own` until it is closed, or the reader asks for another run. */
+  opened: Shown | undefined;
+  readonly invitation = h("div", { class: "stage" });
+  readonly brief = h("div", { class: "stage", role: "log" });
+  readonly log = h("div", { class: "log" });
+  readonly breakdown = h("div", { class: "breakdown" });
+  readonly ladder: HTMLDetailsElement;
+  readonly #rungs = h("div");
+  readonly #language: Language;
+  readonly #close: () => void;
+  #shown: Shown | undefined;
+  #rendered: unknown[] = [];
+
+  constructor(language: Language, onClose: () => void) {
+    this.#language = language;
+    this.#close = () => {
+      this.opened = undefined;
+      onClose();
+    };
+    this.ladder = fold(
+      language.text((words) => words.ladder),
+      this.#rungs,
+    );
+  }
+
+  get report(): Report | undefined {
+    return this.#shown?.report;
+  }
+
+  /** A screen reader then hears the table once, and not again with each row. */
+  set busy(isBusy: boolean) {
+    for (const region of [this.brief, this.log]) region.ariaBusy = String(isBusy);
+  }
+
+  render(settings: Settings): void {
+    const language = this.#language;
+    const { words } = language;
+    const fits = ({ report }: Shown): boolean => wasMeasuredWith(report, settings) && hasSize(report, settings);
+    const latest = this.opened ?? (this.own && fits(this.own) ? this.own : undefined);
+    const isOther = latest && !fits(latest);
+    // Writing the same again would close its folds, and take the focus from it.
+    const state = [words, latest, isOther];
+    if (state.every((part, index) => part === this.#rendered[index])) return;
+    this.#rendered = state;
+    this.#shown = latest;
+
+    const shown = latest && { ...latest, isOther };
+    const source = () =>
+      shown?.file !== undefined &&
+      h(
+        "div",
+        { class: `notice opened ${isOther ? "warning" : ""}` },
+        h("p", {}, words.openedFrom(shown.file), isOther && ` ${words.otherSettings}`),
+        button(words.close, this.#close),
+      );
+    const invitation = () => [
+      lacksApi() && notice("warning", whyNoGpu(words)),
+      h("p", { class: "empty" }, words.invitation),
+    ];
+    fill(this.invitation, h("h2", {}, words.question), ...invitation(), lineUp(undefined, language));
+    fill(this.brief, source(), ...(shown ? renderBrief(shown, language) : []));
+    fill(this.log, source(), ...(shown ? renderLog(shown, language) : invitation()));
+    fill(this.breakdown, ...(shown ? renderBreakdown(shown.report, language) : []));
+    fill(this.#rungs, shown && renderLadder(shown.report, language));
+    this.ladder.hidden = !shown;
+  }
+}

@@ -1,0 +1,115 @@
+// The sweeps that the element holds: in brief for the chosen job, and in full for every job.
+import chartCss from "uplot/dist/uPlot.min.css";
+import type { Sweep } from "../../compare/types.ts";
+import { JOB_NAMES, type Job } from "../../jobs/index.ts";
+import type { Opened } from "../../results/open.ts";
+import { MAX_SWEEPS, type NamedSweep } from "../../results/saved.ts";
+import { type Entry, named, Shelf } from "../../results/shelf.ts";
+import { sweepNames } from "../../results/sweeps.ts";
+import { Refusal } from "../../words/format.ts";
+import type { Language } from "../../words/language.ts";
+import { sweepWords } from "../../words/sweeps/index.ts";
+import { fill, h, notice, styleSheet } from "../dom.ts";
+import { type Settings, wasMeasuredWith } from "../settings.ts";
+import css from "../styles/sweeps.css";
+import { SweepBrief } from "./brief.ts";
+import { arrange, type Listed } from "./parts.ts";
+import { Section } from "./section.ts";
+
+export interface Boxes {
+  brief: HTMLElement;
+  full: HTMLElement;
+}
+
+export class SweepView {
+  readonly #language: Language;
+  readonly #onChange: () => void;
+  readonly #shelf = new Shelf();
+  readonly #box: HTMLElement;
+  readonly #brief: SweepBrief;
+  readonly #sections: Map<Job, Section>;
+  readonly #status = h("div", { role: "status" });
+  /** The name of the sweep that last had to go for a new one. */
+  #displaced: string | undefined;
+
+  /** `onChange` must lead to a call of `render`. */
+  constructor(root: ShadowRoot, { brief, full }: Boxes, language: Language, onChange: () => void) {
+    this.#language = language;
+    this.#onChange = onChange;
+    this.#box = full;
+    root.adoptedStyleSheets.push(styleSheet(chartCss + css));
+    this.#brief = new SweepBrief(brief, language, onChange);
+    const remove = (gone: Entry): void => {
+      this.#shelf.remove((entry) => entry === gone);
+      this.#displaced = undefined;
+      onChange();
+      // The button that had the focus has gone too.
+      (full.querySelector("h2") ?? root.querySelector<HTMLElement>(".primary"))?.focus();
+    };
+    this.#sections = new Map(JOB_NAMES.map((job) => [job, new Section(job, language, { rename: onChange, remove })]));
+  }
+
+  get sweeps(): NamedSweep[] {
+    return this.#shelf.entries.map(named);
+  }
+
+  has(job: Job, origin?: Entry["origin"]): boolean {
+    return this.#shelf.entries.some((entry) => entry.sweep.job === job && (!origin || entry.origin === origin));
+  }
+
+  /** Until the sweep has `ended`, its sentences are held back. */
+  showOwn(sweep: Sweep, ended: boolean): void {
+    const shelf = this.#shelf;
+    const running = shelf.entries.find((entry) => entry.isRunning);
+    if (!ended && running?.sweep.reports.length === sweep.reports.length) return;
+    if (!running) {
+      const gone = shelf.inTheWayOf(sweep);
+      this.#displaced = gone && sweepNames(this.sweeps, this.#language)[shelf.entries.indexOf(gone)];
+      shelf.remove((entry) => entry === gone);
+    }
+    const entry = shelf.putOwn(sweep, ended);
+    if (ended || !running) this.#brief.chosen = entry;
+    this.#onChange();
+  }
+
+  /**
+   * Adds all of a file's sweeps or none, and gives what to tell the reader.
+   * @throws Refusal
+   */
+  add({ sweeps, file }: Opened, origin: Entry["origin"]): string {
+    const language = this.#language;
+    const { entries } = this.#shelf;
+    const added = this.#shelf.newIn(sweeps, file, origin);
+    const count = entries.length + added.length;
+    if (count > MAX_SWEEPS) throw new Refusal(() => sweepWords(language).tooManySweeps(file, count, MAX_SWEEPS));
+    entries.push(...added);
+    const known = sweeps.length - added.length;
+    return language.words.openedFrom(file) + (known > 0 ? ` ${sweepWords(language).alreadyShown(known)}` : "");
+  }
+
+  withdrawPublished(): void {
+    this.#shelf.remove(({ origin }) => origin === "published");
+  }
+
+  /** `reach` is the size at which a sweep that is running will stop. */
+  render(settings: Settings, reach: number): void {
+    const language = this.#language;
+    const names = sweepNames(this.sweeps, language);
+    const listOf = (job: Job): Listed[] =>
+      this.#shelf.entries
+        .map((entry, index) => ({ entry, name: names[index] }))
+        .filter(({ entry }) => entry.sweep.job === job)
+        .map(({ entry, name }, style) => {
+          const [first] = entry.sweep.reports;
+          return { entry, name, style, isOther: job !== settings.job || (first && !wasMeasuredWith(first, settings)) };
+        });
+    const sections = [...this.#sections].sort(([a], [b]) => Number(b === settings.job) - Number(a === settings.job));
+    const shown = sections.filter(([job]) => this.has(job)).map(([, { view }]) => view);
+    const displaced = this.#displaced && sweepWords(language).madeWay(this.#displaced, MAX_SWEEPS);
+    if ((displaced ?? "") !== this.#status.textContent) fill(this.#status, displaced && notice("warning", displaced));
+    arrange(this.#box, [this.#status, ...shown]);
+    this.#box.hidden = shown.length === 0;
+    for (const [job, section] of sections) section.render(listOf(job), reach);
+    this.#brief.render(listOf(settings.job), reach, displaced);
+  }
+}

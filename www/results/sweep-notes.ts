@@ -1,0 +1,45 @@
+// What a sweep did not measure, and why. The page and the Markdown share these sentences.
+import type { Report, Sweep } from "../compare/types.ts";
+import type { Language } from "../words/language.ts";
+import type { SweepWords } from "../words/sweeps/en.ts";
+import { sweepWords } from "../words/sweeps/index.ts";
+
+/** The first size at which each contender failed. Those that one fault took out together are told once. */
+function failures({ reports }: Sweep): { ids: string[]; size: number; reason: string }[] {
+  const found: ReturnType<typeof failures> = [];
+  for (const { size, skipped } of reports) {
+    for (const { id, cause, reason } of skipped) {
+      if (cause !== "failed" || found.some(({ ids }) => ids.includes(id))) continue;
+      const same = found.find((each) => each.reason === reason);
+      if (same) same.ids.push(id);
+      else found.push({ ids: [id], size, reason });
+    }
+  }
+  return found;
+}
+
+/** 2 if a sweep measured all that it could have on its device, 1 if a contender failed, and 0 if it did not finish. */
+export const wholeness = (sweep: Sweep): number =>
+  sweep.cutShort === "unfinished" ? 0 : failures(sweep).length > 0 ? 1 : 2;
+
+export function sweepNotes(sweep: Sweep, language: Language): string[] {
+  const [words, { format }] = [sweepWords(language), language];
+  const { job, cutShort, reports } = sweep;
+  const last = format.size(job, reports.at(-1)?.size ?? 0);
+  return [
+    ...(cutShort ? [words.cutShort[cutShort](last)] : []),
+    ...failures(sweep).map(({ ids, size, reason }) =>
+      words.leftOut(ids.map((id) => format.contender(id, job)).join(" · "), format.size(job, size), reason),
+    ),
+  ];
+}
+
+/** Why a mode's answer ends at the size `to`, if the sweep went further. */
+export function whyNoFurther({ reports }: Sweep, id: string, to: number, words: SweepWords): string | undefined {
+  const causeAt = ({ skipped }: Report): string | undefined => skipped.find((each) => each.id === id)?.cause;
+  const next = reports.find((report) => report.size > to && causeAt(report) !== "unneeded");
+  if (!next) return undefined;
+  const cause = causeAt(next);
+  if (cause === "slow" || cause === "too-large") return words.noFurther[cause];
+  return cause || next.results.some(({ on }) => on === "cpu") ? undefined : words.noFurther.cpu;
+}
