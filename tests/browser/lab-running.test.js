@@ -33,6 +33,7 @@ const MISTAKES = {
         gl_FragColor = oops; // here
       }\` });
     await kernel.execute();`,
+  "a workgroup past the limit": `await ${execute(`\`${GOOD.replace("(1) fn main() {", "(4000) fn main() { // here")}\``)}`,
   "a call that nobody awaited": `log(1);\ndevice.sort("keys"); // here\nlog(2);`,
   "a destroyed array": `const array = device.upload(new Float32Array(1));\narray.destroy();\narray.read(); // here`,
   "a batch's callback": `device.batch(() => {\n  nothing(); // here\n});`,

@@ -2,7 +2,7 @@
 import { CrossoverError } from "../../library/error.ts";
 import type { Files, Place, Problem, Tell } from "../protocol.ts";
 import { Refusal, type Script } from "./script.ts";
-import { findInFiles } from "./shader-place.ts";
+import { findInFiles, findWorkgroupSize } from "./shader-place.ts";
 import { shorten, showValue } from "./values.ts";
 
 /** A timer may fail for ever. */
@@ -24,7 +24,7 @@ export interface Origin {
 
 const LIBRARY_POSITION = /\bline \d+(, column \d+)?/g;
 /** The browser's own compiler's, whose lines are the user's only for WGSL. */
-const EITHER_POSITION = /\bline \d+(, column \d+)?|:\d+:\d+(?= error)/g;
+const EITHER_POSITION = /\bline \d+(, column \d+)?|:\d+:\d+(?= error| note)/g;
 
 export class Problems {
   readonly #files: Files;
@@ -90,6 +90,8 @@ export class Problems {
       inShader.push(place);
       return `line ${place.line}, column ${place.column}`;
     });
-    return { message, inShader };
+    // A driver that refuses a workgroup's size names no line.
+    const size = inShader.length === 0 && /workgroup.size/i.test(text) && findWorkgroupSize(this.#files, shader.source);
+    return { message, inShader: size ? [size] : inShader };
   }
 }

@@ -36,9 +36,16 @@ export function findInFiles(files: Files, source: string, line: number, column: 
 }
 
 /** Where a shader's text starts. */
-export function findStart(files: Files, source: string): Place | undefined {
-  const line = source.split("\n").findIndex((text) => text.trim()) + 1;
-  return findInFiles(files, source, Math.max(line, 1), 1);
+export const findStart = (files: Files, source: string): Place | undefined =>
+  findLine(files, source, source.trim() ? /\S/ : /^/);
+
+export const findWorkgroupSize = (files: Files, source: string): Place | undefined =>
+  findLine(files, source, /@workgroup_size|local_size_[xyz]/);
+
+function findLine(files: Files, source: string, pattern: RegExp): Place | undefined {
+  const lines = source.split("\n");
+  const index = lines.findIndex((text) => pattern.test(text));
+  return index < 0 ? undefined : findInFiles(files, source, index + 1, lines[index].search(pattern) + 1);
 }
 
 /** The position whose surroundings agree longest with those of `anchor`. A tie gives none. */
