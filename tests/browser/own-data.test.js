@@ -122,7 +122,7 @@ describe("without WebGPU", () => {
     const page = await openPanel(session, t, SMALL_PRODUCT);
     await type(page, "1,2\n3,4\n5\n7,8");
     await press(page, "Run on this data");
-    await shows(page, "Line 3 has 1 cells, where the other lines have 2", ".alternative");
+    await shows(page, "Line 3 has 1 cell, where the other lines have 2", ".alternative");
     assert.equal(await textOf(page, ".outcome"), "");
   });
 

@@ -13,7 +13,7 @@ export interface Choices {
   mark?: "point" | "comma";
   /** A top row that holds numbers is a heading. */
   header?: boolean;
-  /** The first column labels the rows. */
+  /** A column that may label the rows does. */
   index?: boolean;
 }
 

@@ -32,7 +32,7 @@ pub struct Choices {
     pub mark: Option<DecimalMark>,
     /// A top row that holds numbers is a heading.
     pub header: Option<bool>,
-    /// The first column labels the rows.
+    /// A column that may label the rows does.
     pub index: Option<bool>,
 }
 

@@ -143,6 +143,7 @@ fn printed_and_typed_arrays_read_as_matrices() {
         "Out[3]: \narray([[1, 2],\n       [3, 4]])",
         "A = np.array([[1, 2], [3, 4]], dtype=np.float32)",
         "[(1, 2), (3, 4)]",
+        "// layer 1\n[[1, 2], [3, 4]]",
         "{{1,2},{3,4}};",
         "[1 2\n3 4]",
         "[1,2]\n[3,4]",
@@ -175,6 +176,8 @@ fn readings_that_are_as_likely_are_all_shown() {
         ("100 200\n300", Purpose::Matrix, &["100200.0 300.0", "refused"]),
         ("1 200\n3 400", Purpose::Matrix, &["1200.0 3400.0", "1.0,200.0 3.0,400.0"]),
         ("oops;2\n3;4", Purpose::Matrix, &["refused", "3.0,4.0"]),
+        ("a,\n7.5,0\n8.5,1", Purpose::Matrix, &["7.5,0.0 8.5,1.0", "7.5 8.5"]),
+        ("a,date\n7,45306\n3,45325", Purpose::Matrix, &["7.0,45306.0 3.0,45325.0", "7.0 3.0"]),
         ("name,2023,2024\nAnn,5,6", Purpose::Matrix, &["2023.0,2024.0 5.0,6.0", "5.0,6.0"]),
     ] {
         let Refusal::Ambiguous { readings } = refusal(text, purpose) else { panic!("{text:?} is not in doubt") };
@@ -289,8 +292,7 @@ fn with_several_columns_the_reader_picks_one() {
     assert_eq!(refusal(text, KEYS), Refusal::PickColumn { columns: vec![column(0, "id"), column(2, "score")] });
     let scores = table(text, Purpose::Keys { column: Some(2) });
     assert_eq!(scores.values, Values::F32(vec![9.5, 7.0]));
-    let names = Note::TextColumn { column: 2, text: "Ann".into() };
-    assert_eq!(scores.notes, [Note::Heading { line: 2 }, names, Note::EmptyCells { count: 1 }]);
+    assert_eq!(scores.notes, [Note::Heading { line: 2 }, Note::EmptyCells { count: 1 }]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ export const en = {
   },
   withMark: { point: "Decimal point", comma: "Decimal comma" },
   header: (isHeader: boolean): string => (isHeader ? "The top row is a heading" : "The top row is data"),
-  index: (isIndex: boolean): string => (isIndex ? "The first column labels the rows" : "The first column is data"),
+  index: (isIndex: boolean): string => (isIndex ? "One column labels the rows" : "No column of labels"),
   scope: {
     sort: () => "The size and the key type come from your data. The distribution does not apply.",
     matmul: (formula: string) =>
@@ -58,7 +58,8 @@ export const en = {
     notANumber: ({ line, column, text }) =>
       `Line ${line}, column ${column}: "${text}" cannot be read as a number like the others.`,
     emptyCell: ({ line, column }) => `Line ${line}, column ${column} is empty. A matrix needs every element.`,
-    ragged: ({ line, found, expected }) => `Line ${line} has ${found} cells, where the other lines have ${expected}.`,
+    ragged: ({ line, found, expected }) =>
+      `Line ${line} has ${found} ${found === 1 ? "cell" : "cells"}, where the other lines have ${expected}.`,
     ambiguous: () => "This text can be read in more than one way. Choose the one that you mean.",
     mixedSigns: ({ line, text, other }) =>
       `Line ${line}: "${text}" is not in the same unit as "${other}". Give them one unit.`,

@@ -31,7 +31,7 @@ export const ja: typeof en = {
   },
   withMark: { point: "小数点はピリオド", comma: "小数点はコンマ" },
   header: (isHeader) => (isHeader ? "先頭の行は見出し" : "先頭の行はデータ"),
-  index: (isIndex) => (isIndex ? "最初の列は行ラベル" : "最初の列はデータ"),
+  index: (isIndex) => (isIndex ? "1列は行ラベル" : "行ラベルの列なし"),
   scope: {
     sort: () => "サイズとキーの型はデータから決まります。分布の設定は適用されません。",
     matmul: (formula) =>

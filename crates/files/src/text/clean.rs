@@ -89,7 +89,9 @@ pub fn clean(raw: &str) -> Result<Cleaned, Refusal> {
 
 /// A spreadsheet's "#N/A" is a value, and no comment.
 fn is_comment(line: &str) -> bool {
-    line == "#" || line.starts_with("# ") || line.starts_with("```") || (line.starts_with("sep=") && line.len() <= 5)
+    line == "#"
+        || ["# ", "// ", "```"].iter().any(|start| line.starts_with(start))
+        || (line.starts_with("sep=") && line.len() <= 5)
 }
 
 /// A line drawn under a header, as in Markdown.

@@ -64,6 +64,12 @@ impl Body {
 
     fn count(&mut self, row: &Row, fits: bool) {
         for (tally, cell) in self.columns.iter_mut().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {
+            // The usual long fraction needs no closer look, and is slow to parse in full.
+            if fits && cell.len() > "-123.456".len() && cell.contains('.') && cell.parse::<f64>().is_ok() {
+                self.points += 1;
+                tally.content = Content::Numbers;
+                continue;
+            }
             let (point, comma) = match cell.contains(['.', ',']) {
                 true => (parse(cell, DecimalMark::Point), parse(cell, DecimalMark::Comma)),
                 false => (None, None),

@@ -1,4 +1,4 @@
-//! Which rows are titles or a header, and whether the first column only numbers the rows.
+//! Which rows are titles or a header, and which column only labels the rows.
 
 use std::collections::BTreeMap;
 
@@ -127,9 +127,28 @@ impl<'a> Top<'a> {
         counts_from(body.iter().map(|row| row.cell(self.lead))).filter(|from| (0..=1).contains(from))
     }
 
-    /// The column that only labels the rows. A pandas `Series` always has one.
+    /// The column that only labels the rows.
     pub fn find_index(&self, headings: usize, is_series: bool, purpose: Purpose, path: &mut Path) -> Option<usize> {
         let (headings, body) = self.rows.split_at(headings);
+        let leading = self.leading_index(headings, body, is_series, purpose).map(|likely| (self.lead, likely));
+        let named = || self.named_index(headings, body).filter(|_| purpose == Purpose::Matrix).map(|at| (at, None));
+        let (column, likely) = leading.filter(|(_, likely)| *likely != Some(false)).or_else(named).or(leading)?;
+        path.settle(|choices| &mut choices.index, &[false, true], likely).then_some(column)
+    }
+
+    /// A column of numbers that is named as labels are, or that has no name and counts the rows.
+    fn named_index(&self, headings: &[Row], body: &[Row]) -> Option<usize> {
+        const NAMES: [&str; 9] = ["id", "index", "idx", "no", "no.", "#", "row", "date", "day"];
+        let header =
+            headings.iter().rfind(|row| self.fits(row)).filter(|_| self.numeric.len() > 1 && body.len() > 1)?;
+        self.numeric.iter().copied().find(|&at| match header.cell(at) {
+            "" => counts_from(body.iter().map(|row| row.cell(at))).is_some_and(|from| from <= 1),
+            name => NAMES.iter().any(|known| name.eq_ignore_ascii_case(known)),
+        })
+    }
+
+    /// If the first column may label the rows, whether that is likely. A pandas `Series` always has one that does.
+    fn leading_index(&self, headings: &[Row], body: &[Row], is_series: bool, purpose: Purpose) -> Option<Option<bool>> {
         let first = body.first()?;
         let corner = first.cell(self.lead);
         if !(is_number(corner) || is_spoilt(corner)) || self.numeric.iter().all(|&index| index == self.lead) {
@@ -145,26 +164,19 @@ impl<'a> Top<'a> {
         let is_set_apart = |header: &Row| header.raw().starts_with(' ') || header.cells.iter().all(is_number);
         let is_printed = headings.iter().any(|row| row.cells.len() < self.width && stands_over(row, first))
             || short_header.is_some_and(|row| is_quoted || (from.is_some() && is_set_apart(row)));
-        let is_named = |name: &&str| {
-            ["id", "index", "idx", "no", "no.", "#", "row"].iter().any(|known| name.eq_ignore_ascii_case(known))
-        };
 
-        let likely = if is_series || has_empty_corner || is_printed {
-            (is_series || !corner.contains(['.', ','])).then_some(true)
+        if is_series || has_empty_corner || is_printed {
+            Some((is_series || !corner.contains(['.', ','])).then_some(true))
         } else if purpose != Purpose::Matrix || body.len() < 2 {
             // The reader picks the column of keys anyway.
-            return None;
-        } else if names.iter().any(is_named)
-            || (from.is_some() && short_header.is_some())
+            None
+        } else if (from.is_some() && short_header.is_some())
             || (from == Some(0) && has_fractions(body) && self.separator != Separator::Space)
         {
-            None
-        } else if from.is_some() && (body.len() > 2 || !names.is_empty()) {
-            Some(false)
+            Some(None)
         } else {
-            return None;
-        };
-        path.settle(|choices| &mut choices.index, &[false, true], likely).then_some(self.lead)
+            (from.is_some() && (body.len() > 2 || !names.is_empty())).then_some(Some(false))
+        }
     }
 
     /// Refuses a table of commas that was saved with `$52,300` and no quotes around it.

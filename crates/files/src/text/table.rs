@@ -49,6 +49,10 @@ pub fn read(source: &Cleaned, purpose: Purpose, path: &mut Path) -> Result<Table
         };
         offered.extend((0..top.width).filter(is_gap));
     }
+    // Whoever picks one column knows that the others are left out.
+    if purpose != Purpose::Matrix && offered.len() > 1 && body.rows > 1 {
+        notes.retain(|note| !matches!(note, Note::TextColumn { .. }));
+    }
     let chosen = purpose.choose(offered, body.rows, |at| excerpt(name(at)))?;
     let mark = body.find_mark(&chosen, rows.separator, path);
 
