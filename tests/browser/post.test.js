@@ -132,13 +132,21 @@ describe("without WebGPU", () => {
   });
 
   test("`results` brings its job to an iframe, and its report outlasts an automatic run", async (t) => {
-    await publish(t, asProducts);
+    // Every warning and rider that a phone's sweep is likely to have.
+    await publish(t, (file) => {
+      asProducts(file);
+      const [sweep] = file.sweeps;
+      Object.assign(sweep, { cutShort: "memory", device: { ...sweep.device, software: true } });
+      for (const crossover of sweep.crossovers) crossover.estimatedFrom = 256;
+    });
     const frame = await session.open(t, "/dist/embed.html?job=sort&size=32768&results=/my-laptop.json&lang=ja");
-    await frame.setViewport({ width: 328, height: 720 });
+    await frame.setViewport({ width: 360, height: 720 });
     await appears(frame, ".front canvas");
     assert.match(await textOf(frame, ".front"), /my-laptop.*このGPUは.*行列積/s);
-    assert.equal(await frame.$(inside(".stage:not([hidden]) .notice")), null);
-    await assertFills(frame, "with results");
+    await assertFills(frame, "in Japanese");
+    await frame.$eval("gpu-crossover", (element) => element.setAttribute("lang", "en"));
+    assert.doesNotMatch(await textOf(frame, ".front"), /other settings/);
+    await assertFills(frame, "in English");
 
     await publish(t, (file) => Object.assign(file, { sweeps: [], report: file.sweeps[0].reports[0] }));
     const page = await openEmbed(session, t, '<gpu-crossover results="my-laptop.json" autorun></gpu-crossover>');

@@ -13,7 +13,7 @@ export function renderBrief(shown: Shown, language: Language): Child[] {
   const failed = report.skipped.filter(({ id, cause }) => cause === "failed" && GROUPS.cpu.includes(id));
   const adapter = report.device.backend !== "cpu" && `${words.adapter}: ${adapterName(report.device, words)} · `;
   return [
-    ...headline(shown, words.softwareBrief, language),
+    ...headline(shown, true, language),
     ...rows(
       report,
       failed.map(({ id }) => id),

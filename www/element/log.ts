@@ -27,7 +27,7 @@ export function renderLog(shown: Shown, language: Language): Child[] {
   const adapter = device.backend !== "cpu" && `${words.adapter}: ${adapterName(device, words)} · `;
   const hasTeam = report.results.some(({ id }) => id === "cpu-all-cores");
   return [
-    ...headline(shown, words.software, language),
+    ...headline(shown, false, language),
     table(report, language),
     h("p", { class: "hint" }, adapter, words.logBars),
     hasTeam && file === undefined && coresNotice(language),
@@ -36,14 +36,14 @@ export function renderLog(shown: Shown, language: Language): Child[] {
   ];
 }
 
-/** The verdicts, and what could make them worthless. `software` is the warning for such an adapter. */
-export function headline({ report, whole, file, isOther }: Shown, software: string, language: Language): Child[] {
+/** The verdicts, and what could make them worthless. */
+export function headline({ report, whole, file, isOther }: Shown, isBrief: boolean, language: Language): Child[] {
   const { words } = language;
   const { device } = report;
   const tip = whole && advice(report, language);
   return [
     device.backend === "cpu" && file === undefined && notice("warning", whyNoGpu(words, device.reason)),
-    device.software && notice("warning", software),
+    device.software && notice("warning", isBrief ? words.softwareBrief : words.software),
     report.results.some((result) => !result.correct) && notice("error", words.someWrong),
     whole && sentenceList(verdicts(report, language), isOther),
     tip && notice("info", tip),

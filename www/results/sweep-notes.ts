@@ -22,12 +22,12 @@ function failures({ reports }: Sweep): { ids: string[]; size: number; reason: st
 export const wholeness = (sweep: Sweep): number =>
   sweep.cutShort === "unfinished" ? 0 : failures(sweep).length > 0 ? 1 : 2;
 
-export function sweepNotes(sweep: Sweep, language: Language): string[] {
+export function sweepNotes(sweep: Sweep, language: Language, isBrief = false): string[] {
   const [words, { format }] = [sweepWords(language), language];
   const { job, cutShort, reports } = sweep;
   const last = format.size(job, reports.at(-1)?.size ?? 0);
   return [
-    ...(cutShort ? [words.cutShort[cutShort](last)] : []),
+    ...(cutShort ? [words.cutShort[isBrief && cutShort === "memory" ? "memoryBrief" : cutShort](last)] : []),
     ...failures(sweep).map(({ ids, size, reason }) =>
       words.leftOut(ids.map((id) => format.contender(id, job)).join(" · "), format.size(job, size), reason),
     ),

@@ -44,9 +44,13 @@ export class SweepBrief {
     arrange(this.#names, choices);
     this.#names.ariaLabel = sweepWords(language).whoseAnswers;
     this.#names.hidden = !lead;
-    const said = lead ? findings(lead, language.words.softwareBrief, language) : [];
+    const said = lead ? findings(lead, true, language) : [];
     update(this.#answers, [warning && notice("warning", warning), ...said]);
     fill(this.#title, lead && sweepTitle(lead.entry.sweep, language));
+    this.#names.classList.toggle(
+      "swept",
+      list.some(({ entry }) => entry.origin === "own"),
+    );
     this.#chart.show(list, lead, reach);
   }
 }

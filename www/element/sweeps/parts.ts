@@ -32,17 +32,17 @@ export function lineSample(style: number, language: Language): HTMLElement {
   return sample;
 }
 
-/** The sentences, after what their reader must know to believe them. `software` is the warning for such an adapter. */
-export function findings({ entry, isOther }: Listed, software: string, language: Language): Child[] {
+/** The sentences, after what their reader must know to believe them. */
+export function findings({ entry, isOther }: Listed, isBrief: boolean, language: Language): Child[] {
   const { words } = language;
   const { sweep, origin, isRunning } = entry;
   const own = origin === "own";
   return [
     isOther && notice("warning", words.otherSettings),
     own && sweep.device.backend === "cpu" && notice("warning", whyNoGpu(words, sweep.device.reason)),
-    sweep.device.software && notice("warning", software),
+    sweep.device.software && notice("warning", isBrief ? words.softwareBrief : words.software),
     sweep.reports.some(({ results }) => results.some((result) => !result.correct)) && notice("error", words.someWrong),
-    ...(isRunning ? [] : sweepNotes(sweep, language)).map((note) => notice("warning", note)),
+    ...(isRunning ? [] : sweepNotes(sweep, language, isBrief)).map((note) => notice("warning", note)),
     isRunning
       ? h("p", { class: "hint" }, sweepWords(language).measuring)
       : sentenceList(answers(sweep, own, language), isOther),

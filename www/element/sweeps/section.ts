@@ -104,7 +104,7 @@ class Panel {
     this.#said.ariaBusy = String(isRunning);
     update(this.#said, [
       h("p", { class: "hint" }, title),
-      ...findings(listed, language.words.software, language),
+      ...findings(listed, false, language),
       own && hasTeam && coresNotice(language),
       floorNotice(floor, own, language),
     ]);

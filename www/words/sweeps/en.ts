@@ -21,6 +21,7 @@ export const en = {
   },
   cutShort: {
     unfinished: (size: string) => `This sweep was cut short, having reached ${size}. Its answers are rough.`,
+    memoryBrief: (size: string) => `Stopped at ${size}, to spare the device's memory.`,
     memory: (size: string) =>
       `This sweep stopped at ${size}: the device is a phone or reports little memory, and a larger size might end the tab.`,
   },

@@ -20,6 +20,7 @@ export const ja: SweepWords = {
   },
   cutShort: {
     unfinished: (size) => `この探索は${size}まで進んだところで中断されました。結果は大まかなものです。`,
+    memoryBrief: (size) => `端末のメモリを考慮して、${size}で止めました。`,
     memory: (size) =>
       `この探索は${size}で止めました。スマートフォンやメモリの少ない端末では、これより大きいとタブが落ちるおそれがあります。`,
   },
