@@ -37,6 +37,8 @@ export class Controls {
   readonly #options = new Map<keyof Settings, HTMLInputElement | HTMLSelectElement>();
   readonly #notices = h("div", { role: "status" });
   readonly #sweepCost = h("p", { class: "hint", id: "sweep-cost" });
+  /** What each field was last given. It is left alone until its setting changes. */
+  readonly #written = new Map<keyof Settings, string>();
   #state: State | undefined;
 
   constructor(language: Language, actions: Actions, tuning: Child) {
@@ -128,7 +130,10 @@ export class Controls {
       actions.change({ [name]: value || null });
     };
     // Catches up with what was held back, and puts the default in a field that was emptied.
-    control.onblur = () => this.#state && !hasFocus(control) && this.#showOption(key, control, this.#state);
+    control.onblur = () => {
+      this.#written.delete(key);
+      if (this.#state) this.#showOption(key, control, this.#state);
+    };
     return control.type === "checkbox" ? h("label", { class: "check" }, control, label) : field(label, control);
   }
 
@@ -188,7 +193,10 @@ export class Controls {
     const text = mistake?.text ?? String(value ?? settings.size);
     const isTypedIn = control.type === "number" && hasFocus(control);
     if (typeof value === "boolean") (control as HTMLInputElement).checked = value;
-    else if (!isTypedIn && control.value !== text) control.value = text;
+    else if (!isTypedIn && this.#written.get(key) !== text) {
+      control.value = text;
+      this.#written.set(key, text);
+    }
     control.ariaInvalid = mistake ? "true" : null;
     (control.parentElement as HTMLElement).hidden = !applies(key, settings.job);
   }
