@@ -83,6 +83,28 @@ fn glsl_reads_the_members_of_a_block_that_ends_in_an_unsized_array() -> gpu_cros
 }
 
 #[test]
+fn glsl_has_constants_atomics_and_barriers_after_a_return() -> gpu_crossover::Result<()> {
+    let source = "#version 430
+        layout(local_size_x_id = 0) in;
+        layout(push_constant) uniform Push { uint count; };
+        uniform float gain = 0.5;
+        buffer Out { float share[]; };
+        shared uint total;
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            if (i >= count) return;
+            for (uint round = 0; round <= i; round++) { atomicAdd(total, 1); memoryBarrierShared(); barrier(); }
+            share[i] = gain * total + gl_WorkGroupSize.x;
+        }";
+    let mut kernel = kernel(Bundle::glsl(source, "share").output_length(4));
+    kernel.set_binding("local_size_x", 4)?.set_binding("count", 3)?;
+    assert_eq!(run(&mut kernel, 1), [7.0, 7.0, 7.0, 0.0]);
+    kernel.set_binding("local_size_x", 2)?.set_binding("gain", 2)?;
+    assert_eq!(run(&mut kernel, 1), [8.0, 8.0, 7.0, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn iterations_give_the_same_however_they_are_split() -> gpu_crossover::Result<()> {
     // The first element is never written. The second body also reads its output.
     for (body, expected) in
@@ -149,8 +171,7 @@ fn a_shader_past_the_limits_is_refused_and_one_within_them_compiles() -> Result<
     };
     for is_glsl in [false, true] {
         assert_eq!(translate(is_glsl, &["x"; 60].join("+"))?, "ok");
-        // GLSL's translation has a bracket for each term, which is too many for WGSL.
-        assert_eq!(translate(is_glsl, &["x"; 1000].join("+"))?, if is_glsl { "compile" } else { "ok" });
+        assert_eq!(translate(is_glsl, &["x"; 1000].join("+"))?, "ok");
         assert_eq!(translate(is_glsl, &["x"; 200_000].join("+"))?, "too-large");
         assert_eq!(translate(is_glsl, &format!("{}x{}", "(".repeat(50_000), ")".repeat(50_000)))?, "too-large");
         assert_eq!(translate(is_glsl, &format!("x{}", " ".repeat(1 << 22)))?, "too-large");

@@ -52,6 +52,17 @@ impl fmt::Display for Named {
     }
 }
 
+#[cfg(feature = "kernels")]
+impl Named {
+    pub(super) fn unbindable(&self) -> Error {
+        Error::unsupported(format_args!("{self} is neither a uniform nor a storage buffer"))
+    }
+
+    pub(super) fn has_other_numbers(&self) -> Error {
+        Error::unsupported(format_args!("{self} is a uniform of other numbers than f32, u32 and i32"))
+    }
+}
+
 /// A uniform or a storage array.
 #[derive(Clone, Debug)]
 #[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
@@ -67,6 +78,8 @@ pub(crate) struct Buffer {
     pub is_fixed_size: bool,
     /// Where each of a uniform's numbers lies, in the order they are declared.
     pub cells: Vec<(usize, ElementType)>,
+    /// The cells that need not be bound, with the word that each then holds.
+    pub defaults: Vec<(usize, u32)>,
 }
 
 /// A uniform, or a member of one at any depth, whose name is its path.
@@ -82,7 +95,7 @@ pub(crate) struct Member {
 #[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Override {
     pub named: Named,
-    /// What the driver calls it: its `@id`, or else its name.
+    /// What the compiler and the driver call it: its `@id`, or else its name.
     pub key: String,
     /// A `bool` is a `u32`.
     pub element: ElementType,
@@ -132,6 +145,7 @@ impl Interface {
             least_words: count,
             is_fixed_size: is_uniform,
             cells: if is_uniform { (0..count).map(|word| (word, element)).collect() } else { Vec::new() },
+            defaults: Vec::new(),
         });
     }
 

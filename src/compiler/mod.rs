@@ -28,8 +28,9 @@ pub(crate) struct Request {
     pub language: Language,
     /// With its `#define`s set.
     pub source: String,
-    /// With the values of its overrides, the answer has SPIR-V too.
-    pub constants: Option<Vec<(String, f64)>>,
+    /// The values of its overrides, by their keys. Other keys are allowed, unless SPIR-V is wanted.
+    pub constants: Vec<(String, f64)>,
+    pub wants_spirv: bool,
 }
 
 #[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]

@@ -121,6 +121,9 @@ pub(super) fn check_resident(backend: &dyn KernelBackend, name: &str, array: &Ra
 fn uniform(backend: &dyn KernelBackend, interface: &Interface, index: usize, found: &Found<'_>) -> Result<Source> {
     let buffer = &interface.buffers[index];
     let (mut words, mut is_set) = (vec![0; buffer.least_words], vec![false; buffer.cells.len()]);
+    for (cell, word) in &buffer.defaults {
+        (words[buffer.cells[*cell].0], is_set[*cell]) = (*word, true);
+    }
     let mut resident = None;
     for (target, binding) in found {
         let Target::Member(member) = *target else { continue };

@@ -18,7 +18,7 @@ impl Bundle {
         Self { wgsl: Some(source.into()), output: output.into(), ..Self::default() }
     }
 
-    /// A GLSL 450 compute shader, whose result is the buffer block named `output`.
+    /// A GLSL compute shader, as written for Vulkan or OpenGL, whose result is the buffer block named `output`.
     pub fn glsl(source: impl Into<String>, output: impl Into<String>) -> Self {
         Self { glsl: Some(source.into()), output: output.into(), ..Self::default() }
     }

@@ -98,7 +98,7 @@ impl Runner {
     pub(crate) fn translation(&mut self) -> Result<Translation> {
         let program = self.checked_program()?;
         let constants = self.setup.constants(&program.answer.interface)?;
-        let Answer { wgsl, spirv, .. } = self.setup.compile(&program.source, Some(constants))?;
+        let Answer { wgsl, spirv, .. } = self.setup.compile(&program.source, constants, true)?;
         Ok(Translation { wgsl: wgsl.unwrap_or_else(|| program.source.clone()), spirv })
     }
 
@@ -184,7 +184,7 @@ impl Runner {
             Some(compiled) => compiled,
             unset => {
                 self.output.forget_speed();
-                let shader = Arc::new(for_the_driver(&self.setup, &program, &constants)?);
+                let shader = Arc::new(for_the_driver(&program, &constants));
                 unset.insert((Arc::clone(&program), constants, shader))
             }
         };
@@ -249,15 +249,11 @@ impl Runner {
     }
 }
 
-fn for_the_driver(setup: &Setup, Program { source, answer }: &Program, constants: &Constants) -> Result<CustomShader> {
-    let (slots, entry_point) =
-        (answer.interface.buffers.iter().map(|buffer| buffer.slot).collect(), answer.entry_point.clone());
-    let translated = match &answer.wgsl {
-        None => return Ok(CustomShader { source: source.clone(), entry_point, constants: constants.clone(), slots }),
-        Some(wgsl) if constants.is_empty() => Some(wgsl.clone()),
-        Some(_) => setup.compile(source, Some(constants.clone()))?.wgsl,
-    };
-    Ok(CustomShader { source: translated.unwrap_or_default(), entry_point, constants: Vec::new(), slots })
+fn for_the_driver(Program { source, answer, .. }: &Program, constants: &Constants) -> CustomShader {
+    // A translation holds its constants already.
+    let (source, constants) = answer.wgsl.as_ref().map_or((source, constants.clone()), |wgsl| (wgsl, Vec::new()));
+    let slots = answer.interface.buffers.iter().map(|buffer| buffer.slot).collect();
+    CustomShader { source: source.clone(), entry_point: answer.entry_point.clone(), constants, slots }
 }
 
 /// Whether the device failed, rather than the caller.

@@ -13,6 +13,8 @@ pub(super) type Constants = Vec<(String, f64)>;
 /// A shader with its `#define`s set, and what the compiler made of it.
 pub(super) struct Program {
     pub source: String,
+    /// Those that a translation was made with. They may size its arrays.
+    constants: Option<Constants>,
     pub answer: Answer,
 }
 
@@ -35,10 +37,10 @@ impl Setup {
         self.bundle.target(self.backend.device().engine().is_some())
     }
 
-    pub(super) fn compile(&self, source: &str, constants: Option<Constants>) -> Result<Answer> {
+    pub(super) fn compile(&self, source: &str, constants: Constants, wants_spirv: bool) -> Result<Answer> {
         Error::check_limit("the shader's size in bytes", source.len() as u64, MAX_SOURCE_BYTES)?;
-        self.backend
-            .compile(&Request { language: self.target()?.0, source: source.into(), constants }, &self.bundle.output)
+        let request = Request { language: self.target()?.0, source: source.into(), constants, wants_spirv };
+        self.backend.compile(&request, &self.bundle.output)
     }
 
     /// Sets all the values, or none. While the shader does not parse they go unchecked, until it is next executed.
@@ -73,10 +75,18 @@ impl Setup {
     }
 
     fn parse(&mut self, source: String) -> Result<Arc<Program>> {
-        if let Some(program) = self.program.as_ref().filter(|program| program.source == source) {
+        // A value that does not fit is reported with the bindings.
+        let built_in = |answer: &Answer| answer.wgsl.as_ref().and_then(|_| self.constants(&answer.interface).ok());
+        if let Some(program) = &self.program
+            && program.source == source
+            && program.constants == built_in(&program.answer)
+        {
             return Ok(Arc::clone(program));
         }
-        let program = Program { answer: self.compile(&source, None)?, source };
+        // Only the compiler knows which names are constants.
+        let numbers = self.bindings.iter().filter_map(|it| Some((it.name.clone(), it.value.number("").ok()?)));
+        let answer = self.compile(&source, numbers.collect(), false)?;
+        let program = Program { source, constants: built_in(&answer), answer };
         Ok(Arc::clone(self.program.insert(Arc::new(program))))
     }
 

@@ -280,7 +280,7 @@ test("a fragment shader may start with blank lines", async (t) => {
   assert.deepEqual(output, [6]);
 });
 
-test("a shader past the limits, or one that traps the compiler, ends only itself", async (t) => {
+test("a shader past the limits ends only itself", async (t) => {
   const seen = await inPage(session, t, async ({ device, failure }) => {
     const output = { name: "o", length: 1 };
     const wgsl = (value) => ({
@@ -312,6 +312,24 @@ test("a shader past the limits, or one that traps the compiler, ends only itself
   assert.match(seen[1], /^too-large: the depth of .* is 200\d, past the limit of 1024$/);
   assert.match(seen[2], /^too-large: the nesting of the shader's brackets is 2001, past the limit of 256$/);
   assert.match(seen[3], /^too-large: the shader's size in bytes is \d+, past the limit of 4194304$/);
-  assert.match(seen[4], /^compile: .*gave up/);
+  assert.match(seen[4], /^compile: .*line 3, column 23: an array's size must be a constant integer$/);
   assert.deepEqual(seen.slice(5), [1, 2]);
+});
+
+test("after a trap, a fresh compiler takes over", async (t) => {
+  const seen = await inPage(session, t, async ({ device, failure, intercept, shaders }) => {
+    const serve = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+    const broken = async (original, ...given) => ({ exports: { ...(await original(...given)).exports, serve } });
+    const bundle = { glsl: shaders.glsl, output: { name: "after", length: 1 } };
+    const kernel = await intercept(WebAssembly, "instantiate", broken, () => device.kernel(bundle));
+    const trapped = await failure(() => kernel.getTranslation());
+    await kernel
+      .setDispatch([1])
+      .setBinding({ factor: 2, before: [3] })
+      .execute();
+    return [trapped, ...(await kernel.getOutput())];
+  });
+  assert.deepEqual(seen, ["compile: a shader did not compile: the translator gave up on it", 6]);
 });

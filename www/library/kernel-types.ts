@@ -2,7 +2,7 @@ import type { Data, Numbers } from "./types.ts";
 
 export interface Bundle {
   wgsl?: string;
-  /** A GLSL 450 compute shader, used where there is no `wgsl`. */
+  /** A GLSL compute shader, of version 430 to 460, 310 es or 320 es, used where there is no `wgsl`. */
   glsl?: string;
   /** A GLSL ES 1.00 or 3.00 fragment shader, run through WebGL2 where there is no WebGPU. */
   webgl?: string;

@@ -145,7 +145,7 @@ fn after_comment(mut rest: &str, comments_nest: bool) -> &str {
 
 /// It stops at a mistake, which the parser then reports.
 fn expanded_tokens(source: &str) -> impl Iterator<Item = Token> {
-    pp_rs::pp::Preprocessor::new(source).map_while(std::result::Result::ok).map(|token| match token.value {
+    super::glsl::preprocessor(source).map_while(std::result::Result::ok).map(|token| match token.value {
         TokenValue::Punct(Punct::LeftParen | Punct::LeftBracket | Punct::LeftBrace) => Token::Open,
         TokenValue::Punct(Punct::RightParen | Punct::RightBracket) => Token::Close,
         TokenValue::Punct(Punct::RightBrace) => Token::CloseBrace,

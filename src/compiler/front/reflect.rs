@@ -8,38 +8,43 @@ use crate::compiler::interface::{Buffer, Interface, Member, Named, Override, Pla
 use crate::recording::{BufferKind, BufferSlot, Usage};
 
 /// WebGPU's defaults.
-const MAX_GROUP: u64 = 3;
-const MAX_UNIFORM_BYTES: u64 = 1 << 16;
+pub(super) const MAX_GROUP: u64 = 3;
+pub(super) const MAX_UNIFORM_BYTES: u64 = 1 << 16;
 
-/// GLSL is translated, which may rename and move things: names are those `written`, and offsets those `compiled`.
 pub(super) struct Reflection<'a> {
     pub source: &'a str,
-    pub written: &'a Module,
-    pub compiled: &'a Module,
+    pub module: &'a Module,
     pub entry_point: &'a FunctionInfo,
 }
-
-/// One type, as written and as compiled.
-type Types = (Handle<Type>, Handle<Type>);
 
 impl Reflection<'_> {
     pub(super) fn interface(&self) -> Result<Interface> {
         let mut interface = Interface::default();
-        for (handle, _) in self.written.global_variables.iter() {
+        for (handle, _) in self.module.global_variables.iter() {
             self.add_variable(handle, &mut interface)?;
         }
-        for (handle, constant) in self.written.overrides.iter() {
+        for (handle, constant) in self.module.overrides.iter() {
             // Nameless ones are naga's own, for expressions of overrides.
             let Some(name) = constant.name.clone() else { continue };
-            let scalar = self.written.types[constant.ty].inner.scalar_kind();
+            let scalar = self.module.types[constant.ty].inner.scalar_kind();
             interface.overrides.push(Override {
                 key: constant.id.map_or_else(|| name.clone(), |id| id.to_string()),
-                named: self.named(name, self.written.overrides.get_span(handle)),
+                named: self.named(name, self.module.overrides.get_span(handle)),
                 element: scalar.map_or(ElementType::F32, element_of),
                 is_required: constant.init.is_none(),
             });
         }
         Ok(interface)
+    }
+
+    /// For a translation, whose interface comes from its GLSL.
+    pub(super) fn note_usage(&self, interface: &mut Interface) {
+        let variables = self.module.global_variables.iter();
+        let usages = variables.filter_map(|(handle, it)| Some((it.binding?, usage_of(self.entry_point[handle]))));
+        let usages: naga::FastHashMap<_, _> = usages.map(|(at, usage)| ((at.group, at.binding), usage)).collect();
+        for Buffer { slot, usage, .. } in &mut interface.buffers {
+            *usage = usages.get(&(slot.group, slot.binding)).copied().unwrap_or_default();
+        }
     }
 
     fn named(&self, name: String, span: naga::Span) -> Named {
@@ -48,16 +53,9 @@ impl Reflection<'_> {
     }
 
     fn add_variable(&self, handle: Handle<naga::GlobalVariable>, interface: &mut Interface) -> Result<()> {
-        let (variable, usage) = (&self.written.global_variables[handle], self.entry_point[handle]);
-        let written_type = &self.written.types[variable.ty];
-        let mut aliases: Vec<_> = variable.name.iter().chain(&written_type.name).cloned().collect();
-        if let (None, TypeInner::Struct { members, .. }) = (&variable.name, &written_type.inner)
-            && let [only] = &members[..]
-        {
-            aliases.extend(only.name.clone());
-        }
-        let name = aliases.first().cloned().unwrap_or_default();
-        let named = self.named(name, self.written.global_variables.get_span(handle));
+        let (variable, usage) = (&self.module.global_variables[handle], self.entry_point[handle]);
+        let name = variable.name.clone().unwrap_or_default();
+        let named = self.named(name, self.module.global_variables.get_span(handle));
         let kind = match variable.space {
             AddressSpace::Uniform => Some(BufferKind::Uniform),
             AddressSpace::Storage { access } if access.contains(StorageAccess::STORE) => Some(BufferKind::Writable),
@@ -66,37 +64,29 @@ impl Reflection<'_> {
             _ => None,
         };
         // With one entry point an unused buffer stays: a browser's compiler may count as used what naga does not.
-        if usage.is_empty() && (kind.is_none() || self.written.entry_points.len() > 1) {
+        if usage.is_empty() && (kind.is_none() || self.module.entry_points.len() > 1) {
             interface.ignored.push(named.name);
             return Ok(());
         }
-        let compiled = self.compiled.global_variables.iter().find(|(_, other)| {
-            other.binding == variable.binding
-                && (!std::ptr::eq(self.written, self.compiled) || std::ptr::eq(*other, variable))
-        });
-        let (Some(kind), Some(at), Some((_, compiled))) = (kind, &variable.binding, compiled) else {
-            return Err(Error::unsupported(format_args!("{named} is neither a uniform nor a storage buffer")));
-        };
+        let (Some(kind), Some(at)) = (kind, &variable.binding) else { return Err(named.unbindable()) };
         Error::check_limit(format_args!("the group of {named}"), at.group.into(), MAX_GROUP)?;
 
-        let inner = &self.compiled.types[compiled.ty].inner;
-        let bytes = inner.size(self.compiled.to_ctx());
+        let inner = &self.module.types[variable.ty].inner;
+        let bytes = inner.size(self.module.to_ctx());
         let mut buffer = Buffer {
             named,
-            aliases,
+            aliases: variable.name.iter().chain(&self.module.types[variable.ty].name).cloned().collect(),
             slot: BufferSlot { group: at.group, binding: at.binding, kind },
-            usage: Usage {
-                reads: usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC),
-                writes: usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC),
-            },
-            element: self.sole_element(compiled.ty),
+            usage: usage_of(usage),
+            element: self.sole_element(variable.ty),
             least_words: bytes.div_ceil(4) as usize,
-            is_fixed_size: !inner.is_dynamically_sized(&self.compiled.types),
+            is_fixed_size: !inner.is_dynamically_sized(&self.module.types),
             cells: Vec::new(),
+            defaults: Vec::new(),
         };
         if kind == BufferKind::Uniform {
             Error::check_limit(format_args!("the size of {} in bytes", buffer.named), bytes.into(), MAX_UNIFORM_BYTES)?;
-            self.add_member(buffer.named.clone(), (variable.ty, compiled.ty), 0, &mut buffer, interface)?;
+            self.add_member(buffer.named.clone(), variable.ty, 0, &mut buffer, interface)?;
         }
         interface.buffers.push(buffer);
         Ok(())
@@ -105,32 +95,28 @@ impl Reflection<'_> {
     fn add_member(
         &self,
         named: Named,
-        (written, compiled): Types,
+        ty: Handle<Type>,
         offset: u32,
         buffer: &mut Buffer,
         interface: &mut Interface,
     ) -> Result<()> {
         let (index, start) = (interface.members.len(), buffer.cells.len());
         interface.members.push(Member { named: named.clone(), buffer: interface.buffers.len(), cells: start..start });
-        if let (TypeInner::Struct { members: names, .. }, TypeInner::Struct { members: layout, .. }) =
-            (&self.written.types[written].inner, &self.compiled.types[compiled].inner)
-        {
-            for (member, laid_out) in names.iter().zip(layout) {
+        if let TypeInner::Struct { members, .. } = &self.module.types[ty].inner {
+            for member in members {
                 let path = format!("{}.{}", named.name, member.name.as_deref().unwrap_or_default());
-                let named = self.named(path, self.written.types.get_span(written));
-                self.add_member(named, (member.ty, laid_out.ty), offset + laid_out.offset, buffer, interface)?;
+                let named = self.named(path, self.module.types.get_span(ty));
+                self.add_member(named, member.ty, offset + member.offset, buffer, interface)?;
             }
-        } else if self.add_cells(compiled, offset, &mut buffer.cells).is_none() {
-            return Err(Error::unsupported(format_args!(
-                "{named} is a uniform of other numbers than f32, u32 and i32"
-            )));
+        } else if self.add_cells(ty, offset, &mut buffer.cells).is_none() {
+            return Err(named.has_other_numbers());
         }
         interface.members[index].cells.end = buffer.cells.len();
         Ok(())
     }
 
     fn add_cells(&self, ty: Handle<Type>, offset: u32, cells: &mut Vec<(usize, ElementType)>) -> Option<()> {
-        let (scalar, columns, rows) = match self.compiled.types[ty].inner {
+        let (scalar, columns, rows) = match self.module.types[ty].inner {
             TypeInner::Scalar(scalar) => (scalar, 1, 1),
             TypeInner::Vector { size, scalar } => (scalar, 1, size as usize),
             TypeInner::Matrix { columns, rows, scalar } => (scalar, columns as usize, rows as usize),
@@ -149,7 +135,7 @@ impl Reflection<'_> {
     }
 
     fn sole_element(&self, ty: Handle<Type>) -> Option<ElementType> {
-        match self.compiled.types[ty].inner {
+        match self.module.types[ty].inner {
             TypeInner::Array { base, .. } => self.sole_element(base),
             TypeInner::Struct { ref members, .. } => {
                 members.iter().map(|member| self.sole_element(member.ty)).reduce(|a, b| a.filter(|_| a == b))?
@@ -160,6 +146,13 @@ impl Reflection<'_> {
             | TypeInner::Matrix { scalar, .. } => (scalar.width == 4).then(|| element_of(scalar.kind)),
             _ => None,
         }
+    }
+}
+
+fn usage_of(usage: GlobalUse) -> Usage {
+    Usage {
+        reads: usage.intersects(GlobalUse::READ | GlobalUse::ATOMIC),
+        writes: usage.intersects(GlobalUse::WRITE | GlobalUse::ATOMIC),
     }
 }
 

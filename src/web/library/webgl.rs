@@ -135,8 +135,8 @@ impl KernelBackend for WebGl {
     }
 
     /// Only WebGL's own compiler can say what a shader takes.
-    fn compile(&self, Request { source, constants, .. }: &Request, output: &str) -> Result<Answer> {
-        if constants.is_some() {
+    fn compile(&self, Request { source, wants_spirv, .. }: &Request, output: &str) -> Result<Answer> {
+        if *wants_spirv {
             return Err(Error::unsupported("a WebGL shader has no translation"));
         }
         let (program, mut interface) =
