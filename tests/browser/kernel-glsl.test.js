@@ -59,6 +59,7 @@ for (const kind of ["chromium", "firefox"]) {
         "buffer @B { float v[]; } many[2];": "B, an array of blocks, is not supported",
         "layout(binding = 0) buffer @B { uint v[]; }; void main() { o[0] = v[0]; }": "at the binding of Out",
         "uniform image2D @picture; void main() { imageStore(picture, ivec2(0), vec4(0)); }": "is neither a uniform",
+        "buffer @B { float v[][]; };": "only the first size may be missing",
         "void f(); void f() { @f(); } void main() { f(); }": "recursive",
         "void main() { float t[@int(o[1])]; }": "an array's size must be a constant integer",
         "void main() { int i = @1.5; }": "expected int, found float",

@@ -107,7 +107,7 @@ impl Type {
     }
 
     pub(super) fn array(element: Self, length: Option<u32>) -> Outcome<Self> {
-        if element == Self::Void || element.is_unsized() {
+        if element == Self::Void {
             return Err(wrong(format_args!("there can be no array of {element}")));
         }
         Self::Array(element.into(), length).within_limits()
@@ -182,9 +182,19 @@ impl Type {
 
     pub(super) fn is_unsized(&self) -> bool {
         match self {
-            Self::Array(_, length) => length.is_none(),
+            Self::Array(element, length) => length.is_none() || element.is_unsized(),
             Self::Struct(it) => it.fields.last().is_some_and(|field| field.ty.is_unsized()),
             _ => false,
+        }
+    }
+
+    /// Whether `other` is this type, with any missing sizes filled in.
+    pub(super) fn is_completed_by(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Array(own, length), Self::Array(element, given)) => {
+                (length.is_none() || length == given) && own.is_completed_by(element)
+            }
+            _ => self == other,
         }
     }
 

@@ -42,8 +42,9 @@ export const language = {
      const vec3 LIGHT = normalize(vec3(3, 0, 4)); uint start = gl_NumWorkGroups.x + uint(one); float grid[TILE.x][TILE.y];`,
     `const int n = 2, m = max(n << 1, 3) + TABLE.length(); float t[m], u[BIG], w[int(log2(8.0)) + findMSB(4)];
      put(vec4(t.length(), u.length(), w.length(), grid[0].length())); put(TABLE[one]); put(LIGHT); put(start);
-     { const int n = 1; float inner[n]; put(inner.length()); } grid[one][2] = n; put(grid[1][2]);`,
-    [7, 5, 5, 3, 5, 0.6, 0, 0.8, 2, 1, 2],
+     { const int n = 1; float inner[n]; put(inner.length()); } grid[one][2] = n; put(grid[1][2]);
+     float rows[][] = {{1, 2, 3}, {4, 5, 6}}, copy[2][] = float[][](rows[1], rows[0]); put(copy[one][2]);`,
+    [7, 5, 5, 3, 5, 0.6, 0, 0.8, 2, 1, 2, 3],
   ),
   "integers wrap, convert and shift as GLSL says": puts(
     "",

@@ -7,28 +7,23 @@ use crate::compiler::front::glsl::types::{Scalar, Type};
 use crate::compiler::front::glsl::value::Value;
 
 impl Lowerer {
-    /// Its type is `ty`, or where that is an unsized array, one of the length given.
+    /// Its type is `ty`, with any missing sizes filled in.
     pub(super) fn initial_value(&mut self, ty: &Type, expression: &Expression) -> Outcome<Value> {
         let Kind::List(items) = &*expression.kind else {
-            let value = self.value(expression)?;
-            let is_sized_by_it =
-                ty.is_unsized() && matches!(&value.ty, Type::Array(..)) && value.ty.part(0) == ty.part(0);
-            return if is_sized_by_it { Ok(value) } else { value.converted(ty).map_err(|it| it.at(expression.at)) };
+            return fitted(ty, self.value(expression)?).map_err(|mistake| mistake.at(expression.at));
         };
-        let ty = with_parts(ty, items.len()).map_err(|mistake| mistake.at(expression.at))?;
+        check_count(ty, items.len()).map_err(|mistake| mistake.at(expression.at))?;
         let mut parts = Vec::new();
         for (index, item) in (0..).zip(items) {
             let part = self.initial_value(&ty.part(index), item)?;
             parts.push(self.settled(part));
         }
-        Ok(Value::compose(ty, &parts))
+        assemble(ty, parts)
     }
 
     pub(super) fn construct(&mut self, ty: &Type, mut arguments: Vec<Value>) -> Outcome<Value> {
         let Some((scalar, columns, rows)) = ty.shape() else {
-            let ty = with_parts(ty, arguments.len())?;
-            let parts = (0..).zip(arguments).map(|(index, argument)| argument.converted(&ty.part(index)));
-            return Ok(Value::compose(ty.clone(), &parts.collect::<Outcome<Vec<_>>>()?));
+            return check_count(ty, arguments.len()).and_then(|()| assemble(ty, arguments));
         };
         if let Some(other) = arguments.iter().find(|argument| argument.ty.shape().is_none()) {
             return Err(wrong(format_args!("{ty} cannot be made of {}", other.ty)));
@@ -59,12 +54,23 @@ impl Lowerer {
     }
 }
 
-fn with_parts(ty: &Type, count: usize) -> Outcome<Type> {
-    match ty {
-        Type::Array(_, None) if count > 0 => Type::array(ty.part(0), Some(count as u32)),
-        _ if count > 0 && ty.parts() as usize == count => Ok(ty.clone()),
-        _ => Err(wrong(format_args!("{ty} is given {count} values; expected {}", ty.parts()))),
-    }
+fn fitted(ty: &Type, value: Value) -> Outcome<Value> {
+    if ty.is_completed_by(&value.ty) { Ok(value) } else { value.converted(ty) }
+}
+
+fn check_count(ty: &Type, count: usize) -> Outcome<()> {
+    let fits = count > 0 && (matches!(ty, Type::Array(_, None)) || ty.parts() as usize == count);
+    fits.then_some(()).ok_or_else(|| wrong(format_args!("{ty} is given {count} values; expected {}", ty.parts())))
+}
+
+/// An array takes its missing sizes from the count of parts, and from the first.
+fn assemble(ty: &Type, parts: Vec<Value>) -> Outcome<Value> {
+    let ty = match ty {
+        Type::Array(element, _) => Type::array(fitted(element, parts[0].clone())?.ty, Some(parts.len() as u32))?,
+        _ => ty.clone(),
+    };
+    let parts = (0..).zip(parts).map(|(index, part)| part.converted(&ty.part(index))).collect::<Outcome<Vec<_>>>()?;
+    Ok(Value::compose(ty, &parts))
 }
 
 fn flatten(value: Value, numbers: &mut Vec<Value>) {

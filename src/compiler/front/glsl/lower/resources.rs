@@ -98,6 +98,13 @@ impl Lowerer {
         if kind == BufferKind::Uniform && ty.is_unsized() {
             return Err(wrong(format_args!("the uniform {} has an array with no size", names[0])).at(at));
         }
+        let last =
+            if let Type::Struct(definition) = &ty { ty.part(definition.fields.len() as u32 - 1) } else { ty.clone() };
+        if matches!(&last, Type::Array(element, _) if element.is_unsized()) {
+            return Err(
+                wrong(format_args!("{} has {last}, of which only the first size may be missing", names[0])).at(at)
+            );
+        }
         let rules = match kind {
             BufferKind::Uniform => Rules::Std140,
             BufferKind::ReadOnly => Rules::Std430,
