@@ -63,7 +63,10 @@ const status = h("div", { role: "status" });
 const copier = (name: "copyLink" | "copyScript" | "copyFrame", content: () => string): HTMLElement =>
   button(text(name), () => copy(content(), status, language.words));
 
-part(".masthead").append(h("a", { href: "lab.html" }, text("lab")), switcher);
+const lab = h("a", {}, text("lab"));
+language.watch(() => lab.setAttribute("href", chosenLanguage ? `lab.html?lang=${chosenLanguage}` : "lab.html"));
+
+part(".masthead").append(lab, switcher);
 fill(part("h1"), text("title"));
 fill(part(".intro"), text("intro"));
 fill(part("footer"), text("footer"));
