@@ -1,11 +1,9 @@
 //! Refuses a shader that is nested too deeply, before a parser recurses into it.
 
-use pp_rs::token::{Punct, TokenValue};
-
 use crate::base::{Error, Result};
-use crate::compiler::{Language, MAX_SOURCE_BYTES};
+use crate::compiler::interface::Place;
 
-const MAX_BRACKETS: u64 = 256;
+pub(super) const MAX_BRACKETS: u64 = 256;
 /// Of the syntax tree, where each operator of a chain such as `a + b + c`, and each `else`, is one level.
 const MAX_DEPTH: u64 = 1024;
 
@@ -48,21 +46,28 @@ impl Level {
     }
 }
 
-pub(super) fn check(language: Language, source: &str) -> Result<()> {
-    measure(written_tokens(source, language == Language::Wgsl))?;
-    if language != Language::Glsl {
-        return Ok(());
-    }
-    // Macros can make any amount out of little.
-    let mut count = 0;
-    measure(expanded_tokens(source).take(MAX_SOURCE_BYTES as usize + 1).inspect(|_| count += 1))?;
-    Error::check_limit("the shader's count of tokens, with its macros expanded,", count, MAX_SOURCE_BYTES)
+/// A limit that is passed, and the byte at which that happens.
+pub(super) struct Excess {
+    pub at: usize,
+    pub what: &'static str,
+    pub value: u64,
+    pub limit: u64,
 }
 
-fn measure(tokens: impl Iterator<Item = Token>) -> Result<()> {
+pub(super) fn check_wgsl(source: &str) -> Result<()> {
+    check(wgsl_tokens(source)).map_err(|Excess { at, what, value, limit }| Error::TooLarge {
+        argument: format!("{}: {what}", Place::at(source, at)),
+        value,
+        limit,
+    })
+}
+
+/// Each token comes with its byte in the source.
+pub(super) fn check<'a>(tokens: impl Iterator<Item = (usize, &'a str)>) -> std::result::Result<(), Excess> {
     let (mut outer, mut level) = (Vec::new(), Level::default());
-    let (mut brackets, mut depth) = (0, 0);
-    for token in tokens {
+    let (mut brackets, mut depth, mut first_past) = (0, 0, None);
+    for (at, text) in tokens {
+        let token = classify(text);
         if std::mem::take(&mut level.has_ended) && !matches!(token, Token::Else) {
             level = Level { deepest: level.depth(), ..Level::default() };
         }
@@ -82,29 +87,39 @@ fn measure(tokens: impl Iterator<Item = Token>) -> Result<()> {
             Token::Other => {}
         }
         (brackets, depth) = (brackets.max(outer.len() as u64), depth.max(level.depth()));
+        first_past = first_past.or((brackets > MAX_BRACKETS || depth > MAX_DEPTH).then_some(at));
     }
-    Error::check_limit("the nesting of the shader's brackets", brackets, MAX_BRACKETS)?;
-    Error::check_limit("the depth of the shader's longest chain of operators or of `else`", depth, MAX_DEPTH)
+    let (what, value, limit) = match brackets > MAX_BRACKETS {
+        true => ("the nesting of the shader's brackets", brackets, MAX_BRACKETS),
+        false => ("the depth of the shader's longest chain of operators or of `else`", depth, MAX_DEPTH),
+    };
+    first_past.map_or(Ok(()), |at| Err(Excess { at, what, value, limit }))
 }
 
-fn word(text: &str) -> Token {
-    match text {
-        "else" => Token::Else,
-        "for" | "while" | "do" => Token::Loose,
+fn classify(text: &str) -> Token {
+    match text.as_bytes() {
+        b"else" => Token::Else,
+        b"(" | b"[" | b"{" => Token::Open,
+        b")" | b"]" => Token::Close,
+        b"}" => Token::CloseBrace,
+        b";" | b"," => Token::Separator,
+        b"*" | b"/" | b"%" | b"." | b"!" | b"~" => Token::Tight,
+        b"for" | b"while" | b"do" | [b'+' | b'-' | b'<' | b'>' | b'&' | b'|' | b'^' | b'?', ..] | [.., b'='] => {
+            Token::Loose
+        }
         _ => Token::Other,
     }
 }
 
-fn written_tokens(mut rest: &str, comments_nest: bool) -> impl Iterator<Item = Token> {
+fn wgsl_tokens(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut is_directive = false;
+    let mut rest = source;
     std::iter::from_fn(move || {
         rest = loop {
-            let trimmed =
-                rest.trim_start_matches(|letter: char| letter.is_whitespace() && !(is_directive && letter == '\n'));
+            let trimmed = rest.trim_start();
             rest = match (trimmed.strip_prefix("//"), trimmed.strip_prefix("/*")) {
                 (Some(comment), _) => &comment[comment.find(['\n', '\r']).unwrap_or(comment.len())..],
-                (_, Some(comment)) => after_comment(comment, comments_nest),
+                (_, Some(comment)) => after_comment(comment),
                 _ => break trimmed,
             };
         };
@@ -115,27 +130,18 @@ fn written_tokens(mut rest: &str, comments_nest: bool) -> impl Iterator<Item = T
             false if ["&&", "||", "<<", ">>", "<=", ">=", "==", "!="].iter().any(|two| rest.starts_with(two)) => 2,
             false => first.len_utf8(),
         };
-        let text;
-        (text, rest) = rest.split_at(length);
-        is_directive = first == '#' || (is_directive && first != '\n');
-        Some(match first {
-            '(' | '[' | '{' => Token::Open,
-            ')' | ']' => Token::Close,
-            '}' => Token::CloseBrace,
-            ';' | ',' | '\n' => Token::Separator,
-            '+' | '-' | '<' | '>' | '=' | '&' | '|' | '^' | '?' => Token::Loose,
-            '*' | '/' | '%' | '.' | '!' | '~' => Token::Tight,
-            _ => word(text),
-        })
+        let token = (source.len() - rest.len(), &rest[..length]);
+        rest = &rest[length..];
+        Some(token)
     })
 }
 
-fn after_comment(mut rest: &str, comments_nest: bool) -> &str {
+fn after_comment(mut rest: &str) -> &str {
     let mut open = 1;
     while open > 0 && !rest.is_empty() {
         let (change, length) = match rest.as_bytes() {
             [b'*', b'/', ..] => (-1, 2),
-            [b'/', b'*', ..] if comments_nest => (1, 2),
+            [b'/', b'*', ..] => (1, 2),
             _ => (0, rest.chars().next().map_or(1, char::len_utf8)),
         };
         (open, rest) = (open + change, &rest[length..]);
@@ -143,36 +149,24 @@ fn after_comment(mut rest: &str, comments_nest: bool) -> &str {
     rest
 }
 
-/// It stops at a mistake, which the parser then reports.
-fn expanded_tokens(source: &str) -> impl Iterator<Item = Token> {
-    super::glsl::preprocessor(source).map_while(std::result::Result::ok).map(|token| match token.value {
-        TokenValue::Punct(Punct::LeftParen | Punct::LeftBracket | Punct::LeftBrace) => Token::Open,
-        TokenValue::Punct(Punct::RightParen | Punct::RightBracket) => Token::Close,
-        TokenValue::Punct(Punct::RightBrace) => Token::CloseBrace,
-        TokenValue::Punct(Punct::Semicolon | Punct::Comma) => Token::Separator,
-        TokenValue::Punct(Punct::Star | Punct::Slash | Punct::Percent | Punct::Dot | Punct::Bang | Punct::Tilde) => {
-            Token::Tight
-        }
-        TokenValue::Punct(Punct::Colon) => Token::Other,
-        TokenValue::Punct(_) => Token::Loose,
-        TokenValue::Ident(name) => word(&name),
-        _ => Token::Other,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compiler::Language;
 
     fn refusal(language: Language, source: &str) -> String {
-        check(language, source).err().map(|error| error.to_string()).unwrap_or_default()
+        let checked = match language {
+            Language::Glsl => crate::compiler::front::glsl::translate(source, &[]).map(drop),
+            _ => check_wgsl(source),
+        };
+        checked.err().filter(|error| error.code() == "too-large").map(|error| error.to_string()).unwrap_or_default()
     }
 
     #[test]
     fn each_way_of_nesting_is_counted() {
         for language in [Language::Wgsl, Language::Glsl] {
             assert!(refusal(language, &"(".repeat(257)).contains("brackets is 257, past the limit of 256"));
-            for link in ["x + ", "x * ", "-", "!", "v.x", "a[0]", "if (c) { f(); } else ", "if (c) ", "c ? 1 : "] {
+            for link in ["x + ", "x * ", "- ", "!", "v.x", "a[0]", "if (c) { f(); } else ", "if (c) ", "c ? 1 : "] {
                 assert!(refusal(language, &link.repeat(2000)).contains("past the limit of 1024"), "{link}");
             }
             let half = "x + ".repeat(600);
@@ -183,17 +177,18 @@ mod tests {
     #[test]
     fn what_is_only_long_is_accepted() {
         for language in [Language::Wgsl, Language::Glsl] {
-            for item in ["x += a[i] * 2.0;", "-1.5, ", "if (c) { f(); }", "// ((((\n", "/* ---- */", "#define A -1\n"] {
+            for item in ["x += a[i] * 2.0;", "-1.5, ", "if (c) { f(); }", "// ((((\n", "/* ---- */"] {
                 assert_eq!(refusal(language, &item.repeat(5000)), "", "{item}");
             }
             assert_eq!(refusal(language, &"a[i].x * b[i].y + ".repeat(1000)), "");
         }
+        assert_eq!(refusal(Language::Glsl, &"#define A -1\n".repeat(5000)), "");
     }
 
     #[test]
     fn macros_are_expanded() {
         let doubling = |joint| (1..30).map(|n| format!("#define M{n} M{0} {joint} M{0}\n", n - 1)).collect::<String>();
         assert!(refusal(Language::Glsl, &format!("{}M11", doubling('+'))).contains("past the limit of 1024"));
-        assert!(refusal(Language::Glsl, &format!("{}M29", doubling(';'))).contains("macros expanded"));
+        assert!(refusal(Language::Glsl, &format!("{}#if M11", doubling('+'))).contains("past the limit of 1024"));
     }
 }

@@ -42,13 +42,13 @@ pub(crate) fn compile(request: &Request) -> Result<Answer> {
 fn answer(Request { language, source, constants, wants_spirv }: &Request) -> Result<Answer> {
     // Some editors start a file with a byte order mark. The driver reads WGSL as it was written.
     let source = if *language == Language::Glsl { source.trim_start_matches('\u{feff}') } else { source };
-    depth::check(*language, source)?;
     let (compute, interface, wgsl, overrides) = if *language == Language::Glsl {
         let (text, mut interface) = glsl::translate(source, constants)?;
         let compute = Compute::new(&text.wgsl, &|byte| Place::at(source, text.origin(byte)))?;
         compute.reflection(source).note_usage(&mut interface);
         (compute, interface, Some(text.wgsl), &[][..])
     } else {
+        depth::check_wgsl(source)?;
         let compute = Compute::new(source, &|byte| Place::at(source, byte))?;
         let interface = compute.reflection(source).interface()?;
         (compute, interface, None, &constants[..])

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::base::Error;
+use crate::compiler::front::depth::Excess;
 use crate::compiler::interface::{Named, Place};
 
 /// A position in the user's source, in bytes.
@@ -17,6 +18,10 @@ enum Cause {
     Lacking,
     /// A texture, an image or a sampler.
     Unbindable,
+    TooLarge {
+        value: u64,
+        limit: u64,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +43,19 @@ pub(super) fn unbindable(name: &str) -> Mistake {
     Mistake { cause: Cause::Unbindable, text: name.into(), at: None }
 }
 
+pub(super) fn check_limit(what: &str, value: u64, limit: u64) -> Outcome<()> {
+    if value <= limit {
+        return Ok(());
+    }
+    Err(Mistake { cause: Cause::TooLarge { value, limit }, text: what.into(), at: None })
+}
+
+impl From<Excess> for Mistake {
+    fn from(Excess { at, what, value, limit }: Excess) -> Self {
+        Self { cause: Cause::TooLarge { value, limit }, text: what.into(), at: Some(at as Offset) }
+    }
+}
+
 impl Mistake {
     /// The first position given stays, as it is the innermost.
     pub(super) fn at(self, at: Offset) -> Self {
@@ -46,13 +64,16 @@ impl Mistake {
 
     /// Whether it is harmless in a function that nothing calls.
     pub(super) fn can_wait(&self) -> bool {
-        self.cause != Cause::Wrong
+        matches!(self.cause, Cause::Lacking | Cause::Unbindable)
     }
 
     pub(super) fn into_error(self, source: &str) -> Error {
         let place = Place::at(source, self.at.map_or(source.len(), |at| at as usize));
         match self.cause {
             Cause::Unbindable => Named { name: self.text, place }.unbindable(),
+            Cause::TooLarge { value, limit } => {
+                Error::TooLarge { argument: format!("{place}: {}", self.text), value, limit }
+            }
             Cause::Wrong | Cause::Lacking => Error::Compile { message: format!("{place}: {}", self.text) },
         }
     }

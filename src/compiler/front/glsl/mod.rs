@@ -14,7 +14,6 @@ mod types;
 mod value;
 mod write;
 
-pub(super) use read::preprocessor;
 pub(super) use write::Text;
 
 use super::Constants;

@@ -1,35 +1,49 @@
 //! Source in, syntax out. The parser recurses freely, as `depth` has bounded the nesting.
 
+mod condition;
 mod declarations;
+mod directives;
 mod expressions;
+mod lexemes;
+mod macros;
 mod statements;
 mod tokens;
 
+use lexemes::Lexeme;
 use naga::FastHashSet;
 use tokens::Token;
-pub(crate) use tokens::preprocessor;
 
 use super::mistake::{Mistake, Offset, Outcome, wrong};
 use super::syntax::Shader;
+use crate::compiler::front::depth;
 
 pub(super) fn parse(source: &str) -> Outcome<Shader> {
-    let mut parser = Parser { tokens: tokens::tokens(source)?, next: 0, atomic_names: FastHashSet::default() };
+    let end = source.trim_end().len() as Offset;
+    let mut parser = Parser::new(directives::preprocess(source)?, end, "the end of the shader")?;
     let mut items = Vec::new();
-    while *parser.peek(0) != Token::End {
+    while !matches!(parser.peek(0), Token::End(_)) {
         items.extend(parser.item()?);
     }
     Ok(Shader { items, atomic_names: parser.atomic_names })
 }
 
 struct Parser {
+    /// The last is `Token::End`.
     tokens: Vec<(Offset, Token)>,
     next: usize,
     atomic_names: FastHashSet<String>,
 }
 
 impl Parser {
+    fn new(lexemes: Vec<Lexeme>, end: Offset, name_of_end: &'static str) -> Outcome<Self> {
+        depth::check(lexemes.iter().map(|lexeme| (lexeme.at as usize, &*lexeme.text)))?;
+        let tokens = lexemes.into_iter().map(|lexeme| Ok((lexeme.at, Token::new(&lexeme)?)));
+        let tokens = tokens.chain([Ok((end, Token::End(name_of_end)))]).collect::<Outcome<_>>()?;
+        Ok(Self { tokens, next: 0, atomic_names: FastHashSet::default() })
+    }
+
     fn peek(&self, ahead: usize) -> &Token {
-        self.tokens.get(self.next + ahead).map_or(&Token::End, |(_, token)| token)
+        &self.tokens[(self.next + ahead).min(self.tokens.len() - 1)].1
     }
 
     fn at(&self) -> Offset {
@@ -88,7 +102,7 @@ impl Parser {
     /// How far ahead the token after any `[…]`s is.
     fn past_brackets(&self, mut ahead: usize) -> usize {
         let mut open = 0;
-        while (open > 0 || self.is(ahead, "[")) && *self.peek(ahead) != Token::End {
+        while (open > 0 || self.is(ahead, "[")) && !matches!(self.peek(ahead), Token::End(_)) {
             open += i32::from(self.is(ahead, "[")) - i32::from(self.is(ahead, "]"));
             ahead += 1;
         }
