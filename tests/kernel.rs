@@ -157,6 +157,45 @@ fn no_cut_of_a_shader_panics() {
 }
 
 #[test]
+fn glsl_with_a_word_dropped_or_swapped_compiles_or_is_refused_at_a_line() {
+    let source = "#version 450 \n #define N 2 \n #define AT( v , i ) v ## s [ i ] \n
+        #if N * 2 > 3 && defined ( N ) \n layout ( local_size_x = N ) in ; \n #else \n #error é \n #endif \n
+        struct Cell { mat2 turn ; uint count ; } ; shared Cell cells [ N ] ; buffer Out { float o [ ] ; } ;
+        void step ( inout vec2 v ) { v . yx [ int ( o [ 0 ] ) ] *= 1.5e1 ; barrier ( ) ; }
+        void main ( ) { vec2 v = { 1 , 2u } ; for ( int i = 0 ; i < o . length ( ) ; i ++ ) {
+          switch ( atomicAdd ( AT ( cell , i % N ) . count , 1 ) ) { case 0 : return ; default : step ( v ) ; } }
+          o [ 0 ] = v . x > 0 ? ( cells [ 1 ] . turn * v ) . y : - 1 ; }";
+    let words: Vec<_> = source.split(' ').filter(|word| !word.is_empty()).collect();
+    let mut kernel = kernel(Bundle::wgsl("", "o"));
+    let mut translate = |words: &[&str]| kernel.set_bundle(Bundle::glsl(words.join(" "), "o"))?.translation();
+    translate(&words).unwrap();
+    for index in 0..words.len() {
+        let (mut dropped, mut swapped) = (words.clone(), words.clone());
+        dropped.remove(index);
+        swapped.swap(index, (index * 7 + 1) % words.len());
+        for changed in [dropped, swapped] {
+            let Err(error) = translate(&changed) else { continue };
+            assert!(error.code() == "compile" && error.to_string().contains(": line "), "{error}: {changed:?}");
+        }
+    }
+}
+
+#[test]
+fn a_workgroup_is_held_to_the_devices_limits_only_where_its_size_is_known() {
+    let source = |length| {
+        format!(
+            "override N = 4; var<workgroup> cells: array<f32, {length}>; var<workgroup> unused: array<f32, 60000>;
+             @group(0) @binding(0) var<storage, read_write> out: array<f32, 1>;
+             @compute @workgroup_size(N) fn main() {{ out[0] = cells[0] + 1; }}"
+        )
+    };
+    assert_eq!(run(&mut kernel(Bundle::wgsl(source("N"), "out")), 1), [1.0]);
+    assert!(
+        refusal(&mut kernel(Bundle::wgsl(source("50000"), "out"))).contains("in bytes is 200000, past the device's")
+    );
+}
+
+#[test]
 fn a_shader_past_the_limits_is_refused_and_one_within_them_compiles() -> Result<(), Error> {
     let device = gpu();
     let translate = |is_glsl: bool, value: &str| {

@@ -40,6 +40,15 @@ pub(crate) struct Answer {
     /// None where the driver takes the source as it was written, so that its own errors have the user's lines.
     pub wgsl: Option<String>,
     pub spirv: Vec<u32>,
+    pub workgroup: Workgroup,
+}
+
+/// The least that a workgroup needs. What an override sizes is left to the driver.
+#[derive(Default)]
+#[cfg_attr(wire, derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Workgroup {
+    pub size: [u32; 3],
+    pub shared_bytes: u64,
 }
 
 /// A kernel's shader in the languages that drivers take.

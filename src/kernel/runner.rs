@@ -11,7 +11,7 @@ use super::setup::{Constants, Program, Setup};
 use super::{Bundle, KernelBackend};
 use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 use crate::base::{Error, Result};
-use crate::compiler::{Answer, Target, Translation};
+use crate::compiler::{Answer, Target, Translation, Workgroup};
 use crate::device::RawArray;
 use crate::recording::{BufferKind, CustomShader, Usage};
 
@@ -183,6 +183,9 @@ impl Runner {
         let (.., shader) = match &mut self.compiled {
             Some(compiled) => compiled,
             unset => {
+                if let Some(engine) = backend.device().engine() {
+                    check_workgroup(&program.answer.workgroup, &engine.device.limits())?;
+                }
                 self.output.forget_speed();
                 let shader = Arc::new(for_the_driver(&program, &constants));
                 unset.insert((Arc::clone(&program), constants, shader))
@@ -254,6 +257,27 @@ fn for_the_driver(Program { source, answer, .. }: &Program, constants: &Constant
     let (source, constants) = answer.wgsl.as_ref().map_or((source, constants.clone()), |wgsl| (wgsl, Vec::new()));
     let slots = answer.interface.buffers.iter().map(|buffer| buffer.slot).collect();
     CustomShader { source: source.clone(), entry_point: answer.entry_point.clone(), constants, slots }
+}
+
+/// Drivers word this differently, and some name neither the value nor the way out.
+fn check_workgroup(&Workgroup { size, shared_bytes }: &Workgroup, limits: &wgpu::Limits) -> Result<()> {
+    let [x, y, z] = size.map(u64::from);
+    for (what, value, name, limit) in [
+        ("size in x", x, "WorkgroupSizeX", limits.max_compute_workgroup_size_x),
+        ("size in y", y, "WorkgroupSizeY", limits.max_compute_workgroup_size_y),
+        ("size in z", z, "WorkgroupSizeZ", limits.max_compute_workgroup_size_z),
+        ("size", (x * y).saturating_mul(z), "InvocationsPerWorkgroup", limits.max_compute_invocations_per_workgroup),
+        ("shared memory in bytes", shared_bytes, "WorkgroupStorageSize", limits.max_compute_workgroup_storage_size),
+    ] {
+        if value > limit.into() {
+            let message = format!(
+                "the workgroup's {what} is {value}, past the device's limit of {limit}; \
+                 where the adapter allows more, ask for maxCompute{name} in requiredLimits"
+            );
+            return Err(Error::Compile { message });
+        }
+    }
+    Ok(())
 }
 
 /// Whether the device failed, rather than the caller.

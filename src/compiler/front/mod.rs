@@ -8,11 +8,11 @@ use std::fmt::Display;
 
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, Span};
+use naga::{AddressSpace, Module, ShaderStage, Span};
 use reflect::Reflection;
 
 use super::interface::Place;
-use super::{Answer, Language, Request};
+use super::{Answer, Language, Request, Workgroup};
 use crate::base::{Error, Result};
 
 struct Compute {
@@ -54,7 +54,7 @@ fn answer(Request { language, source, constants, wants_spirv }: &Request) -> Res
         (compute, interface, None, &constants[..])
     };
     let spirv = if *wants_spirv { compute.spirv(overrides)? } else { Vec::new() };
-    Ok(Answer { interface, entry_point: compute.entry_point().into(), wgsl, spirv })
+    Ok(Answer { interface, entry_point: compute.entry_point().into(), wgsl, spirv, workgroup: compute.workgroup() })
 }
 
 impl Compute {
@@ -81,6 +81,15 @@ impl Compute {
 
     fn entry_point(&self) -> &str {
         &self.module.entry_points[self.entry].name
+    }
+
+    fn workgroup(&self) -> Workgroup {
+        let usage = self.info.get_entry_point(self.entry);
+        let used = self.module.global_variables.iter().filter(|(handle, _)| !usage[*handle].is_empty());
+        let shared = used.filter(|(_, variable)| variable.space == AddressSpace::WorkGroup);
+        let bytes = shared.map(|(_, variable)| self.module.types[variable.ty].inner.size(self.module.to_ctx()));
+        let size = self.module.entry_points[self.entry].workgroup_size;
+        Workgroup { size, shared_bytes: bytes.map(u64::from).sum() }
     }
 
     fn reflection<'a>(&'a self, source: &'a str) -> Reflection<'a> {

@@ -158,7 +158,13 @@ impl KernelBackend for WebGl {
             interface.push_plain(name, place, kind, ElementType::ALL[element.count(2)?], count.count(usize::MAX)?);
         }
         // A fragment shader has one way in, and is known by its output.
-        Ok(Answer { interface, entry_point: output.into(), wgsl: None, spirv: Vec::new() })
+        Ok(Answer {
+            interface,
+            entry_point: output.into(),
+            wgsl: None,
+            spirv: Vec::new(),
+            workgroup: Default::default(),
+        })
     }
 
     fn check_length(&self, name: &str, length: usize) -> Result<()> {
