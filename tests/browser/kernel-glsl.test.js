@@ -54,6 +54,13 @@ for (const kind of ["chromium", "firefox"]) {
         "void main() { o[0] = @1.0lf; }": "the 64-bit literal 1.0lf is not supported",
         "void main() { /* é */ o[0] = @−1; }": "'−' is no character of GLSL",
         '#@include "common.glsl"': "#include is not supported",
+        "#@if 1": "has no #endif",
+        "#if 1 @/ 0": "1 / 0 has no value",
+        "#if 1 @2": "expected an operator, found a number",
+        "void main() { o[0] = @5000000000; }": "5000000000 is not a 32-bit integer",
+        "void main() { float @big[2048][1024]; }": "big holds 2097152 numbers, past the limit of 1048576",
+        "shared vec4 @big[1 << 27];": "big takes 2147483648 bytes, past the limit of 2147483647",
+        "layout(@local_size_y = 100000) in;": "is 100000; expected 1 to 16384",
         "layout(@row_major) uniform U { mat4 m; };": "layout(row_major) is not supported",
         "layout(@scalar) buffer B { vec3 v[]; };": "layout(scalar) is not supported",
         "buffer @B { float v[]; } many[2];": "B, an array of blocks, is not supported",
@@ -82,6 +89,41 @@ for (const kind of ["chromium", "firefox"]) {
         return parts.every((part) => outcomes[index].includes(part)) ? [] : [[line, outcomes[index]]];
       });
       assert.deepEqual(wrong, []);
+    });
+
+    test("a workgroup past the device's limits is refused with the way out, and loses nothing", async (t) => {
+      const seen = await inPage(session, t, async ({ lib, failure }) => {
+        const device = await lib.openDevice({ portable: true });
+        const glsl = `#version 450
+          layout(local_size_x_id = 0, local_size_y_id = 1) in; layout(constant_id = 2) const int N = 1;
+          shared uint t[N]; buffer Out { uint o[1]; }; void main() { atomicAdd(o[0], atomicExchange(t[0], 0) * 0 + 1); }`;
+        const kernel = (await device.kernel({ glsl, output: { name: "o" } })).setDispatch([1]);
+        const run = (x, y, N) => kernel.setBinding({ local_size_x: x, local_size_y: y, N }).execute();
+        const failures = [];
+        for (const sizes of [
+          [512, 1, 1],
+          [32, 32, 1],
+          [1, 1, 4097],
+        ])
+          failures.push(await failure(() => run(...sizes)));
+        return [...failures, (await (await run(16, 16, 4096)).getOutput())[0]];
+      });
+      assert.match(seen[0], /^compile: .* is 512, .* limit of 256; .*maxComputeWorkgroupSizeX in requiredLimits/);
+      assert.match(seen[1], /^compile: .* is 1024, .* limit of 256; .*maxComputeInvocationsPerWorkgroup/);
+      assert.match(seen[2], /^compile: .* is 16388, .* limit of 16384; .*maxComputeWorkgroupStorageSize/);
+      assert.equal(seen[3], 256);
+    });
+
+    test("a device array fills a std430 uniform with no padding in its matrices", async (t) => {
+      const output = await inPage(session, t, async ({ device }) => {
+        const glsl = `#version 450
+          layout(std430, binding = 1) uniform U { mat2 turn; float last; } u;
+          buffer Out { float o[2]; }; void main() { o[0] = u.turn[1].x; o[1] = u.last; }`;
+        const kernel = (await device.kernel({ glsl, output: { name: "o" } })).setDispatch([1]);
+        await kernel.setBinding("u", device.upload(Float32Array.of(1, 2, 3, 4, 5, 0))).execute();
+        return [...(await kernel.getOutput())];
+      });
+      assert.deepEqual(output, [3, 5]);
     });
 
     test("a specialisation constant resizes a buffer between runs, and a bad one loses nothing", async (t) => {

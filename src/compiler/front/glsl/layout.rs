@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use naga::{FastHashMap, FastHashSet};
 
+use super::mistake::{Outcome, wrong};
 use super::types::{Scalar, Struct, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +17,19 @@ pub(super) enum Rules {
     /// As std430, with atomics throughout: only those are sure to see what other workgroups write.
     Coherent,
     Std140,
+    /// As std140, with the matrices of std430: as near to that as WGSL lets a uniform come.
+    TightMatrices,
+}
+
+impl Rules {
+    /// Whether it, and each element of it, starts at a multiple of 16 bytes.
+    fn rounds(self, ty: &Type) -> bool {
+        match self {
+            Self::Std140 => !matches!(ty.shape(), Some((_, 1, _))),
+            Self::TightMatrices => ty.shape().is_none(),
+            _ => false,
+        }
+    }
 }
 
 pub(super) struct Layout {
@@ -42,6 +56,15 @@ pub(super) enum Form {
 }
 
 impl Layout {
+    /// WGSL's sizes are 31-bit.
+    pub(super) fn check_size(&self, name: &str) -> Outcome<()> {
+        let (bytes, limit) = (self.bytes, i32::MAX as u64);
+        if bytes > limit {
+            return Err(wrong(format_args!("{name} takes {bytes} bytes, past the limit of {limit}")));
+        }
+        Ok(())
+    }
+
     /// With its offset.
     pub(super) fn part(self: &Rc<Self>, index: u32) -> (u64, Rc<Self>) {
         match &self.form {
@@ -90,7 +113,7 @@ impl Layouts {
         let (element, count) = (self.of(&ty.part(0), rules), u64::from(ty.parts()));
         let is_vector = matches!(ty.shape(), Some((_, 1, _)));
         let natural = element.bytes.next_multiple_of(element.align);
-        let stride = if rules == Rules::Std140 && !is_vector { natural.next_multiple_of(16) } else { natural };
+        let stride = if rules.rounds(ty) { natural.next_multiple_of(16) } else { natural };
         let is_padded = stride != if element.is_plain { natural } else { element.bytes };
         let is_plain = element.is_plain && !is_padded;
         let inner = match is_padded {
@@ -113,8 +136,7 @@ impl Layouts {
         for field in &definition.fields {
             let layout =
                 self.of(&field.ty, if rules == Rules::Atomic { self.writable_rules(&field.name) } else { rules });
-            let is_rounded = rules == Rules::Std140 && !matches!(field.ty.shape(), Some((_, 1, _)));
-            let grid = if is_rounded { 16 } else { 1 };
+            let grid = if rules.rounds(&field.ty) { 16 } else { 1 };
             let offset = free.max(field.offset.unwrap_or(0).into()).next_multiple_of(layout.align.max(grid));
             is_plain &= layout.is_plain && offset == end.next_multiple_of(layout.align);
             (end, align) = (offset + layout.bytes, align.max(layout.align));

@@ -13,6 +13,38 @@ export const language = {
      int x, y; x = y = 4; put((x++, y += x, y)); put(count(true) ^^ count(true)); put(calls);`,
     [2, 5, 2, 11, 1, 3, 2, 5, 3, 3, 9, 0, 4],
   ),
+  "the preprocessor": puts(
+    `#define SIDE 4
+     #define AREA (SIDE * SIDE)
+     #define VERSION(major, minor) (major * 100 + minor)
+     #define SQUARE(T) T square_##T(T x) { return x * x; }
+     SQUARE(float) SQUARE(vec2)
+     #if 0
+       This isn't read: "1.0lf" @
+     #elif AREA % 2 == 0 && VERSION(1, 2) > 101 && defined(SIDE) && !defined OTHER && (OTHER == 0 || 1 / OTHER)
+       const int taken = 1;
+     #else
+       #error "It's wrong"
+     #endif
+     #`,
+    "put(taken); put(square_float(3)); put(square_vec2(vec2(1, SIDE))); put(__VERSION__); put(010 + 0x1Fu + 1.5E1f + .5);",
+    [1, 9, 1, 16, 450, 54.5],
+  ),
+  "a swizzle is indexed and assigned to": puts(
+    "void twice(inout float x) { x *= 2; }",
+    "vec4 v = vec4(1, 2, 3, 4); v.wzy[one + 1] = 9; twice(v.xz[one]); put(v); put(v.wx[one]);",
+    [1, 9, 6, 4, 1],
+  ),
+  "mod, mix, fract and step size arrays": puts(
+    "float a[int(mod(-5.0, 4.0))], b[int(mix(2.0, 6.0, 0.75))], c[int(fract(-1.25) * 4 + step(1.0, 1.0))], d[mix(1, 2, true)];",
+    "put(a.length()); put(b.length()); put(c.length()); put(d.length());",
+    [3, 5, 4, 2],
+  ),
+  "a long chain of else if": puts(
+    "",
+    `int n = one * 90; ${range(100, (i) => `if (n == ${i}) put(${i}); else`).join(" ")} put(-1);`,
+    [90],
+  ),
   "loops and switches": puts(
     `const int LAST = 4;
      int pick(int n) { int r = 0;

@@ -6,6 +6,9 @@ use crate::compiler::front::glsl::syntax::{Declaration, Declarator, Expression, 
 use crate::compiler::front::glsl::types::{Field, Scalar, Type};
 use crate::compiler::front::glsl::value::Value;
 
+/// Of a variable that each invocation has. A driver may hang or crash on a larger one.
+const MAX_VARIABLE_SCALARS: u64 = 1 << 20;
+
 /// Those that are acted on, or that change nothing here.
 const LAYOUT_QUALIFIERS: [&str; 17] = [
     "binding",
@@ -156,6 +159,10 @@ impl Lowerer {
             return Err(wrong(format_args!("a variable here cannot be `{keyword}`")));
         }
         self.each_name(declaration, |it, Declarator { name, .. }, ty, initial| {
+            if ty.scalars() > MAX_VARIABLE_SCALARS {
+                let limit = format_args!("past the limit of {MAX_VARIABLE_SCALARS} outside a buffer");
+                return Err(wrong(format_args!("{name} holds {} numbers, {limit}", ty.scalars())));
+            }
             let wgsl = it.unique(name);
             match &initial {
                 Some(value) if qualifiers.has("const") && value.constant.is_some() => {

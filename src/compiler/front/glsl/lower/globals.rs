@@ -67,6 +67,7 @@ impl Lowerer {
             return Err(wrong(format_args!("{name} is shared, so it takes no first value")));
         }
         let (wgsl, layout) = (self.unique(name), self.layouts.of(&ty, self.layouts.writable_rules(name)));
+        layout.check_size(name)?;
         Ok(self.global("workgroup", wgsl, &ty, &layout.wgsl).laid_out(layout))
     }
 

@@ -166,7 +166,7 @@ impl Lowerer {
     }
 
     fn indexed(&mut self, base: &Expression, index: &Expression) -> Outcome<Location> {
-        let (mut base, index) = (self.locate(base)?, self.value(index)?);
+        let (base, index) = (self.locate(base)?, self.value(index)?);
         let ty = base.ty();
         if matches!(ty, Type::Struct(_)) || ty.parts() == 0 {
             return Err(wrong(format_args!("{ty} cannot be indexed")));
@@ -183,10 +183,11 @@ impl Lowerer {
             }
             _ => {}
         }
-        if base.swizzle.is_some() {
-            base = base.load()?.into();
+        let mut index = self.at_run_time(index);
+        if let Some(picks) = &base.swizzle {
+            let picks: Vec<_> = picks.iter().map(|pick| format!("{pick}u")).collect();
+            index = Value::new(Scalar::Uint.into(), format!("array({})[{}]", picks.join(", "), index.code));
         }
-        let index = self.at_run_time(index);
         Ok(base.element(&self.settled(index).code))
     }
 

@@ -106,12 +106,16 @@ impl Lowerer {
             );
         }
         let rules = match kind {
+            BufferKind::Uniform if qualifiers.setting("std430").is_some() || ty.is_matrix() => Rules::TightMatrices,
             BufferKind::Uniform => Rules::Std140,
             BufferKind::ReadOnly => Rules::Std430,
             BufferKind::Writable => rules,
         };
         let (group, binding) = (self.setting(qualifiers, "set")?.unwrap_or(0), self.setting(qualifiers, "binding")?);
         let (variable, layout) = (self.unique(&names[0]), self.layouts.of(&ty, rules));
+        if kind != BufferKind::Uniform {
+            layout.check_size(&names[0]).map_err(|mistake| mistake.at(at))?;
+        }
         let location = Location::variable(variable.clone(), ty.clone()).laid_out(layout.clone());
         let slot = BufferSlot { group, binding: binding.unwrap_or(0), kind };
         self.bindings.resources.push(Resource {

@@ -10,6 +10,8 @@ use crate::compiler::front::glsl::syntax::{Expression, ExpressionKind, Item, Qua
 use crate::compiler::front::glsl::types::Scalar;
 
 const SIDES: [&str; 3] = ["local_size_x", "local_size_y", "local_size_z"];
+/// naga's limit.
+const MAX_SIDE: u32 = 1 << 14;
 
 #[derive(Default)]
 pub(super) struct Workgroup {
@@ -55,6 +57,13 @@ impl Workgroup {
     }
 }
 
+/// The device's own limit is checked when the kernel runs.
+fn check_side(name: &str, size: f64) -> Outcome<u32> {
+    let is_possible = (1.0..=f64::from(MAX_SIDE)).contains(&size);
+    let mistake = || wrong(format_args!("{name}, a side of the workgroup, is {size}; expected 1 to {MAX_SIDE}"));
+    is_possible.then_some(size as u32).ok_or_else(mistake)
+}
+
 impl Lowerer {
     pub(super) fn defaults(&mut self, qualifiers: &Qualifiers) -> Outcome<()> {
         check_layout(qualifiers)?;
@@ -65,9 +74,7 @@ impl Lowerer {
                 return Err(wrong(format_args!("{name} must come before gl_WorkGroupSize is used")).at(setting.at));
             }
             let (size, id) = (self.setting(qualifiers, name)?, self.setting(qualifiers, &id_name)?);
-            if size == Some(0) {
-                return Err(wrong(format_args!("{name} is 0; expected at least 1")).at(setting.at));
-            }
+            size.map(|size| check_side(name, size.into())).transpose().map_err(|mistake| mistake.at(setting.at))?;
             self.workgroup.sizes[side] = size.or(self.workgroup.sizes[side]);
             self.workgroup.ids[side] = id.map(|id| (id, setting.at)).or(self.workgroup.ids[side]);
         }
@@ -81,12 +88,7 @@ impl Lowerer {
             let (name, written) = (self.workgroup.name_of(id), self.workgroup.sizes[side].map(f64::from));
             let default = self.workgroup.constants.get(&id).map_or(1.0, |(_, default)| *default);
             let number = self.given(name, Scalar::Int).or(written).unwrap_or(default);
-            if number < 1.0 {
-                return Err(
-                    wrong(format_args!("{name}, a side of the workgroup, is {number}; expected at least 1")).at(at)
-                );
-            }
-            *size = number as u32;
+            *size = check_side(name, number).map_err(|mistake| mistake.at(at))?;
         }
         Ok(*self.workgroup.fixed.get_or_insert(sizes))
     }

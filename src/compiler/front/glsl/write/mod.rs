@@ -160,9 +160,15 @@ impl Writer<'_> {
         self.line("} }");
     }
 
-    fn branches(&mut self, condition: &str, then: &Block, otherwise: &Block) {
+    fn branches(&mut self, condition: &str, then: &Block, mut otherwise: &Block) {
         self.open(&format!("if {condition}"));
         self.block(then);
+        // WGSL allows a chain twice as long as a nest.
+        while let [(at, Step::If { condition, then, otherwise: rest })] = &otherwise[..] {
+            (self.at, self.depth, otherwise) = (*at, self.depth - 1, rest);
+            self.open(&format!("}} else if {condition}"));
+            self.block(then);
+        }
         if !otherwise.is_empty() {
             self.depth -= 1;
             self.open("} else");
