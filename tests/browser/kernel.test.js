@@ -310,7 +310,10 @@ test("a shader past the limits ends only itself", async (t) => {
   });
   assert.equal(seen[0], "no failure");
   assert.match(seen[1], /^too-large: the depth of .* is 200\d, past the limit of 1024$/);
-  assert.match(seen[2], /^too-large: the nesting of the shader's brackets is 2001, past the limit of 256$/);
+  assert.match(
+    seen[2],
+    /^too-large: the nesting of the shader's brackets \(line 3, column \d+\) is 2001, past the limit of 256$/,
+  );
   assert.match(seen[3], /^too-large: the shader's size in bytes is \d+, past the limit of 4194304$/);
   assert.match(seen[4], /^compile: .*line 3, column 23: an array's size must be a constant integer$/);
   assert.deepEqual(seen.slice(5), [1, 2]);

@@ -56,7 +56,7 @@ pub(super) struct Excess {
 
 pub(super) fn check_wgsl(source: &str) -> Result<()> {
     check(wgsl_tokens(source)).map_err(|Excess { at, what, value, limit }| Error::TooLarge {
-        argument: format!("{}: {what}", Place::at(source, at)),
+        argument: format!("{what} ({})", Place::at(source, at)),
         value,
         limit,
     })
@@ -165,7 +165,10 @@ mod tests {
     #[test]
     fn each_way_of_nesting_is_counted() {
         for language in [Language::Wgsl, Language::Glsl] {
-            assert!(refusal(language, &"(".repeat(257)).contains("brackets is 257, past the limit of 256"));
+            assert!(
+                refusal(language, &"(".repeat(257))
+                    .contains("brackets (line 1, column 257) is 257, past the limit of 256")
+            );
             for link in ["x + ", "x * ", "- ", "!", "v.x", "a[0]", "if (c) { f(); } else ", "if (c) ", "c ? 1 : "] {
                 assert!(refusal(language, &link.repeat(2000)).contains("past the limit of 1024"), "{link}");
             }

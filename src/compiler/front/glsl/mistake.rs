@@ -72,7 +72,7 @@ impl Mistake {
         match self.cause {
             Cause::Unbindable => Named { name: self.text, place }.unbindable(),
             Cause::TooLarge { value, limit } => {
-                Error::TooLarge { argument: format!("{place}: {}", self.text), value, limit }
+                Error::TooLarge { argument: format!("{} ({place})", self.text), value, limit }
             }
             Cause::Wrong | Cause::Lacking => Error::Compile { message: format!("{place}: {}", self.text) },
         }

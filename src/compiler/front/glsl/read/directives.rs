@@ -175,7 +175,7 @@ mod tests {
             format!("#define J(x) x##x\n#define D(x) J(x)\n{}a{}", "D(".repeat(40), ")".repeat(40)),
         ] {
             let outcome = outcome(&source);
-            assert!(outcome.starts_with("line ") && outcome.contains("past the limit of"), "{outcome}");
+            assert!(outcome.contains("(line ") && outcome.contains("past the limit of"), "{outcome}");
         }
     }
 }
