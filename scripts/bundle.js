@@ -122,6 +122,7 @@ const options = {
   logLevel: "warning",
 };
 const { metafile } = await build({ ...options, entryPoints: ENTRIES, metafile: true });
-await build({ ...options, entryPoints: LAB_ENTRIES });
+// A script logs the library's objects under their classes' names.
+await build({ ...options, entryPoints: LAB_ENTRIES, keepNames: true });
 writeDocs(staging);
 checkBudgets(metafile, staging);

@@ -139,13 +139,15 @@ describe("a run", () => {
       log(loop);
       console.log("%d <b>keys</b>", 2, new Map([[1n, null]]), new Float32Array([1, 2]));
       console.error(new RangeError("far"));
-      log(new Uint32Array(5000).subarray(0, 1001).fill(7, 999));`,
+      log(new Uint32Array(5000).subarray(0, 1001).fill(7, 999));
+      log(1, 2, new TaskGraph("g"));`,
     );
     assert.deepEqual(lines, [
       "<ref *1> { list: [ 1, 'a' ], self: [Circular *1] }",
       "2 <b>keys</b> Map(1) { 1n => null } 1,2",
       "RangeError: far",
       `${"0,".repeat(999)}7,… 1 more items`,
+      "1 2 TaskGraph {}",
     ]);
   });
 

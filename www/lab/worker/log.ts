@@ -32,10 +32,10 @@ export class Log {
   }
 
   /** With a `body`, the text is the title of a listing. */
-  readonly log = (text: unknown, body?: unknown): void =>
+  readonly log = (text: unknown, body?: unknown, ...more: unknown[]): void =>
     this.add(
-      body === undefined
-        ? { kind: "text", text: showValue(text) }
+      body === undefined || more.length > 0
+        ? { kind: "text", text: (more.length > 0 ? [text, body, ...more] : [text]).map(showValue).join(" ") }
         : { kind: "listing", title: showValue(text), body: showValue(body) },
     );
 
