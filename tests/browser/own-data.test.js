@@ -6,7 +6,6 @@ import {
   appears,
   choose,
   downloaded,
-  idle,
   inside,
   openEmbed,
   press,
@@ -92,6 +91,21 @@ describe("without WebGPU", () => {
     await type(page, "Salary\n$52,300\n$48,950\n$61,075");
     await shows(page, '"$52,300" was read as 52300');
     assert.equal(await race(page), "48950\n52300\n61075\n");
+  });
+
+  test("a wrapped list is sorted whole, its numbers stand apart, and new data takes its report away", async (t) => {
+    const page = await openPanel(session, t, SORT);
+    await type(page, "12, 7, 33,\n19, 2, 8,\n5");
+    await shows(page, "Pick one, or all");
+    await (await page.$$(inside(".source select")))[1].select("all");
+    assert.equal(await race(page), "2\n5\n7\n8\n12\n19\n33\n");
+    const border = await page.$eval(inside(".outcome td"), (cell) => getComputedStyle(cell).borderLeftStyle);
+    assert.equal(border, "solid");
+
+    await shows(page, "Your data", ".front");
+    await type(page, "1\n2");
+    await shows(page, "Run races your CPU", ".front");
+    assert.ok(await page.$eval(inside(".toolbar button"), (copier) => copier.disabled));
   });
 
   test("each likely reading is previewed, and nothing runs until one is chosen", async (t) => {
@@ -187,7 +201,7 @@ describe("without WebGPU", () => {
     assert.equal(await textOf(page, ".outcome"), "");
   });
 
-  test("a run whose data changes meanwhile offers nothing", async (t) => {
+  test("a run whose data changes meanwhile ends, and offers nothing", async (t) => {
     const page = await openPanel(session, t, SORT);
     await page.$eval(inside(".own"), (own) => {
       const outcome = own.querySelector(".outcome");
@@ -200,7 +214,7 @@ describe("without WebGPU", () => {
     });
     await press(page, "Run on this data");
     await shows(page, "Read as: 2 keys");
-    await idle(page);
+    await shows(page, "Cancelled.");
     assert.equal(await textOf(page, ".outcome"), "");
   });
 

@@ -131,6 +131,15 @@ describe("without WebGPU", () => {
     assert.equal(await textOf(page, ".front .names"), "This device");
   });
 
+  test("the other job shows nothing of the author's", async (t) => {
+    await publish(t);
+    const page = await openEmbed(session, t, '<gpu-crossover results="my-laptop.json"></gpu-crossover>');
+    await appears(page, ".front canvas");
+    await page.$eval("gpu-crossover", (element) => element.setAttribute("job", "matmul"));
+    await shows(page, "Run races your CPU", ".front");
+    assert.doesNotMatch(await textOf(page, ".front"), /my-laptop/);
+  });
+
   test("`results` brings its job to an iframe, and its report outlasts an automatic run", async (t) => {
     // Every warning and rider that a phone's sweep is likely to have.
     await publish(t, (file) => {

@@ -194,14 +194,15 @@ export class DataSource {
     this.#options.onChange();
   }
 
-  #readOptions(choices: Choices, column?: number): ReadOptions {
+  #readOptions(choices: Choices, column?: ReadOptions["column"]): ReadOptions {
     const mark = this.#mark.value === "auto" ? choices.mark : (this.#mark.value as Choices["mark"]);
     return { matrix: this.#options.matrix, column, choices: { ...choices, mark } };
   }
 
   async #read(): Promise<Table | undefined> {
     const language = this.#language;
-    const column = this.#columns.length > 0 && this.#column.value ? Number(this.#column.value) : undefined;
+    const picked = this.#columns.length > 0 ? this.#column.value : "";
+    const column = picked === "all" ? picked : picked ? Number(picked) : undefined;
     const content = this.#file ?? new Blob([this.#box.value || this.#options.example]);
     this.#show(() => [h("p", { class: "hint" }, language.words.working)]);
     try {
@@ -225,7 +226,8 @@ export class DataSource {
       const options = reading.columns.map(({ index, name }) =>
         h("option", { value: index }, `${index + 1} ${name}`.trim()),
       );
-      fill(this.#column, h("option", { value: "", disabled: true, selected: true }, "–"), ...options);
+      const all = h("option", { value: "all" }, ownWords(language).allColumns);
+      fill(this.#column, h("option", { value: "", disabled: true, selected: true }, "–"), ...options, all);
     }
     const choose = (choices: Choices): void => {
       // The button is about to go, and would take the focus with it.

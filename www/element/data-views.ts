@@ -73,7 +73,7 @@ export function preview(
   const shape = matrix ? `${format.count(rows)} × ${format.count(cols)}` : words.keys(rows, format.count(rows));
   const more = height > PREVIEW.rows && h("tr", {}, h("td", {}, "⋮"));
   const caption = `${title}: ${shape}`;
-  const table = h("table", { class: "grid preview", "aria-label": caption }, h("tbody", {}, ...lines, more));
+  const table = h("table", { class: "preview", "aria-label": caption }, h("tbody", {}, ...lines, more));
   // A caption of the table's own would be as narrow as its numbers.
   return h("div", {}, h("p", { class: "caption" }, caption), scroller(title, table));
 }

@@ -1,12 +1,13 @@
-import type { CompareOptions, Progress, Report, Sweep } from "../compare/types.ts";
+import type { Progress, Report, Sweep } from "../compare/types.ts";
 import { JOBS } from "../jobs/index.ts";
-import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
+import type { TuningProfile } from "../library/types.ts";
 import type { Opened } from "../results/open.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
 import type { CallOptions, WorkerClient } from "../worker/client.ts";
 import { Controls } from "./controls.ts";
 import { h, styleSheet } from "./dom.ts";
 import { Layout } from "./layout.ts";
+import type { Track } from "./own-data.ts";
 import { ownDataFold } from "./own-fold.ts";
 import { PRESENTATION, type Presentation, readPresentation } from "./presentation.ts";
 import { betweenPresses } from "./presses.ts";
@@ -57,16 +58,12 @@ export class CrossoverElement extends HTMLElement {
     this.#controls = new Controls(language, actions, this.#tuning.view);
     const saved = () => ({ report: this.#reports.report, sweeps: this.#sweepView?.sweeps ?? [] });
     this.#toolbar = toolbar(language, saved, (file) => this.#open(file));
-    const raceOwn = (shape: CompareOptions, inputs: (Numbers | Wide)[]) =>
-      this.#race(true, (worker, profile, options) =>
-        worker.call("compareOwn", [{ ...shape, profile }, inputs], options),
-      );
     this.#layout = new Layout(language, {
       controls: this.#controls,
       reports: this.#reports,
       status: [this.#tasks.view, this.#published.view],
       toolbar: this.#toolbar.view,
-      ownData: ownDataFold(this, language, raceOwn, (problem) => this.#tasks.report(problem)),
+      ownData: ownDataFold(this, language, this.#ownTrack(), (problem) => this.#tasks.report(problem)),
     });
 
     const shell = h("div", { class: "shell" }, this.#layout.card);
@@ -195,6 +192,25 @@ export class CrossoverElement extends HTMLElement {
     return report;
   }
 
+  #ownTrack(): Track {
+    let racing: AbortSignal | undefined;
+    return {
+      race: (shape, inputs) => {
+        const outcome = this.#race(true, (worker, profile, options) =>
+          worker.call("compareOwn", [{ ...shape, profile }, inputs], options),
+        );
+        racing = this.#tasks.signal;
+        return outcome;
+      },
+      withdraw: () => {
+        if (racing && !racing.aborted) this.#tasks.cancel();
+        if (!this.#reports.own?.report.ownData) return;
+        this.#reports.own = undefined;
+        this.#render();
+      },
+    };
+  }
+
   /** Runs a comparison, and writes it to the log as it goes. Only one that `isAsked` for closes an opened report. */
   async #race<T extends { report: Report }>(
     isAsked: boolean,
@@ -279,8 +295,10 @@ export class CrossoverElement extends HTMLElement {
         view.add(opened, "published");
         this.#change(settingsToJoin(opened, this));
         this.#settle(false);
-        this.#showOpened(opened);
-        return opened.report;
+        // Beside a chart, the report is only the run that happened to be on the author's page.
+        const report = opened.sweeps.length > 0 ? undefined : opened.report;
+        this.#showOpened({ ...opened, report });
+        return report;
       };
     });
   }

@@ -8,11 +8,16 @@ import type { Language } from "../words/language.ts";
 import { DataSource, MAX_FILE_BYTES } from "./data-source.ts";
 import { preview } from "./data-views.ts";
 import { button, type Child, download, fill, h, notice, styleSheet } from "./dom.ts";
+import { headline } from "./log.ts";
 import type { Settings } from "./settings.ts";
 import css from "./styles/own-data.css";
 
 type Data = Table["data"];
-type Race = (shape: CompareOptions, inputs: Data[]) => Promise<{ report: Report; result?: Data }>;
+export interface Track {
+  race(shape: CompareOptions, inputs: Data[]): Promise<{ report: Report; result?: Data }>;
+  /** Ends a race on the reader's data, and takes its report away. */
+  withdraw(): void;
+}
 type Host = HTMLElement & { settings: Settings };
 
 /** The settings that bear on the reader's own data. They are at their defaults for a job that has none of them. */
@@ -28,7 +33,7 @@ const asUsed = (tables: Table[], { transposeA, transposeB }: Settings): Table[] 
   tables.map((table, at) => ([transposeA, transposeB][at] ? { ...table, rows: table.cols, cols: table.rows } : table));
 
 /** `jobs` is passed in, because importing it would give every embed one more chunk to fetch. */
-export function ownData(element: Host, language: Language, jobs: Record<Job, Descriptor>, race: Race): HTMLElement {
+export function ownData(element: Host, language: Language, jobs: Record<Job, Descriptor>, track: Track): HTMLElement {
   const boxes = h("div", { class: "sources" });
   const reports = h("div", { class: "sources" });
   const scope = h("p", { class: "hint" });
@@ -44,6 +49,7 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
   let edition = 0;
   const outdate = (): void => {
     edition++;
+    track.withdraw();
     show(() => []);
   };
   const made: Partial<Record<Job, DataSource[]>> = {};
@@ -73,10 +79,13 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     const [a, b] = operands(settings);
     if (mismatch) return () => [notice("error", ownWords(language).mismatch(a, mismatch[0], b, mismatch[1]))];
     show(() => [h("p", { class: "hint" }, language.words.working)]);
+    outcome.scrollIntoView({ block: "nearest" });
     const inputs = tables.map(({ data }) => data);
-    const { result } = await race({ ...applied(settings), ...own.shape(tables) }, inputs);
+    const { report, result } = await track.race({ ...applied(settings), ...own.shape(tables) }, inputs);
     if (!result) return () => [notice("error", ownWords(language).noResult)];
-    return () => offer(settings.job, { ...own.result(tables), data: result });
+    // The log may be far above, so its verdict is repeated.
+    const verdict = () => headline({ report, whole: true }, true, language);
+    return () => [...offer(settings.job, { ...own.result(tables), data: result }), ...verdict()];
   };
 
   const start = async (): Promise<void> => {

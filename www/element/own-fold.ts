@@ -10,13 +10,13 @@ type Arguments = Parameters<typeof ownData>;
 export function ownDataFold(
   element: Arguments[0],
   language: Language,
-  race: Arguments[3],
+  track: Arguments[3],
   fail: (problem: unknown) => void,
 ): HTMLDetailsElement {
   const view = fold(language.text((words) => words.ownData));
   const load = async (): Promise<void> => {
     const { ownData } = await loadModule("the boxes for your own data", import("./own-data.ts"));
-    if (view.children.length === 1) view.append(ownData(element, language, JOBS, race));
+    if (view.children.length === 1) view.append(ownData(element, language, JOBS, track));
   };
   view.ontoggle = () => view.open && load().catch(fail);
   return view;

@@ -82,6 +82,11 @@ export class Tasks {
     }
   }
 
+  /** The running task's, which aborts when that ends. */
+  get signal(): AbortSignal | undefined {
+    return this.#current?.signal;
+  }
+
   cancel(): void {
     this.#current?.abort();
   }

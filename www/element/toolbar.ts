@@ -34,10 +34,14 @@ export function toolbar(
     ".json,application/json",
     (file) => open(file).then((outcome) => fill(status, outcome), fail),
   );
+  let sweepCount = 0;
   return {
     view: h("div", { class: "toolbar" }, h("div", { class: "row" }, ...exports, opener), status),
     refresh() {
       const { report, sweeps } = current();
+      // A refusal may have asked for just that.
+      if (sweeps.length < sweepCount) fill(status);
+      sweepCount = sweeps.length;
       for (const each of exports) each.disabled = !report && sweeps.length === 0;
     },
   };

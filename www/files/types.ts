@@ -3,7 +3,7 @@ import type { Table } from "../jobs/types.ts";
 
 export interface ReadOptions {
   matrix: boolean;
-  column?: number;
+  column?: number | "all";
   choices: Choices;
 }
 

@@ -1,4 +1,4 @@
-//! Prints what the page would read from a file: `cargo run -p gpu-crossover-files --example read FILE [COLUMN|matrix]`.
+//! Prints what the page would read from a file: `cargo run -p gpu-crossover-files --example read FILE [COLUMN|all|matrix]`.
 
 use std::process::ExitCode;
 
@@ -9,6 +9,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let bytes = std::fs::read(args.next().ok_or("name a file")?)?;
     let purpose = match args.next().as_deref() {
         Some("matrix") => Purpose::Matrix,
+        Some("all") => Purpose::List,
         column => Purpose::Keys { column: column.map(str::parse).transpose()? },
     };
     match read(&bytes, purpose, Choices::default()) {

@@ -25,6 +25,8 @@ pub const MAX_VALUES: usize = 1 << 24;
 pub enum Purpose {
     /// One column to sort. A file with several needs `column`, counted from 0.
     Keys { column: Option<usize> },
+    /// Every number, row by row, to sort. The rows may differ in length.
+    List,
     /// Every column, as f32.
     Matrix,
 }
@@ -71,7 +73,7 @@ impl Purpose {
     fn choose(self, offered: Vec<usize>, rows: usize, name: impl Fn(usize) -> String) -> Result<Vec<usize>, Refusal> {
         let chosen = match self {
             _ if offered.is_empty() || rows == 0 => return Err(Refusal::NoNumbers),
-            Self::Matrix => offered,
+            Self::Matrix | Self::List => offered,
             // A single row is a list, written sideways.
             Self::Keys { .. } if offered.len() == 1 || rows == 1 => offered,
             Self::Keys { column: Some(index) } if offered.contains(&index) => vec![index],

@@ -167,6 +167,10 @@ impl Collector {
         }
     }
 
+    pub fn count(&self) -> u64 {
+        self.reals.len() as u64
+    }
+
     fn integers(&mut self) -> Option<Values> {
         let wholes = self.wholes.take()?.into_iter();
         let within = |least: i128, most: i128| least <= self.least && self.most <= most;

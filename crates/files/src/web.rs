@@ -43,8 +43,12 @@ fn name_of<T: PartialEq>(names: &[(&str, T)], value: Option<T>) -> JsValue {
 
 /// Gives a table, or a refusal.
 #[wasm_bindgen]
-pub fn read(bytes: &[u8], matrix: bool, column: Option<usize>, choices: &JsValue) -> JsValue {
-    let purpose = if matrix { Purpose::Matrix } else { Purpose::Keys { column } };
+pub fn read(bytes: &[u8], matrix: bool, column: &JsValue, choices: &JsValue) -> JsValue {
+    let purpose = match column.as_f64() {
+        _ if matrix => Purpose::Matrix,
+        _ if column == "all" => Purpose::List,
+        column => Purpose::Keys { column: column.map(|index| index as usize) },
+    };
     let field = |name: &str| Reflect::get(choices, &name.into()).unwrap_or_default();
     let choices = Choices {
         separator: named(&SEPARATORS, &field("separator")),

@@ -342,3 +342,11 @@ fn lost_precision_is_reported() {
     assert_eq!(table("0.1234567890123456789\n1e400\n1e-400", KEYS).notes, rounded(3, "0.1234567890123456789", 64));
     assert_eq!(table("0.1\n16777217", Purpose::Matrix).notes, rounded(1, "16777217", 32));
 }
+
+#[test]
+fn a_list_may_wrap_over_lines_of_any_length() {
+    for text in ["12, 7, 33,\n4, 19", "12 7\n33 4 19", "12,7,33,\n4,\n19\n", "a;b\n12;7\n33;4;19"] {
+        let table = table(text, Purpose::List);
+        assert_eq!(gpu_crossover_files::write_text(&table.values, table.cols), "12\n7\n33\n4\n19\n", "{text:?}");
+    }
+}

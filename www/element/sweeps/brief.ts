@@ -8,6 +8,8 @@ import { fill, h, notice } from "../dom.ts";
 import { Chart } from "./chart.ts";
 import { arrange, findings, type Listed, lineSample, perEntry, update } from "./parts.ts";
 
+const CHIP_LETTERS = 12;
+
 export class SweepBrief {
   /** Whose answers are shown, while it is on the chart. */
   chosen: Entry | undefined;
@@ -46,7 +48,9 @@ export class SweepBrief {
     this.#names.hidden = !lead;
     const said = lead ? findings(lead, true, language) : [];
     update(this.#answers, [warning && notice("warning", warning), ...said]);
-    fill(this.#title, lead && sweepTitle(lead.entry.sweep, language));
+    // Its chip may be too narrow for the whole name.
+    const whose = list.length > 1 && lead.name.length > CHIP_LETTERS && h("bdi", {}, `${lead.name} · `);
+    fill(this.#title, whose, lead && sweepTitle(lead.entry.sweep, language));
     this.#names.classList.toggle(
       "swept",
       list.some(({ entry }) => entry.origin === "own"),

@@ -8,6 +8,7 @@ export const en = {
   mark: "Decimal mark",
   marks: { auto: "Detect", point: "Point: 1.5", comma: "Comma: 1,5" },
   column: "Column",
+  allColumns: "All, as one list",
   read: "Read as",
   race: "Run on this data",
   result: "Result",
@@ -54,7 +55,7 @@ export const en = {
       `Line ${line}: "${text}" was read as ${number}, and any others like it in the same way.`,
     noNumbers: () => "There are no numbers here.",
     notText: () => "This is neither text nor an .npy file. Save a spreadsheet as CSV first.",
-    pickColumn: ({ columns }) => `There are ${columns.length} columns of numbers. Pick one.`,
+    pickColumn: ({ columns }) => `There are ${columns.length} columns of numbers. Pick one, or all as one list.`,
     notANumber: ({ line, column, text }) =>
       `Line ${line}, column ${column}: "${text}" cannot be read as a number like the others.`,
     emptyCell: ({ line, column }) => `Line ${line}, column ${column} is empty. A matrix needs every element.`,

@@ -8,6 +8,7 @@ export const ja: typeof en = {
   mark: "小数点",
   marks: { auto: "自動判定", point: "ピリオド：1.5", comma: "コンマ：1,5" },
   column: "列",
+  allColumns: "すべてを1つのリストに",
   read: "読み取り結果",
   race: "このデータで実行",
   result: "結果",
@@ -52,7 +53,7 @@ export const ja: typeof en = {
       `${line}行目の「${text}」は ${number} として読みました。同じ書式のものも同様です。`,
     noNumbers: () => "数値がありません。",
     notText: () => "テキストでも .npy でもありません。表計算のファイルはCSVで保存してください。",
-    pickColumn: ({ columns }) => `数値の列が${columns.length}列あります。1つ選んでください。`,
+    pickColumn: ({ columns }) => `数値の列が${columns.length}列あります。1列、またはすべてを選んでください。`,
     notANumber: ({ line, column, text }) =>
       `${line}行目、${column}列目の「${text}」は、ほかと同じ書式の数として読めません。`,
     emptyCell: ({ line, column }) => `${line}行目、${column}列目が空です。行列にはすべての要素が必要です。`,

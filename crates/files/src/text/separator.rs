@@ -31,7 +31,7 @@ pub fn find(text: &str, purpose: Purpose, path: &mut Path) -> Separator {
         let looks_grouped = sample.looks_grouped(whole, cut);
         let is_settled = match purpose {
             Purpose::Matrix => whole != Separator::Nothing || sample.is_surely_whole(whole, cut),
-            Purpose::Keys { .. } => has_lone_number || looks_grouped,
+            Purpose::Keys { .. } | Purpose::List => has_lone_number || looks_grouped,
         };
         match path.given.mark {
             _ if is_settled => return whole,
@@ -159,6 +159,7 @@ impl<'a> Sample<'a> {
             _ if self.is_surely_whole(whole, cut) => Some(whole),
             _ if whole != Separator::Nothing => None,
             Purpose::Matrix => (!looks_grouped).then_some(cut),
+            Purpose::List => Some(cut),
             Purpose::Keys { .. } if is_list => (!looks_grouped).then_some(cut),
             Purpose::Keys { .. } => (looks_grouped && is_long && self.body.len() > 1).then_some(whole),
         }

@@ -50,7 +50,7 @@ pub fn read(source: &Cleaned, purpose: Purpose, path: &mut Path) -> Result<Table
         offered.extend((0..top.width).filter(is_gap));
     }
     // Whoever picks one column knows that the others are left out.
-    if purpose != Purpose::Matrix && offered.len() > 1 && body.rows > 1 {
+    if matches!(purpose, Purpose::Keys { .. }) && offered.len() > 1 && body.rows > 1 {
         notes.retain(|note| !matches!(note, Note::TextColumn { .. }));
     }
     let chosen = purpose.choose(offered, body.rows, |at| excerpt(name(at)))?;
@@ -68,6 +68,12 @@ pub fn read(source: &Cleaned, purpose: Purpose, path: &mut Path) -> Result<Table
         seen += 1;
         if seen > body.rows {
             numbers.notes.push(Note::Total { line: row.line() });
+        } else if purpose == Purpose::List {
+            let filled = (0..row.cells.len()).filter(|&at| !row.cell(at).is_empty());
+            // The survey did not reach past the top row's width.
+            let is_wanted = |at: &usize| *at >= least_width || chosen.binary_search(at).is_ok();
+            filled.filter(is_wanted).try_for_each(|at| numbers.push(row, at, 0))?;
+            Refusal::check_count(numbers.collector.count())?;
         } else if row.cells.len() < least_width || row.cells.iter().skip(least_width).any(|cell| !cell.is_empty()) {
             return Err(row.ragged(top.width));
         } else {
@@ -109,7 +115,7 @@ impl Numbers {
         if cell.is_empty() {
             self.empty += 1;
             return match self.purpose {
-                Purpose::Keys { .. } => Ok(()),
+                Purpose::Keys { .. } | Purpose::List => Ok(()),
                 Purpose::Matrix => Err(Refusal::EmptyCell { line: row.line(), column: at + 1 }),
             };
         }
