@@ -90,8 +90,9 @@ export class Problems {
       inShader.push(place);
       return `line ${place.line}, column ${place.column}`;
     });
-    // A driver that refuses a workgroup's size names no line.
-    const size = inShader.length === 0 && /workgroup.size/i.test(text) && findWorkgroupSize(this.#files, shader.source);
+    // The refusal of a workgroup's size, by the library or by a driver, names no line.
+    const size =
+      inShader.length === 0 && /workgroup('s)?.size/i.test(text) && findWorkgroupSize(this.#files, shader.source);
     return { message, inShader: size ? [size] : inShader };
   }
 }
