@@ -1,3 +1,5 @@
+import { nextTask } from "../library/next-task.ts";
+
 /** Holds the measuring while a tab is hidden, or while it is another embed's turn. */
 export class Gate {
   #opened: Promise<void> | undefined;
@@ -24,16 +26,4 @@ export class Gate {
     this.#wasClosed = false;
     return wasClosed;
   }
-}
-
-/** Unlike a timer, a message is not delayed by some milliseconds. */
-export function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
 }

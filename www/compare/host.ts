@@ -2,8 +2,9 @@
 
 import { BASELINES, type Problem, type Runner } from "../jobs/baselines.ts";
 import { guardAsync } from "../library/error.ts";
+import { nextTask } from "../library/next-task.ts";
 import { cancellation } from "./cancellation.ts";
-import { type Gate, nextTask } from "./gate.ts";
+import type { Gate } from "./gate.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { formTeam, type Member, type Team, workerFailed } from "./team.ts";
 import type { Progress } from "./types.ts";

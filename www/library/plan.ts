@@ -3,6 +3,7 @@ import type { CoreDevice } from "#wasm/core";
 import { CrossoverError, guard, guardAsync } from "./error.ts";
 import { type Plan, type Profile, type Snapshot, snapshots } from "./graph.ts";
 import { loadModule } from "./load-module.ts";
+import { nextTask } from "./next-task.ts";
 
 export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<Plan> {
   const steps = snapshots.find(snapshot);
@@ -18,12 +19,11 @@ export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<
   );
   const kernels = bundles.length > 0 ? await loadModule("custom kernels", import("./kernel.ts")) : undefined;
   const core = device.plan(steps, await kernels?.loadTools(device, bundles));
-  const isOnCpu = device.info().backend === "cpu";
   let pending: Promise<Profile> | undefined;
-  /** The CPU has every result at once, so an execution holds back its own until the last one's has been seen. */
+  /** Several results may arrive at once, so an execution holds back its own until the last one's has been seen. */
   async function execute(): Promise<Profile> {
     const running: Promise<Profile> = core.execute(pending?.then(nextTask, nextTask));
-    if (isOnCpu) pending = running;
+    pending = running;
     try {
       return await running;
     } finally {
@@ -37,5 +37,3 @@ export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<
     destroy: () => guard(() => core.destroy()),
   };
 }
-
-const nextTask = (): Promise<void> => new Promise((wake) => setTimeout(wake));

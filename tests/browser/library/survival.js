@@ -1,5 +1,5 @@
 // What real programs hand over, none of which may end a device.
-import { assert, assertEqual, assertRefused, library, withDevice } from "./harness.js";
+import { assert, assertEqual, assertRefused, intercept, library, withDevice } from "./harness.js";
 
 const three = () => Float32Array.of(3, 1, 2);
 
@@ -74,12 +74,24 @@ export const cases = {
     const [keys, out] = [three(), new Float32Array(3)];
     const graph = new library.TaskGraph("g").transferToDevice("every", keys).task("t", { op: "sort", keys, out });
     const plan = await device.plan(graph.transferToHost("every", out).snapshot());
-    const seen = [10, 20, 30].map(async (greatest) => {
+    await plan.execute();
+    // A browser may deliver several results at one moment. Here it must.
+    const mappings = [];
+    async function together(map, ...given) {
+      const mapping = map(...given);
+      mappings.push(mapping);
+      await mapping;
+      await Promise.all(mappings);
+    }
+    const execute = async (greatest) => {
       keys[0] = greatest;
       await plan.execute();
       return out[2];
-    });
-    assertEqual(await Promise.all(seen), [10, 20, 30]);
+    };
+    const seen = await intercept(GPUBuffer.prototype, "mapAsync", together, () =>
+      Promise.all([10, 20, 30].map(execute)),
+    );
+    assertEqual(seen, [10, 20, 30]);
   },
   async "a plan's padded output that is transferred away rejects"(device) {
     const a = { rows: 2, cols: 2, data: new Float32Array(4) };
