@@ -118,7 +118,12 @@ describe("without WebGPU", () => {
     await (await page.$$(inside(".alternative button")))[1].click();
     assert.equal(await race(page), "48.95\n52.3\n");
 
+    // The page is scrolled to its end, where anything that shrank would move the button.
+    const top = () => page.$eval(inside(".own .primary"), (button) => button.getBoundingClientRect().top);
+    const before = await top();
     await (await page.$(inside(".source select"))).select("point");
+    await shows(page, "was read as 52300");
+    assert.ok(Math.abs((await top()) - before) < 2, "the button moved");
     assert.equal(await race(page), "48950\n52300\n");
   });
 

@@ -135,5 +135,10 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
     "primary",
   );
   // All that grows lies below the button, which therefore never moves under a press.
-  return h("div", { class: "own" }, h("p", { class: "hint" }, help), boxes, run, scope, reports, outcome);
+  const below = h("div", { class: "below" }, scope, reports, outcome);
+  // Nor does it shrink for an edit: a page that is scrolled to its end would jump, and jump back with the next reading.
+  const keepHeight = (): void => below.style.setProperty("min-height", `${below.offsetHeight}px`);
+  const view = h("div", { class: "own" }, h("p", { class: "hint" }, help), boxes, run, below);
+  for (const type of ["input", "change", "click", "drop"]) view.addEventListener(type, keepHeight, { capture: true });
+  return view;
 }
