@@ -30,8 +30,9 @@ use crate::tuning::Tuning;
 
 /// A GPU, or the CPU in its place. Clones share it.
 ///
-/// Calls on slices upload, compute and read back. Calls whose names end in `_into` work on [`DeviceArray`]s: they are on
-/// the GPU's queue when they return, and a failure of theirs comes with the next read or [`finish`](Self::finish).
+/// Calls on slices upload, compute and read back. Calls whose names end in `_into` work on [`DeviceArray`]s: they do not
+/// wait, and a failure of theirs comes with the next read or [`finish`](Self::finish). Calls in a row may be held back for
+/// a millisecond to share a submission, until the wgpu device is [shared](Self::wgpu).
 #[derive(Clone)]
 pub struct Device {
     shared: Arc<Shared>,
@@ -48,6 +49,13 @@ struct Shared {
     distrust: Distrust,
     distrustful_info: OnceLock<DeviceInfo>,
     cpu_arrays: Mutex<raw_array::Register>,
+}
+
+#[cfg(not(browser))]
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.engine.iter().for_each(|engine| engine.alarm.stop());
+    }
 }
 
 impl Device {
@@ -107,8 +115,8 @@ impl Device {
         RawArray::new(self, "the array", Shape::of::<T>(length), Lifetime::Lasting).map(DeviceArray::new)
     }
 
-    /// Lets the calls that `calls` makes share a submission, which for small work costs more than the work. They are on
-    /// the queue when this returns. Other threads' calls are not held back.
+    /// Lets the calls that `calls` makes share a submission, even on a shared device. They are on the queue when this
+    /// returns. Other threads' calls are not held back.
     pub fn batch<R>(&self, calls: impl FnOnce() -> R) -> R {
         struct Open<'a>(&'a Arc<Engine>);
         impl Drop for Open<'_> {

@@ -71,6 +71,8 @@ impl Work<'_> {
         let spans = starts.map(|start| (start, CHUNK_BYTES.min(bytes - start)));
         let mut staged =
             spans.map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect::<Vec<_>>().into_iter();
+        self.join_held();
+        self.end_row();
         let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
         // Apart, so that the first chunk need not wait for the browser to see the last.
         chunks[0].verdict = Some(self.state.unsent.events.verdict(health, blame));
@@ -100,7 +102,7 @@ impl Work<'_> {
         }
         let (answer, mapped) = oneshot::channel();
         self.state.unsent.mappings.push(Mapping { buffer: staging.0.clone(), bytes, answer });
-        if self.state.unsent.gatherings == 0 {
+        if self.state.gatherings == 0 {
             self.submit();
         }
         Chunk { staging, bytes, mapped, verdict: None }

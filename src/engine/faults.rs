@@ -65,6 +65,13 @@ pub(super) struct Events {
     flows: Vec<Flow>,
 }
 
+/// What had to be made for some work, and so may turn out to have failed.
+pub(super) enum Made {
+    Nothing,
+    Bindings,
+    More,
+}
+
 enum Flow {
     Trial { proof: Arc<Proof>, outcome: oneshot::Receiver<Result<()>> },
     Compute { reads: Vec<Health>, writes: Vec<Health> },
@@ -72,13 +79,16 @@ enum Flow {
 }
 
 impl Events {
-    pub(super) fn scope(&mut self, doing: Doing, error: Boxed<Option<wgpu::Error>>) {
-        self.scopes.push((doing, error));
+    pub(super) fn made(&self) -> Made {
+        match self.scopes.iter().all(|(doing, _)| matches!(doing, Doing::Running)) && self.exceptions.is_empty() {
+            true if self.scopes.is_empty() => Made::Nothing,
+            true => Made::Bindings,
+            false => Made::More,
+        }
     }
 
-    /// Whether there is work, and nothing had to be made for it.
-    pub(super) fn is_replay(&self) -> bool {
-        self.scopes.is_empty() && !self.flows.is_empty()
+    pub(super) fn has_flows(&self) -> bool {
+        !self.flows.is_empty()
     }
 
     pub(super) fn append(&mut self, later: Self) {
@@ -262,7 +272,7 @@ impl Work<'_> {
         };
         let result = calls(device);
         for scope in other.into_iter().chain([validation]) {
-            self.state.unsent.events.scope(doing.clone(), Box::pin(scope.pop()));
+            self.state.unsent.events.scopes.push((doing.clone(), Box::pin(scope.pop())));
         }
         self.collect_exception(&doing);
         result

@@ -12,17 +12,17 @@ pub(crate) type Verdict = oneshot::Receiver<Result<()>>;
 impl Work<'_> {
     /// Until `end_gathering`, downloads are only recorded.
     pub(crate) fn begin_gathering(&mut self) {
-        self.state.unsent.gatherings += 1;
+        self.state.gatherings += 1;
     }
 
     pub(crate) fn end_gathering(&mut self) {
-        self.state.unsent.gatherings = self.state.unsent.gatherings.saturating_sub(1);
+        self.state.gatherings = self.state.gatherings.saturating_sub(1);
         self.send();
         self.engine.waiter.watch();
     }
 
     pub(super) fn send_unless_gathering(&mut self) {
-        if self.state.unsent.gatherings == 0 {
+        if self.state.gatherings == 0 {
             self.send();
         }
     }

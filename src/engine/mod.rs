@@ -5,6 +5,7 @@ mod download;
 mod encoder;
 mod faults;
 mod gathering;
+mod holding;
 #[cfg(not(browser))]
 mod lend;
 mod observer;
@@ -14,7 +15,6 @@ mod pipelines;
 mod platform;
 mod programs;
 mod proof;
-mod replay;
 mod submit;
 mod upload;
 
@@ -50,6 +50,7 @@ pub(crate) struct Engine {
     faults: faults::Faults,
     pace: pace::Pace,
     waiter: platform::Waiter,
+    pub alarm: platform::Alarm,
     state: Mutex<State>,
 }
 
@@ -61,7 +62,10 @@ struct State {
     uploads: upload::Staging,
     downloads: download::Staging,
     unsent: submit::Unsent,
-    replays: replay::Replays,
+    row: holding::Row,
+    /// The thread of each open batch, which holds back only that thread's calls.
+    batches: Vec<platform::ThreadId>,
+    gatherings: u32,
     observer: observer::Observer,
     compilations: u32,
     #[cfg(not(browser))]
@@ -101,6 +105,7 @@ impl Engine {
             capabilities: adapter.capabilities(&device),
             pace: pace::Pace::new(adapter.software),
             waiter: platform::Waiter::new(&device, &queue),
+            alarm: platform::Alarm::default(),
             faults: faults::Faults::default(),
             state: Mutex::default(),
             ending,

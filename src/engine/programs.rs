@@ -140,12 +140,13 @@ impl Work<'_> {
         let is_lent = self.state.loans.capture(&bound);
         #[cfg(browser)]
         let is_lent = false;
+        let may_share = !is_lent && self.join_held();
         if !is_lent {
             self.encode(&bound, play.microseconds);
         }
         self.state.unsent.events.compute(reads, writes);
         scratch.into_iter().for_each(|array| self.release(array));
-        self.send_unless_batching();
+        self.hold_or_send(may_share);
         Ok(())
     }
 

@@ -7,24 +7,22 @@ use super::download::Mapping;
 use super::encoder::{OpenPass, encode_command};
 use super::faults::{Doing, Events};
 use super::programs::{Bound, Command, Launch};
-use super::{SUBMISSION_MICROSECONDS, Work, platform};
+use super::{SUBMISSION_MICROSECONDS, State, Work, platform};
 use crate::base::HostSource;
 
-/// What is recorded but not yet submitted. Outside a batch, that is nothing between calls.
+/// What is recorded but not yet submitted.
 #[derive(Default)]
 pub(super) struct Unsent {
     pass: OpenPass,
     pub encoder: Option<wgpu::CommandEncoder>,
-    cost: u64,
+    pub calls: u32,
+    pub cost: u64,
     /// The cost of users' shaders, which says nothing of the GPU's speed.
     guessed: u64,
     pub events: Events,
     /// Buffers and programs that the encoder needs, and that nothing else may be keeping.
     doomed: Vec<Arc<Owned>>,
     programs: Vec<Arc<Bound>>,
-    /// The thread of each open batch, which holds back only that thread's calls.
-    batches: Vec<platform::ThreadId>,
-    pub gatherings: u32,
     /// A buffer can be mapped only once the copy into it is submitted.
     pub mappings: Vec<Mapping>,
 }
@@ -32,54 +30,51 @@ pub(super) struct Unsent {
 impl Work<'_> {
     /// Until the matching `end_batch`, calls share submissions.
     pub(crate) fn begin_batch(&mut self) {
-        self.state.unsent.batches.push(platform::thread_id());
+        self.state.batches.push(platform::thread_id());
     }
 
     pub(crate) fn end_batch(&mut self) {
-        let batches = &mut self.state.unsent.batches;
+        let batches = &mut self.state.batches;
         batches.iter().position(|thread| *thread == platform::thread_id()).map(|own| batches.swap_remove(own));
         self.send_unless_batching();
     }
 
     pub(super) fn send_unless_batching(&mut self) {
-        if !self.state.unsent.batches.contains(&platform::thread_id()) && !self.send_as_replay() {
-            self.send();
+        if self.state.batches.contains(&platform::thread_id()) {
+            return;
         }
+        // A new array is no reason to disturb the held calls.
+        if self.state.unsent.encoder.is_some() || self.state.unsent.events.has_flows() {
+            self.submit();
+        }
+        self.settle();
     }
 
     /// Submits what is recorded, and has its failures followed up.
     pub(crate) fn send(&mut self) {
         self.submit();
+        self.settle();
+    }
+
+    fn settle(&mut self) {
         self.collect_exception(&Doing::Running);
-        self.settle_replays();
         let events = std::mem::take(&mut self.state.unsent.events);
         self.engine.faults.settle(events);
     }
 
     pub(super) fn submit(&mut self) {
-        if let Some(encoder) = self.take_encoder() {
+        self.send_held();
+        self.state.unsent.pass = None;
+        if let Some(encoder) = self.state.unsent.encoder.take() {
             let engine = self.engine;
             self.guarded(Doing::Running, |_| engine.queue.submit([encoder.finish()]));
             self.after_submitting();
         }
     }
 
-    pub(super) fn submit_unguarded(&mut self) {
-        if let Some(encoder) = self.take_encoder() {
-            self.engine.queue.submit([encoder.finish()]);
-            self.after_submitting();
-            self.collect_exception(&Doing::Running);
-        }
-    }
-
-    fn take_encoder(&mut self) -> Option<wgpu::CommandEncoder> {
-        self.state.unsent.pass = None;
-        self.state.unsent.encoder.take()
-    }
-
     fn after_submitting(&mut self) {
         self.engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), self.engine);
-        self.state.unsent.guessed = 0;
+        (self.state.unsent.guessed, self.state.unsent.calls) = (0, 0);
         self.state.unsent.doomed.clear();
         self.state.unsent.programs.clear();
         for mapping in std::mem::take(&mut self.state.unsent.mappings) {
@@ -97,8 +92,9 @@ impl Work<'_> {
         let buffer = Arc::new(Owned(buffer));
         #[cfg(not(browser))]
         self.state.loans.spare(&buffer);
-        if self.state.unsent.encoder.is_some() {
-            self.state.unsent.doomed.push(buffer);
+        let State { unsent, row, .. } = &mut *self.state;
+        if let Some(last) = Some(unsent).filter(|unsent| unsent.encoder.is_some()).or(row.held.as_mut()) {
+            last.doomed.push(buffer);
         }
     }
 

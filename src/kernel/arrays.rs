@@ -13,6 +13,8 @@ pub(super) enum Source {
     Resident(RawArray),
     /// Sent once for each stamp.
     Host(RawHost, u64),
+    /// Copied once for each stamp, so that the shader's writes leave it as it was bound.
+    Sent(RawArray, u64),
     Uniform(Vec<u32>),
     Zeros(Shape),
 }
@@ -20,7 +22,7 @@ pub(super) enum Source {
 impl Source {
     fn shape(&self) -> Shape {
         match self {
-            Self::Resident(array) => array.shape(),
+            Self::Resident(array) | Self::Sent(array, _) => array.shape(),
             Self::Host(array, _) => array.shape,
             Self::Uniform(words) => Shape::of::<u32>(words.len()),
             Self::Zeros(shape) => *shape,
@@ -29,7 +31,7 @@ impl Source {
 
     fn has_same_contents(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Host(_, own), Self::Host(_, other)) => own == other,
+            (Self::Host(_, own), Self::Host(_, other)) | (Self::Sent(_, own), Self::Sent(_, other)) => own == other,
             (Self::Uniform(own), Self::Uniform(other)) => own == other,
             (Self::Zeros(..), Self::Zeros(..)) => true,
             _ => false,
@@ -105,7 +107,10 @@ fn storage(backend: &dyn KernelBackend, buffer: &Buffer, binding: &Binding) -> R
             return Ok(Source::Host(RawHost::from_words(element, words), binding.stamp));
         }
         Value::Host(array) => return Ok(Source::Host(array.clone(), binding.stamp)),
-        Value::Array(array) => array.clone(),
+        Value::Sent(array) if buffer.slot.kind == BufferKind::Writable => {
+            return Ok(Source::Sent(array.clone(), binding.stamp));
+        }
+        Value::Sent(array) | Value::Array(array) => array.clone(),
         Value::Kernel(output) => output.latest(&format!("the kernel bound to {}", binding.name))?,
     };
     check_resident(backend, &binding.name, &array)?;
@@ -201,6 +206,7 @@ impl Held {
             let array = reused.map_or_else(|| backend.zeros(name, shape), |(.., array)| Ok(array.clone()))?;
             match &source {
                 Source::Host(host, _) if !is_current => host.with_source(name, |source| array.write(source))?,
+                Source::Sent(sent, _) if !is_current => backend.copy(sent, &array)?,
                 Source::Uniform(words) if !is_current => array.write(&HostSource::Slice(words))?,
                 _ => {}
             }

@@ -12,6 +12,9 @@ pub(crate) enum Value {
     Numbers(Vec<f64>),
     /// The kernel's own copy.
     Host(RawHost),
+    /// The same, already on the GPU.
+    #[cfg_attr(not(library_js), expect(dead_code, reason = "Rust's values are copies before they meet a device"))]
+    Sent(RawArray),
     Array(RawArray),
     Kernel(Output),
 }
@@ -32,6 +35,7 @@ impl Value {
             Self::Numbers(numbers) if numbers.len() == 1 => decimal(numbers[0]),
             Self::Numbers(numbers) => format!("a list of {} numbers", numbers.len()),
             Self::Host(array) => format!("an array of {} {}", array.shape.length, array.shape.element.name()),
+            Self::Sent(array) => format!("an array of {} {}", array.len(), array.shape().element.name()),
             Self::Array(array) => format!("a device array of {} {}", array.len(), array.shape().element.name()),
             Self::Kernel(_) => "a kernel".into(),
         }
@@ -89,7 +93,7 @@ impl Value {
         let (element, length) = match self {
             Self::Numbers(numbers) => (stored_as(buffer, numbers).map(|(element, _)| element)?, numbers.len()),
             Self::Host(array) => (array.shape.element, array.shape.length),
-            Self::Array(array) => (array.shape().element, array.len()),
+            Self::Sent(array) | Self::Array(array) => (array.shape().element, array.len()),
             // Its output is known only when this one runs.
             Self::Kernel(_) => return Ok(()),
         };

@@ -167,3 +167,17 @@ fn destroying_a_device_fails_its_pending_calls() {
         assert_eq!((block_on(reading), block_on(finishing)), (Err(destroyed.clone()), Err(destroyed)));
     }
 }
+
+#[test]
+fn held_calls_keep_their_order_and_start_by_themselves() {
+    let (device, increment) = (tuned(plain_tuning()), Increment { length: 2, miscompiled_under: fast_tuning() });
+    let (data, engine) = (device.upload(&[0_u32, 1]).unwrap(), device.engine().unwrap());
+    let add = |times| (0..times).for_each(|_| device.call(&increment, &[&data.raw, &data.raw]).unwrap());
+    add(50);
+    data.write(&[100, 200]).unwrap();
+    add(50);
+    while engine.work().holds_calls() {
+        std::thread::yield_now();
+    }
+    assert_eq!(block_on(data.read()), Ok(vec![150, 250]));
+}

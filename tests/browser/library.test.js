@@ -16,6 +16,7 @@ const PLAN = {
     faults: GPU,
     survival: ["webgpu", "cpu"],
     resources: GPU,
+    rows: GPU,
     policies: GPU,
     tuning: GPU,
   },
@@ -27,6 +28,7 @@ const PLAN = {
     wide: GPU,
     refusals: GPU,
     faults: GPU,
+    rows: GPU,
   },
 };
 

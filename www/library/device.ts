@@ -11,7 +11,8 @@ import { loadWasm } from "./wasm.ts";
 
 /**
  * A GPU, or the CPU in its place. Arguments are read before a call returns, and a result lives where the inputs live.
- * A call on DeviceArrays is on the GPU's queue when it returns.
+ * Calls on DeviceArrays in a row share submissions. Once `gpuDevice` has been given or read, each is on the GPU's queue
+ * when it returns.
  */
 export interface Device extends Operations {
   readonly info: DeviceInfo;
@@ -27,8 +28,8 @@ export interface Device extends Operations {
   kernel(bundle: Bundle): Promise<Kernel>;
   plan(snapshot: Snapshot): Promise<Plan>;
   /**
-   * Lets the calls that `calls` makes before it returns share a submission, which for small work costs more than the
-   * work. They are on the queue when `batch` returns.
+   * Lets the calls that `calls` makes before it returns share a submission, even where `gpuDevice` is shared.
+   * They are on the queue when `batch` returns.
    */
   batch<R>(calls: () => R): R;
   /** Resolves when all earlier work is done. Rejects with a failure of that work that no other call has reported. */

@@ -65,21 +65,6 @@ pub fn settle(task: impl Future<Output = ()> + 'static) {
     spawn_local(task);
 }
 
-/// A validation scope that outlasts a call.
-pub struct OpenScope(wgpu::ErrorScopeGuard);
-
-impl OpenScope {
-    /// Calls `on_yield` in a microtask.
-    pub fn until_yield(device: &wgpu::Device, on_yield: impl FnOnce() + 'static) -> Option<Self> {
-        spawn_local(async { on_yield() });
-        Some(Self(device.push_error_scope(wgpu::ErrorFilter::Validation)))
-    }
-
-    pub fn close(self) -> Boxed<Option<wgpu::Error>> {
-        Box::pin(self.0.pop())
-    }
-}
-
 pub fn write_buffer(queue: &wgpu::Queue, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
     let (Some(queue), Some(buffer)) = (queue.as_webgpu(), buffer.as_webgpu()) else { return };
     let write = |words: &Uint32Array| queue.unchecked_ref::<RawQueue>().write_buffer(buffer, at as f64, words);

@@ -1,5 +1,7 @@
 //! What differs between a browser and a native program.
 
+#[cfg(not(browser))]
+mod alarm;
 #[cfg(browser)]
 mod browser;
 #[cfg(browser)]
@@ -10,10 +12,13 @@ mod native;
 mod nudge;
 #[cfg(browser)]
 mod request;
+#[cfg(browser)]
+mod tasks;
 
 #[cfg(not(browser))]
-pub(crate) use native::*;
+pub(crate) use {alarm::Alarm, native::*};
 #[cfg(browser)]
 pub(crate) use {
     browser::*, deadline::within_deadline, nudge::Waiter, nudge::Watch, request::describe, request::find_adapter,
+    tasks::Alarm,
 };

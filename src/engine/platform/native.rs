@@ -72,19 +72,6 @@ pub fn settle(task: impl Future<Output = ()> + Send + 'static) {
     Arc::new(Task(Mutex::new(Some(Box::pin(task))))).wake();
 }
 
-/// Natively a scope is cheap and belongs to a thread, so none is left open.
-pub enum OpenScope {}
-
-impl OpenScope {
-    pub fn until_yield(_: &wgpu::Device, _: impl FnOnce()) -> Option<Self> {
-        None
-    }
-
-    pub fn close(self) -> Boxed<Option<wgpu::Error>> {
-        match self {}
-    }
-}
-
 pub fn write_buffer(queue: &wgpu::Queue, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
     let HostSource::Slice(words) = source;
     queue.write_buffer(buffer, at, bytemuck::cast_slice(words));

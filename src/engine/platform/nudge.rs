@@ -8,6 +8,7 @@ use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
+use super::Alarm;
 use super::browser::property;
 
 /// Timers are too coarse for a short wait, so for this long messages keep the thread awake, though never blocked.
@@ -20,19 +21,6 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn submit(this: &NudgedQueue, commands: &Array);
 
-    type MessageChannel;
-    type Port;
-    #[wasm_bindgen(constructor)]
-    fn new() -> MessageChannel;
-    #[wasm_bindgen(method, getter)]
-    fn port1(this: &MessageChannel) -> Port;
-    #[wasm_bindgen(method, getter)]
-    fn port2(this: &MessageChannel) -> Port;
-    #[wasm_bindgen(method, setter)]
-    fn set_onmessage(this: &Port, callback: &JsValue);
-    #[wasm_bindgen(method, js_name = postMessage)]
-    fn post_message(this: &Port, message: u32);
-
     #[wasm_bindgen(js_name = setTimeout)]
     pub(super) fn set_timeout(callback: &JsValue, milliseconds: u32);
     #[wasm_bindgen(js_namespace = performance)]
@@ -43,7 +31,7 @@ pub struct Waiter(Rc<Nudger>);
 
 struct Nudger {
     queue: Option<NudgedQueue>,
-    channel: MessageChannel,
+    alarm: Alarm,
     /// Whether a long wait needs nudging too.
     polls_rarely: bool,
     watchers: Cell<u32>,
@@ -56,7 +44,7 @@ impl Waiter {
         let agent = property(&js_sys::global(), &["navigator", "userAgent"]).as_string().unwrap_or_default();
         Self(Rc::new(Nudger {
             queue: queue.as_webgpu().map(|raw| raw.clone().unchecked_into()),
-            channel: MessageChannel::new(),
+            alarm: Alarm::default(),
             polls_rarely: agent.contains("Firefox/"),
             watchers: Cell::new(0),
             eager_until: Cell::new(0.0),
@@ -88,18 +76,12 @@ impl Nudger {
             if !is_eager && !self.polls_rarely {
                 break;
             }
-            let pause = Promise::new(&mut |wake, _| {
-                if is_eager {
-                    self.channel.port1().set_onmessage(&wake);
-                    self.channel.port2().post_message(0);
-                } else {
-                    set_timeout(&wake, 1);
-                }
-            });
-            _ = JsFuture::from(pause).await;
+            if is_eager {
+                self.alarm.next_task().await;
+            } else {
+                _ = JsFuture::from(Promise::new(&mut |wake, _| set_timeout(&wake, 1))).await;
+            }
         }
-        // A port with a listener is never collected.
-        self.channel.port1().set_onmessage(&JsValue::NULL);
         self.is_running.set(false);
     }
 }

@@ -12,9 +12,12 @@ use super::webgl::{JsWebGl, WebGl};
 use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 use crate::base::{Error, Result, position};
 use crate::compiler::{Language, wire};
-use crate::device::Device;
+use crate::device::{Device, Lifetime, RawArray};
 use crate::js::{Argument, Data, object, promise};
 use crate::kernel::{Bundle, Compute, KernelBackend, MAX_ITERATIONS, Output, Runner, Value};
+
+/// A copy on the host of a long array would cost more than its upload. No uniform is this long.
+const SENT_FROM_LENGTH: usize = 1 << 18;
 
 #[wasm_bindgen]
 extern "C" {
@@ -134,8 +137,13 @@ impl CoreKernel {
         }
         if ArrayBuffer::is_view(&argument.value) {
             let data = Data::read_typed(argument)?.narrow()?;
-            self.backend.check_length(&argument.name, data.shape().length)?;
-            return Data::copy(data.shape(), &data.source()?)?.host().map(Value::Host);
+            let (device, shape, source) = (self.backend.device(), data.shape(), data.source()?);
+            self.backend.check_length(&argument.name, shape.length)?;
+            if device.engine().is_some() && shape.length >= SENT_FROM_LENGTH {
+                return RawArray::upload(device, &argument.name, shape.element, &source, Lifetime::OneCall)
+                    .map(Value::Sent);
+            }
+            return Data::copy(shape, &source)?.host().map(Value::Host);
         }
         let data = Data::read(argument).ok().map(Data::narrow).transpose()?;
         let array = data.and_then(|data| data.resident().cloned()).map(Value::Array);

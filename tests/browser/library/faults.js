@@ -109,17 +109,9 @@ export const cases = {
       const [keys, sorted, order] = [three(), three(), new Uint32Array(3)].map(device.upload);
       // So that the fault does not hit the kernel's self-check.
       await assertWorks(device);
-      // The second round replays cached work, which takes another path.
+      // The second round replays cached work.
       for (let round = 0; round < 2; round++) {
-        let closedScopes = 0;
-        const count = (pop) => ++closedScopes && pop();
-        await intercept(GPUDevice.prototype, "popErrorScope", count, () =>
-          invalidDispatches(() => {
-            const call = device.sort(keys, { out: sorted });
-            assertEqual([closedScopes === 0], [round === 1], "whether the call was a replay");
-            return call;
-          }),
-        );
+        await invalidDispatches(() => device.sort(keys, { out: sorted }));
         await device.argsort(sorted, { out: order });
         await assertWorks({ ...device, finish: async () => {} });
         await assertRefused("internal", /refused/, () => order.read());

@@ -23,7 +23,7 @@ function metered(body) {
 const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 0);
 
 export const cases = {
-  async "a repeated resident call makes nothing, and is submitted at once"(device) {
+  async "a repeated resident call makes nothing"(device) {
     const [keys, out] = [0, 0].map(() => device.upload(new Float32Array(9000)));
     const [a, c] = [keys, out].map((data) => ({ rows: 3, cols: 3, stride: 3000, data }));
     const calls = () => [
@@ -34,13 +34,6 @@ export const cases = {
     for (const method of ["createBuffer", "createBindGroup", "createShaderModule", "createComputePipeline"]) {
       assertEqual(await callsOf(GPUDevice.prototype, method, () => Promise.all(calls())), [], method);
     }
-    const submissions = async (body) =>
-      (await callsOf(GPUQueue.prototype, "submit", body)).filter(({ length }) => length).length;
-    assertEqual(
-      [await submissions(() => void calls()), await submissions(() => void device.batch(calls))],
-      [2, 1],
-      "submissions",
-    );
     await device.finish();
   },
   "long work is cut into submissions, with the same bits": () =>

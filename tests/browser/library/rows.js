@@ -1,0 +1,89 @@
+// Calls in a row share submissions, and nobody can tell.
+import { assert, assertEqual, assertRefused, callsOf, intercept, withDevice } from "./harness.js";
+
+const submissions = async (body) =>
+  (await callsOf(GPUQueue.prototype, "submit", body)).filter(({ length }) => length).length;
+
+/** The clock stands still in `body`, so that no pause of a busy machine ends a row. `add` adds one to `total`. */
+const counting = (body) =>
+  withDevice({}, async (device) => {
+    const [one, total] = [1, 0].map((start) => ({ rows: 1, cols: 1, data: device.upload(Float32Array.of(start)) }));
+    const add = () => device.matmul(one, one, { beta: 1, c: total, out: total });
+    await add();
+    await total.data.read();
+    total.data.write(Float32Array.of(0));
+    const now = performance.now();
+    const addTimes = (times) => void Array.from({ length: times }, add);
+    await intercept(
+      Performance.prototype,
+      "now",
+      () => now,
+      () => body({ device, one, total, add, addTimes }),
+    );
+  });
+
+export const cases = {
+  "a lone call is submitted at once, and a row shares, awaited or not": () =>
+    counting(async ({ device, one, total, add, addTimes }) => {
+      const rows = {
+        awaited: async () => {
+          for (let i = 0; i < 100; i++) await add();
+        },
+        unawaited: () => addTimes(100),
+        "with new results": async () => {
+          for (let i = 0; i < 100; i++) (await device.matmul(one, one)).data.destroy();
+        },
+      };
+      for (const [name, row] of Object.entries(rows)) {
+        await device.finish();
+        assertEqual([await submissions(() => void add())], [1], "a lone call's submissions");
+        const count = await submissions(row);
+        assert(count <= 16, `100 calls, ${name}, took ${count} submissions`);
+      }
+      assertEqual(await total.data.read(), [203]);
+    }),
+  "held work starts by itself": () =>
+    counting(async ({ addTimes }) => {
+      addTimes(20);
+      const submitted = Promise.withResolvers();
+      const note = (original, commands) => {
+        original(commands);
+        if (commands.length > 0) submitted.resolve();
+      };
+      await intercept(GPUQueue.prototype, "submit", note, () => submitted.promise);
+    }),
+  "writes, reads and destroy keep their places in a row": () =>
+    counting(async ({ one, total, addTimes }) => {
+      addTimes(20);
+      one.data.write(Float32Array.of(2));
+      addTimes(21);
+      const early = total.data.read();
+      addTimes(22);
+      one.data.destroy();
+      assertEqual([...(await early), ...(await total.data.read())], [20 + 4 * 21, 20 + 4 * 43]);
+    }),
+  "reading gpuDevice submits what is held, and then each call, or each batch": () =>
+    counting(async ({ device, addTimes }) => {
+      addTimes(20);
+      const steps = [() => device.gpuDevice, () => addTimes(20), () => device.batch(() => addTimes(20))];
+      const counts = [];
+      for (const step of steps) counts.push(await submissions(step));
+      assertEqual(counts, [1, 20, 1], "submissions");
+    }),
+  "a call that cannot compile spoils none of its row": () =>
+    counting(async ({ device, total, addTimes }) => {
+      const data = device.upload(new Uint32Array(9));
+      const broken = (original) => original({ code: "no WGSL" });
+      addTimes(20);
+      const scanning = intercept(
+        GPUDevice.prototype,
+        "createShaderModule",
+        broken,
+        () => void device.scan(data, { out: data }),
+      );
+      addTimes(20);
+      await scanning;
+      await assertRefused("compile", /./, () => data.read());
+      assertEqual(await total.data.read(), [40]);
+    }),
+};
