@@ -21,7 +21,7 @@ pub fn connect(hooks: Hooks, relaxed_simd: bool) {
     set_hooks(hooks);
 }
 
-/// For the glue, as `scripts/shield.js` rewrites it.
+/// For the glue, as `scripts/wasm/shield.js` rewrites it.
 #[wasm_bindgen(js_name = noteException)]
 pub fn note_exception(message: String) {
     crate::engine::note_exception(message);

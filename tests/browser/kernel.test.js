@@ -15,13 +15,14 @@ test("the compiler and the WebGL runner are fetched only by those who use them",
       new lib.TaskGraph("").transferToDevice("first", keys).task("", { op: "sort", keys, out: keys }).snapshot(),
     );
   });
-  assert.deepEqual(wasm(), ["/dist/gpu-crossover-relaxed_bg.wasm"]);
+  const library = ["/dist/gpu-crossover-relaxed_bg.wasm", "/dist/gpu-crossover-graph_bg.wasm"];
+  assert.deepEqual(wasm(), library);
   const scripts = await inPage(session, t, async ({ device, shaders }) => {
     await device.kernel({ wgsl: shaders.wgsl, webgl: shaders.es300, output: { name: "after" } });
     const urls = performance.getEntriesByType("resource").map(({ name }) => name);
     return Promise.all(urls.filter((url) => /dist\/.*\.js$/.test(url)).map(async (url) => (await fetch(url)).text()));
   });
-  assert.deepEqual(wasm(), ["/dist/gpu-crossover-relaxed_bg.wasm", "/dist/gpu-crossover-kernel_bg.wasm"]);
+  assert.deepEqual(wasm(), [...library, "/dist/gpu-crossover-kernel_bg.wasm"]);
   assert.ok(scripts.length > 0 && !scripts.some((script) => script.includes("EXT_color_buffer_float")));
 });
 

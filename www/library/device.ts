@@ -7,7 +7,7 @@ import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
 import type { Operations } from "./operations.ts";
 import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile, Wide } from "./types.ts";
-import { loadWasm } from "./wasm.ts";
+import { loadLaterPart, loadWasm } from "./wasm.ts";
 
 /**
  * A GPU, or the CPU in its place. Arguments are read before a call returns, and a result lives where the inputs live.
@@ -49,6 +49,10 @@ export function openDevice(options?: DeviceOptions): Promise<Device> {
   });
 }
 
+async function loadWithWasm<M>(what: string, loading: Promise<M>): Promise<M> {
+  return (await Promise.all([loadModule(what, loading), loadLaterPart()]))[0];
+}
+
 function wrap(core: CoreDevice, operations: string[]): Device {
   const describe = () => ({ info: Object.freeze(core.info()), profile: Object.freeze(core.profile()) });
   let described = describe();
@@ -75,13 +79,13 @@ function wrap(core: CoreDevice, operations: string[]): Device {
     kernel: (bundle) =>
       guardAsync(async () => {
         const read = copyArgument(bundle);
-        return (await loadModule("custom kernels", import("./kernel.ts"))).makeKernel(core, read);
+        return (await loadWithWasm("custom kernels", import("./kernel.ts"))).makeKernel(core, read);
       }),
     plan: (snapshot) =>
-      guardAsync(async () => (await loadModule("task graphs", import("./plan.ts"))).makePlan(core, snapshot)),
+      guardAsync(async () => (await loadWithWasm("task graphs", import("./plan.ts"))).makePlan(core, snapshot)),
     batch: (calls) => core.batch(calls),
     finish: () => guardAsync(() => core.finish()),
-    tune: () => guardAsync(() => core.tune()),
+    tune: () => guardAsync(() => loadLaterPart().then(() => core.tune())),
     destroy: () => guard(() => core.destroy()),
   };
   return Object.defineProperty(device, "gpuDevice", { enumerable: false });

@@ -3,7 +3,8 @@ import { loadFailed } from "./load-module.ts";
 
 /** The module that wasm-bindgen writes beside a wasm file. */
 interface Glue {
-  default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  default(module: WebAssembly.Module): Promise<void>;
+  addPart(module: WebAssembly.Module): Promise<void>;
 }
 
 export interface WasmFile<G> {
@@ -33,7 +34,7 @@ export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare 
   }
   return once(url, async () => {
     const [glue, [module, relaxed]] = await Promise.all([withDeadline(importGlue), compileBest()]);
-    await glue.default({ module_or_path: module });
+    await glue.default(module);
     prepare?.(glue, relaxed);
     return glue;
   });
@@ -42,6 +43,11 @@ export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare 
 /** The same for a file with no glue. */
 export function lazyModule(url: () => URL): () => Promise<WebAssembly.Module> {
   return once(url, () => fetchModule(url()));
+}
+
+/** The same for the second part of a file that scripts/wasm/split.js has cut in two. */
+export function lazyPart(url: () => URL, loadFirst: () => Promise<Glue>): () => Promise<void> {
+  return once(url, async () => (await loadFirst()).addPart(await fetchModule(url())));
 }
 
 /** After a failure the next call tries again. */

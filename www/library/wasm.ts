@@ -1,7 +1,7 @@
 import type { CoreArray } from "#wasm/core";
 import { arrayCores, ResidentArray } from "./array.ts";
 import { CrossoverError, type ErrorCode } from "./error.ts";
-import { lazyWasm } from "./fetch-wasm.ts";
+import { lazyPart, lazyWasm } from "./fetch-wasm.ts";
 
 /** Fetches the core wasm on first use. */
 export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
@@ -17,3 +17,6 @@ export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
     core.connect(hooks, relaxed);
   },
 });
+
+/** Fetches the code of task graphs, custom kernels and the tuner, whose exports are missing until then. */
+export const loadLaterPart = lazyPart(() => new URL("./gpu-crossover-graph_bg.wasm", import.meta.url), loadWasm);

@@ -47,7 +47,7 @@ thread_local! {
     static EXCEPTION: Cell<Option<Error>> = const { Cell::new(None) };
 }
 
-/// An exception that crossed wasm would run no destructor, and leave locks held. So `scripts/shield.js` has the glue
+/// An exception that crossed wasm would run no destructor, and leave locks held. So `scripts/wasm/shield.js` has the glue
 /// catch what WebGPU throws, and bring it here. The first is the cause of any that follow.
 pub fn note_exception(message: String) {
     EXCEPTION.set(EXCEPTION.take().or(Some(Error::Relayed { code: "internal", message })));

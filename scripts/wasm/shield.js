@@ -1,7 +1,7 @@
 // An exception that crosses wasm runs no destructor, so it would leave the engine locked for good. wgpu catches almost
 // none, so this rewrites wasm-bindgen's glue to catch whatever WebGPU throws. The call then gives a dud, as WebGPU itself
 // does for a failure that it reports late, and the engine fails the submission.
-import { fail } from "./shell.js";
+import { fail } from "../shell.js";
 
 const GIVE_PROMISES = ["mapAsync", "popErrorScope", "onSubmittedWorkDone"];
 const METHODS = [
