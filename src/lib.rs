@@ -37,7 +37,7 @@ mod tuning;
 #[cfg(js)]
 mod web;
 
-pub use base::{Element, Error, Matrix, Number, Result, recommended_stride};
+pub use base::{Batch, Element, Error, Matrix, Number, Result, recommended_stride};
 pub use compiler::Translation;
 #[cfg(compiler_js)]
 #[doc(hidden)]

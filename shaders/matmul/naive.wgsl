@@ -3,8 +3,11 @@
 
 @compute @workgroup_size(SIDE, SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-  let tile = params.first_group + group.x;
+  let job = params.first_group + group.x;
   let tiles_across = div_ceil(params.n, SIDE);
+  let tiles = tiles_across * div_ceil(params.m, SIDE);
+  let tile = job % tiles;
+  begin(job / tiles);
   let row = tile / tiles_across * SIDE + thread.y;
   let col = tile % tiles_across * SIDE + thread.x;
   if row >= params.m || col >= params.n {
@@ -12,7 +15,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
   }
   var sum = 0.0;
   for (var k = 0u; k < params.k; k++) {
-    sum = fma(a_at(row, k), b_at(k, col), sum);
+    sum = fma(a[a_index(row, k)], b[b_index(col, k)], sum);
   }
   store(row, col, sum);
 }

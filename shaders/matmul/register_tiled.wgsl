@@ -1,142 +1,185 @@
-// A workgroup computes TILE_M by TILE_N results, and each thread keeps THREAD_M by THREAD_N of them in registers, so
-// a few loads from workgroup memory feed many multiply-adds. It walks along k in slices of TILE_K, and fetches the next
-// slice into registers while it works on this one.
+// Each thread keeps its results in registers, so a few loads from workgroup memory feed many multiply-adds. The workgroup
+// walks along k in slices of TILE_K, and fetches the next slice into registers while it works on this one.
 //
 // With two STAGES the next slice goes into the other half of workgroup memory, and one barrier a slice keeps writers
 // from readers. With one stage that takes two barriers.
+//
+// A small tile has too few results to keep a workgroup busy. Then LANES threads share each result, take turns along k,
+// and add up their sums at the end, in a fixed order.
 
-const THREADS_DOWN = TILE_M / THREAD_M;
-const THREADS_ACROSS = TILE_N / THREAD_N;
-const THREADS = THREADS_DOWN * THREADS_ACROSS;
-
+const THREADS = SEATS * LANES;
+const VECTORS = SIDES / 4u;
 const K_BLOCKS = TILE_K / 4u;
-const A_BLOCKS = TILE_M / 4u * K_BLOCKS;
-const BLOCKS = A_BLOCKS + TILE_N / 4u * K_BLOCKS;
 
-// Tiles are taken in bands of this many rows, so that workgroups that run together share a and b in the cache.
-const BAND = 8u;
+// The padding spreads writes that follow k over the memory banks.
+const PITCHES = select(VECTORS, select(VECTORS | vec2u(1u), VECTORS + max(8u / K_BLOCKS, 1u), TURNS), ALONG_K);
+const SLICE = TILE_K * (PITCHES.x + PITCHES.y);
 
-// Indexed [stage][k % 4][k / 4][vector]. That order and the padding spread a transposing write over the memory banks.
-const PADDING = max(8u / K_BLOCKS, 1u);
-var<workgroup> a_slice: array<array<array<array<vec4f, TILE_M / 4u + PADDING>, K_BLOCKS>, 4>, STAGES>;
-var<workgroup> b_slice: array<array<array<array<vec4f, TILE_N / 4u + PADDING>, K_BLOCKS>, 4>, STAGES>;
+// The slices, and at the end the sums on their way out.
+var<workgroup> cells: array<vec4f, max(STAGES * SLICE, SHARED_ROWS * THREADS * COL_VECTORS)>;
+var<private> fetched: array<array<vec4f, FETCHES>, 2>;
 
-var<private> fetched: array<mat4x4f, FETCHES>;
-var<private> sums: array<array<vec4f, COL_VECTORS>, THREAD_M>;
-
-// Where a block lies in its slice: x along m or n, y along k. Neighbouring threads follow memory.
-fn place(block: u32, side: u32, along_k: bool) -> vec2u {
-  if along_k {
-    return vec2u(block / K_BLOCKS % (side / 4u), block % K_BLOCKS);
-  }
-  return vec2u(block % (side / 4u), block / (side / 4u) % K_BLOCKS);
+fn slice_start(stage: u32, operand: u32) -> u32 {
+  return stage * SLICE + operand * TILE_K * PITCHES.x;
 }
 
-// Whether the thread's block in this round comes before `limit`. For most rounds the compiler can tell.
-fn comes_before(round: u32, thread: u32, limit: u32) -> bool {
-  return (round + 1u) * THREADS <= limit || (round * THREADS < limit && round * THREADS + thread < limit);
+fn offset_of(operand: u32, k: u32) -> u32 {
+  return select(k, k % 4u * K_BLOCKS + k / 4u, TURNS[operand]) * PITCHES[operand];
 }
 
-fn fetch_slice(thread: u32, corner: vec2u, k: u32) {
-  for (var round = 0u; round < FETCHES; round++) { // unroll
-    if comes_before(round, thread, A_BLOCKS) {
-      let at = 4u * place(round * THREADS + thread, TILE_M, A_ALONG_K);
-      fetched[round] = fetch_a(corner.y + at.x, k + at.y);
-    } else if comes_before(round, thread, BLOCKS) {
-      let at = 4u * place(round * THREADS + thread - A_BLOCKS, TILE_N, B_ALONG_K);
-      fetched[round] = fetch_b(corner.x + at.x, k + at.y);
-    }
-  }
+// Whether a thread has an i-th fetch. For most the compiler can tell.
+fn has_fetch(operand: u32, thread: u32, i: u32) -> bool {
+  let first = select(i, i / 4u, TURNS[operand]) * THREADS;
+  let count = VECTORS[operand] * select(TILE_K, K_BLOCKS, TURNS[operand]);
+  return first + THREADS <= count || (first < count && first + thread < count);
 }
 
-// Only the first `depth` values of k are real.
-fn share_slice(thread: u32, stage: u32, is_partial: bool, depth: u32) {
-  for (var round = 0u; round < FETCHES; round++) { // unroll
-    if comes_before(round, thread, A_BLOCKS) {
-      let at = place(round * THREADS + thread, TILE_M, A_ALONG_K);
-      let block = by_k(fetched[round], A_ALONG_K, select(4, i32(depth - 4u * at.y), is_partial));
-      for (var i = 0u; i < 4u; i++) { // unroll
-        a_slice[stage][i][at.y][at.x] = block[i];
-      }
-    } else if comes_before(round, thread, BLOCKS) {
-      let at = place(round * THREADS + thread - A_BLOCKS, TILE_N, B_ALONG_K);
-      let block = by_k(fetched[round], B_ALONG_K, select(4, i32(depth - 4u * at.y), is_partial));
-      for (var i = 0u; i < 4u; i++) { // unroll
-        b_slice[stage][i][at.y][at.x] = block[i];
+// The vector and the k of a thread's i-th fetch. Neighbouring threads follow memory.
+fn place(operand: u32, thread: u32, i: u32) -> vec2u {
+  let first = select(i, i / 4u, TURNS[operand]) * THREADS;
+  let run = select(VECTORS[operand], select(TILE_K, K_BLOCKS, TURNS[operand]), ALONG_K[operand]);
+  let within = first % run + thread;
+  let at = vec2u(within % run, first / run + within / run);
+  return select(at, at.yx * vec2u(1u, select(1u, 4u, TURNS[operand])), ALONG_K[operand]);
+}
+
+fn fetch_slice(thread: u32, k: u32) {
+  for (var operand = 0u; operand < 2u; operand++) { // unroll
+    for (var i = 0u; i < FETCHES; i++) { // unroll
+      if has_fetch(operand, thread, i) {
+        let at = place(operand, thread, i);
+        if TURNS[operand] {
+          fetched[operand][i] = load_four(operand, line_of(operand, at.x, i % 4u), k + at.y);
+        } else {
+          fetched[operand][i] = load_vector(operand, at.x, k + at.y);
+        }
       }
     }
   }
 }
 
-// Adds the outer product of a column of a and a row of b.
-fn multiply_at(stage: u32, k: u32, seat: vec2u) {
+fn share_slice(thread: u32, stage: u32) {
+  for (var operand = 0u; operand < 2u; operand++) { // unroll
+    for (var i = 0u; i < FETCHES; i++) { // unroll
+      if has_fetch(operand, thread, i) {
+        let at = place(operand, thread, i);
+        var cell = slice_start(stage, operand) + offset_of(operand, at.y) + at.x;
+        var vector = fetched[operand][i];
+        if TURNS[operand] {
+          cell += offset_of(operand, i % 4u);
+          for (var line = 0u; line < 4u; line++) { // unroll
+            vector[line] = fetched[operand][(i / 4u * 4u + line) % FETCHES][i % 4u];
+          }
+        }
+        cells[cell] = vector;
+      }
+    }
+  }
+}
+
+// A thread's first vector of each operand.
+fn seat_of(thread: u32) -> vec2u {
+  if THREADS_DOWN % 2u == 1u || THREADS_ACROSS % 2u == 1u {
+    return vec2u(thread / THREADS_ACROSS % THREADS_DOWN, thread % THREADS_ACROSS);
+  }
+  // Four neighbouring threads sit in a square, so that pairs of them read the same vectors of both operands.
+  let square = vec2u(thread / (2u * THREADS_ACROSS) * 2u % THREADS_DOWN, thread / 4u * 2u % THREADS_ACROSS);
+  return square + vec2u(thread / 2u % 2u, thread % 2u);
+}
+
+fn multiply_at(stage: u32, seat: vec2u, lane: u32, step: u32) {
+  var first = seat;
+  for (var operand = 0u; operand < 2u; operand++) { // unroll
+    first[operand] += slice_start(stage, operand) + offset_of(operand, lane) + offset_of(operand, step * LANES);
+  }
   var b_row: array<vec4f, COL_VECTORS>;
   for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-    b_row[col] = b_slice[stage][k % 4u][k / 4u][seat.x + col * THREADS_ACROSS];
+    b_row[col] = cells[first.y + col * THREADS_ACROSS];
   }
-  for (var rows = 0u; rows < ROW_VECTORS; rows++) { // unroll
-    let a_col = a_slice[stage][k % 4u][k / 4u][seat.y + rows * THREADS_DOWN];
-    for (var i = 0u; i < 4u; i++) { // unroll
-      for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-        sums[4u * rows + i][col] = fma(vec4f(a_col[i]), b_row[col], sums[4u * rows + i][col]);
-      }
-    }
+  var a_col: array<vec4f, ROW_VECTORS>;
+  for (var row = 0u; row < ROW_VECTORS; row++) { // unroll
+    a_col[row] = cells[first.x + row * THREADS_DOWN];
   }
+  accumulate(a_col, b_row);
 }
 
-fn tile_corner(tile: u32, tiles: vec2u) -> vec2u {
-  let band_top = tile / (BAND * tiles.x) * BAND;
-  let height = min(BAND, tiles.y - band_top);
-  let in_band = tile - band_top * tiles.x;
-  return vec2u(in_band / height * TILE_N, (band_top + in_band % height) * TILE_M);
+// Adds up the lanes of the rows in `cells`, which are each thread's from `first_row`, and stores them in memory's order.
+fn store_shared(thread: u32, first_row: u32) {
+  const WIDTH = TILE_N / ITEM_WIDTH;
+  const ROWS = SHARED_ROWS * THREADS_DOWN;
+  for (var round = 0u; round < (ROWS * WIDTH + THREADS - 1u) / THREADS; round++) {
+    let item = round * THREADS + thread;
+    let row = row_of(item / WIDTH % THREADS_DOWN, first_row + item / WIDTH / THREADS_DOWN);
+    let col = item % WIDTH * ITEM_WIDTH;
+    if item < ROWS * WIDTH && row < params.m && corner.y + col < params.n {
+      let cell = item / WIDTH * VECTORS.y + select(col / 4u, col % VECTORS.y, SPREAD.y);
+      var sum = vec4f();
+      for (var lane = 0u; lane < LANES; lane++) {
+        if ITEM_WIDTH == 4u {
+          sum += cells[cell + lane * ROWS * VECTORS.y];
+        } else {
+          sum.x += cells[cell + lane * ROWS * VECTORS.y][select(col % 4u, col / VECTORS.y, SPREAD.y)];
+        }
+      }
+      store(row, corner.y + col, item_of(sum, 0u));
+    }
+  }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let tiles = vec2u(div_ceil(params.n, TILE_N), div_ceil(params.m, TILE_M));
-  let job = params.first_group + group.x;
-  let part = job / (tiles.x * tiles.y);
-  let corner = tile_corner(job % (tiles.x * tiles.y), tiles);
-  // Four neighbouring threads sit in a square, so that pairs of them read the same words of both slices.
-  let square = vec2u(thread / 4u % (THREADS_ACROSS / 2u), thread / (2u * THREADS_ACROSS) % (THREADS_DOWN / 2u));
-  let seat = 2u * square + vec2u(thread % 2u, thread / 2u % 2u);
+  let part = begin_tile(params.first_group + group.x);
+  let seat = seat_of(thread);
+  let lane = thread / SEATS % LANES;
+  let whole_slices = part.y / TILE_K;
 
-  let first_k = part * params.part_k;
-  let depth = min(params.part_k, params.k - first_k);
-  let slices = div_ceil(depth, TILE_K);
-
-  // The last slice, the only one that can be partial, goes first. That leaves no test for the loop to make.
-  let last_slice = (slices - 1u) * TILE_K;
-  fetch_slice(thread, corner, first_k + last_slice);
-  share_slice(thread, 0u, true, depth - last_slice);
+  fetch_slice(thread, part.x);
+  share_slice(thread, 0u);
   workgroupBarrier();
 
   // A constant bound spares the loop the guard that browsers add against endless ones.
   for (var slice = 0u; slice < 0x10000000u; slice++) {
+    if slice == whole_slices {
+      break;
+    }
     // The branch also keeps compilers from sinking these loads to where they are used.
-    let has_next = slice + 1u < slices;
-    if has_next {
-      fetch_slice(thread, corner, first_k + slice * TILE_K);
+    let next = (slice + 1u) * TILE_K;
+    if next < part.y {
+      fetch_slice(thread, part.x + next);
     }
-    for (var k = 0u; k < TILE_K; k++) { // unroll
-      multiply_at(slice % STAGES, k, seat);
+    for (var step = 0u; step < STEPS; step++) { // unroll
+      multiply_at(slice % STAGES, seat, lane, step);
     }
-    if !has_next {
+    if next >= part.y {
       break;
     }
     if STAGES == 1u {
       workgroupBarrier();
     }
-    share_slice(thread, (slice + 1u) % STAGES, false, TILE_K);
+    share_slice(thread, (slice + 1u) % STAGES);
     workgroupBarrier();
   }
+  let steps_left = (part.y % TILE_K + LANES - 1u - lane) / LANES;
+  for (var step = 0u; step < 0x10000000u; step++) {
+    if step == steps_left {
+      break;
+    }
+    multiply_at(whole_slices % STAGES, seat, lane, step % STEPS);
+  }
 
-  for (var i = 0u; i < THREAD_M; i++) { // unroll
-    let row = corner.y + 4u * (seat.y + i / 4u * THREADS_DOWN) + i % 4u;
-    if row < params.m {
+  if SHARED_ROWS == 0u {
+    store_sums(seat);
+    return;
+  }
+  for (var round = 0u; round < SHARINGS; round++) { // unroll
+    workgroupBarrier();
+    for (var row = 0u; row < SHARED_ROWS; row++) { // unroll
       for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-        store_four(part * params.m + row, corner.x + 4u * (seat.x + col * THREADS_ACROSS), sums[i][col]);
+        let cell = ((lane * SHARED_ROWS + row) * THREADS_DOWN + seat.x) * VECTORS.y + seat.y + col * THREADS_ACROSS;
+        cells[cell] = sums[round * SHARED_ROWS + row][col];
       }
     }
+    workgroupBarrier();
+    store_shared(thread, round * SHARED_ROWS);
   }
 }

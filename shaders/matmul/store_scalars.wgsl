@@ -1,25 +1,24 @@
 // Writes results one at a time, which suits any n and any stride.
 
-@group(0) @binding(1) var<storage, read_write> out: array<f32>;
+alias Item = f32;
+const ITEM_WIDTH = 1u;
 
-fn store(row: u32, col: u32, sum: f32) {
-  let at = row * params.out_stride + col;
+@group(0) @binding(1) var<storage, read_write> out: array<Item>;
+
+fn item_of(sums: vec4f, i: u32) -> Item {
+  return sums[i];
+}
+
+fn store(row: u32, col: u32, sum: Item) {
+  let at = out_start + row * params.out_stride + col;
   var value = params.alpha * sum;
   // As in BLAS, a beta of zero leaves c unread, so a NaN there does no harm.
-  if params.beta != 0.0 {
+  if ADDS_C {
     if params.c_is_out != 0u {
       value = fma(params.beta, out[at], value);
     } else {
-      value = fma(params.beta, c[row * params.c_stride + col], value);
+      value = fma(params.beta, c[c_start + row * params.c_stride + col], value);
     }
   }
   out[at] = value;
-}
-
-fn store_four(row: u32, col: u32, sums: vec4f) {
-  for (var i = 0u; i < 4u; i++) {
-    if col + i < params.n {
-      store(row, col + i, sums[i]);
-    }
-  }
 }

@@ -6,8 +6,11 @@ var<workgroup> b_tile: array<array<f32, SIDE>, SIDE>;
 
 @compute @workgroup_size(SIDE, SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-  let tile = params.first_group + group.x;
+  let job = params.first_group + group.x;
   let tiles_across = div_ceil(params.n, SIDE);
+  let tiles = tiles_across * div_ceil(params.m, SIDE);
+  let tile = job % tiles;
+  begin(job / tiles);
   let row = tile / tiles_across * SIDE + thread.y;
   let col = tile % tiles_across * SIDE + thread.x;
 
@@ -16,8 +19,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     // Both operands are zeroed past the end of k, because 0 * NaN is NaN.
     let k = start + thread.xy;
     let safe_k = min(k, vec2u(params.k - 1u));
-    a_tile[thread.y][thread.x] = select(0.0, a_at(min(row, params.m - 1u), safe_k.x), k.x < params.k);
-    b_tile[thread.y][thread.x] = select(0.0, b_at(safe_k.y, min(col, params.n - 1u)), k.y < params.k);
+    a_tile[thread.y][thread.x] = select(0.0, a[a_index(min(row, params.m - 1u), safe_k.x)], k.x < params.k);
+    b_tile[thread.y][thread.x] = select(0.0, b[b_index(min(col, params.n - 1u), safe_k.y)], k.y < params.k);
     workgroupBarrier();
     for (var i = 0u; i < SIDE; i++) {
       sum = fma(a_tile[thread.y][i], b_tile[i][thread.x], sum);

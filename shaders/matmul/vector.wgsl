@@ -8,7 +8,7 @@ const MATRIX_ALONG_K = select(B_ALONG_K, A_ALONG_K, A_IS_MATRIX);
 var<workgroup> shares: array<f32, THREADS>;
 
 fn add_term(sum: f32, output: u32, k: u32) -> f32 {
-  return fma(a_at(select(0u, output, A_IS_MATRIX), k), b_at(k, select(output, 0u, A_IS_MATRIX)), sum);
+  return fma(a[a_index(select(0u, output, A_IS_MATRIX), k)], b[b_index(select(output, 0u, A_IS_MATRIX), k)], sum);
 }
 
 @compute @workgroup_size(THREADS)
@@ -16,14 +16,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let outputs = params.m * params.n;
   let groups_a_part = div_ceil(outputs, OUTPUTS);
   let job = params.first_group + group.x;
-  let part = job / groups_a_part;
+  let part = begin(job / groups_a_part);
   // Neighbouring threads take whichever direction is contiguous in the matrix.
   let lane = select(thread / OUTPUTS, thread % LANES, MATRIX_ALONG_K);
   let output = job % groups_a_part * OUTPUTS + select(thread % OUTPUTS, thread / LANES, MATRIX_ALONG_K);
   let safe_output = min(output, outputs - 1u);
 
-  let end = min(params.k, (part + 1u) * params.part_k);
-  var k = part * params.part_k + lane;
+  let end = part.x + part.y;
+  var k = part.x + lane;
   var sum = 0.0;
   for (; k + (LOADS_IN_FLIGHT - 1u) * LANES < end; k += LOADS_IN_FLIGHT * LANES) {
     for (var i = 0u; i < LOADS_IN_FLIGHT; i++) { // unroll
@@ -44,6 +44,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     }
   }
   if lane == 0u && output < outputs {
-    store(part * params.m + select(0u, output, A_IS_MATRIX), select(output, 0u, A_IS_MATRIX), sum);
+    store(select(0u, output, A_IS_MATRIX), select(output, 0u, A_IS_MATRIX), sum);
   }
 }

@@ -4,7 +4,7 @@
 #[cfg(browser)]
 use js_sys::Uint32Array;
 
-use super::{Matrix, Number, Result, memory};
+use super::{Batch, Number, Result, memory};
 
 /// Words to read.
 #[derive(Clone)]
@@ -93,15 +93,15 @@ impl<'a> HostSink<'a> {
     }
 
     /// Stores a part of a packed matrix, from its word `at`, and steps over the padding of `rows`.
-    pub(crate) fn store_rows(&mut self, rows: Option<Matrix<()>>, at: usize, source: &HostSource<'_>) -> Result<()> {
-        let Some(Matrix { cols, stride, .. }) = rows.filter(|rows| rows.stride != rows.cols) else {
+    pub(crate) fn store_rows(&mut self, rows: Option<Batch<()>>, at: usize, source: &HostSource<'_>) -> Result<()> {
+        let Some(rows) = rows.filter(|rows| !rows.is_packed()) else {
             return self.store(at, source);
         };
-        let mut done = 0;
+        let (cols, mut done) = (rows.first.cols, 0);
         while done < source.len() {
             let (row, col) = ((at + done) / cols, (at + done) % cols);
             let length = (cols - col).min(source.len() - done);
-            self.store(row * stride + col, &source.part(done, length))?;
+            self.store(rows.row_start(row) + col, &source.part(done, length))?;
             done += length;
         }
         Ok(())

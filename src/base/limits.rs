@@ -12,8 +12,14 @@ pub(crate) const DEFAULT_WORKGROUP_BYTES: u32 = 16_384;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     Nvidia,
-    /// Phones and software adapters, which have few registers to spare.
-    Small,
+    /// Phones and Macs alike, which Safari does not tell apart.
+    Apple,
+    /// Adreno, Mali and the like, which have few registers and slow workgroup memory.
+    Phone,
+    /// A few units of a desktop design, beside the processor: most of Intel's, and Samsung's phones.
+    Integrated,
+    Software,
+    /// Also any GPU in Firefox, which names none.
     Other,
 }
 
@@ -22,10 +28,16 @@ impl Family {
         let name = adapter.to_ascii_lowercase();
         let is_any =
             |words: &[&str]| name.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| words.contains(&word));
-        if software || is_any(&["qualcomm", "adreno", "arm", "mali", "img", "imagination", "powervr", "broadcom"]) {
-            Self::Small
+        if software {
+            Self::Software
+        } else if is_any(&["qualcomm", "adreno", "arm", "mali", "img", "imagination", "powervr", "broadcom"]) {
+            Self::Phone
         } else if is_any(&["nvidia"]) {
             Self::Nvidia
+        } else if is_any(&["apple"]) {
+            Self::Apple
+        } else if is_any(&["intel", "samsung", "xclipse", "graphics"]) && !is_any(&["arc", "hpg", "12hp"]) {
+            Self::Integrated
         } else {
             Self::Other
         }
@@ -38,4 +50,18 @@ pub(crate) struct Capabilities {
     pub workgroup_bytes: u32,
     pub max_elements: usize,
     pub timestamps: bool,
+}
+
+#[test]
+fn adapters_are_known_by_the_names_that_browsers_and_drivers_give() {
+    let families: [(_, &[_]); 5] = [
+        (Family::Nvidia, &["nvidia hopper", "NVIDIA GeForce RTX 4060"]),
+        (Family::Apple, &["apple", "apple metal-3", "Apple M2 Max"]),
+        (Family::Phone, &["qualcomm adreno-7xx", "arm valhall", "Mali-G78", "img-tec d-series"]),
+        (Family::Integrated, &["samsung rdna-3", "intel gen-12lp", "Intel(R) Iris(R) Xe", "AMD Radeon(TM) Graphics"]),
+        (Family::Other, &["unnamed adapter", "amd rdna-3", "intel xe-hpg", "Intel(R) Arc(TM) A770 Graphics"]),
+    ];
+    for (family, names) in families {
+        names.iter().for_each(|name| assert_eq!(Family::of(name, false), family, "{name}"));
+    }
 }

@@ -1,5 +1,6 @@
 //! What every layer speaks of: errors, element types, shapes, limits and host memory.
 
+mod batch;
 mod element;
 mod error;
 mod host;
@@ -10,6 +11,7 @@ pub(crate) mod quad;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use batch::Batch;
 pub use element::{Element, Number};
 pub(crate) use element::{ElementType, Shape};
 pub(crate) use error::position;

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
 use super::raw_array::Reading;
-use crate::base::{Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
+use crate::base::{Batch, Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
 use crate::recording::Overlap;
 
 /// An array on the host that a [`TaskGraph`](crate::TaskGraph) can refer to. Clones share it.
@@ -165,7 +165,7 @@ impl RawHost {
     }
 
     /// Stores the whole of `reading`, or with any `rows` only those matrices' elements.
-    pub(crate) async fn receive(&self, reading: Reading, rows: &[Matrix<()>]) -> Result<()> {
+    pub(crate) async fn receive(&self, reading: Reading, rows: &[Batch<()>]) -> Result<()> {
         #[cfg(library_js)]
         if let (HostMemory::Js(words), []) = (&self.memory, rows) {
             return reading
@@ -178,10 +178,10 @@ impl RawHost {
             #[cfg(library_js)]
             HostMemory::Js(words) => HostSink::Js { words: words.clone(), length: self.shape.words() },
         };
-        let whole = [Matrix::new(1, words.len(), ())];
-        for &Matrix { rows, cols, stride, .. } in if rows.is_empty() { &whole } else { rows } {
-            for at in (0..rows).filter(|_| cols > 0).map(|row| row * stride) {
-                sink.store(at, &HostSource::Slice(&words[at..][..cols]))?;
+        let whole = [Matrix::new(1, words.len(), ()).into()];
+        for batch in if rows.is_empty() { &whole } else { rows } {
+            for at in (0..batch.rows()).map(|row| batch.row_start(row)) {
+                sink.store(at, &HostSource::Slice(&words[at..][..batch.first.cols]))?;
             }
         }
         Ok(())

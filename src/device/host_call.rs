@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::call::is_empty;
 use super::raw_array::Reading;
 use super::{Device, Lifetime, RawArray};
-use crate::base::{Error, HostSink, HostSource, Matrix, Number, Result, Shape, memory};
+use crate::base::{Batch, Error, HostSink, HostSource, Number, Result, Shape, memory};
 use crate::engine::Blame;
 use crate::recording::{Operand, Operation, Overlap, Role};
 
 /// A call's outputs, on their way to the host.
 pub(crate) struct Results {
     /// With the padding that the caller's array has.
-    outputs: Vec<(Reading, Option<Matrix<()>>)>,
+    outputs: Vec<(Reading, Option<Batch<()>>)>,
     /// The call and copies of its inputs, while a kernel that has a plainer stand-in is still on trial.
     second_try: Option<(Device, Arc<dyn Operation>, Vec<RawArray>)>,
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::Device;
-use crate::base::{Bytes, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock, memory};
+use crate::base::{Batch, Bytes, ElementType, Error, HostSink, HostSource, Number, Result, Shape, lock, memory};
 use crate::engine::{Blame, Download, GpuArray};
 
 #[derive(Clone)]
@@ -203,7 +203,7 @@ enum Arrival {
 
 impl Reading {
     /// With `rows`, the array is a packed matrix and the sink has that matrix's padding.
-    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Matrix<()>>) -> Result<()> {
+    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
         match self.source {
             Arrival::Gpu(download) => download.store_in(sink, rows).await,
             Arrival::Cpu(bytes, device) => {

@@ -3,7 +3,7 @@
 use web_time::Instant;
 
 use super::{Device, RawArray, RawHost};
-use crate::base::{HostSink, Matrix, Result};
+use crate::base::{Batch, HostSink, Result};
 use crate::engine::{Blame, Boxed, PendingObservation};
 
 pub(crate) struct RunTimes {
@@ -34,7 +34,7 @@ impl Device {
         &self,
         is_timed: bool,
         written: &[RawArray],
-        wanted: Vec<(RawArray, RawHost, Vec<Matrix<()>>)>,
+        wanted: Vec<(RawArray, RawHost, Vec<Batch<()>>)>,
     ) -> Boxed<Result<RunTimes>> {
         let (device, ended) = (self.clone(), Instant::now());
         let (mut verdicts, mut observation, mut fence) = (Vec::new(), PendingObservation::default(), None);

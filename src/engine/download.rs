@@ -9,7 +9,7 @@ use super::buffers::{GpuArray, Owned};
 use super::faults::{Blame, Health};
 use super::gathering::Verdict;
 use super::{Engine, Work, platform};
-use crate::base::{Error, HostSink, HostSource, Matrix, Result};
+use crate::base::{Batch, Error, HostSink, HostSource, Result};
 
 /// One chunk is copied out while the browser is still fetching the next.
 const CHUNK_BYTES: u64 = 1 << 21;
@@ -110,7 +110,7 @@ impl Work<'_> {
 }
 
 impl Download {
-    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Matrix<()>>) -> Result<()> {
+    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
         let Self { engine, generation, chunks, _watch } = self;
         let ending = || engine.ending.get().cloned();
         let lost = || ending().unwrap_or_else(unreadable);

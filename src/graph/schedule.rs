@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Backends, Described, Graph, KernelTask, ToDevice, ToHost};
-use crate::base::{Error, Matrix, Result};
+use crate::base::{Batch, Error, Result};
 use crate::device::{Device, RawHost};
 use crate::kernel::{Bundle, Runner, Value};
 use crate::recording::{Operand, Operation, Overlap, Role, Usage, check_operands};
@@ -22,7 +22,7 @@ pub(super) struct Entry {
     /// A task reads what was transferred.
     pub is_needed: bool,
     /// The padded matrices that are all that the device has of it, if it has not all. The host keeps their padding.
-    pub rows: Vec<Matrix<()>>,
+    pub rows: Vec<Batch<()>>,
 }
 
 /// A task that names arrays by their place among the entries.

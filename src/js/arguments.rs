@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 use super::{Argument, Data};
-use crate::base::{Matrix, Result, Shape};
+use crate::base::{Batch, Result, Shape};
 use crate::recording::{Operand, Operation};
 
 /// How JavaScript writes an operation.
@@ -82,14 +82,12 @@ impl Arguments {
     }
 
     /// With the length of its data in place of the data.
-    pub(crate) fn matrix(&mut self, name: &'static str) -> Result<Matrix<usize>> {
-        let [rows, cols, stride, data] = self.get(name).fields(["rows", "cols", "stride", "data"])?;
-        let (rows, cols) = (rows.count(usize::MAX)?, cols.count(usize::MAX)?);
-        let stride = stride.given().map_or(Ok(cols), |stride| stride.count(usize::MAX))?;
-        Ok(Matrix { rows, cols, stride, data: self.keep(name, &data)?.length })
+    pub(crate) fn matrix(&mut self, name: &'static str) -> Result<Batch<usize>> {
+        let batch = super::matrix::read(self.get(name))?;
+        Ok(batch.with_data(self.keep(name, &batch.first.data)?.length))
     }
 
-    pub(crate) fn optional_matrix(&mut self, name: &'static str) -> Result<Option<Matrix<usize>>> {
+    pub(crate) fn optional_matrix(&mut self, name: &'static str) -> Result<Option<Batch<usize>>> {
         let is_needed = self.is_task && name == "out";
         (is_needed || self.get(name).given().is_some()).then(|| self.matrix(name)).transpose()
     }

@@ -5,6 +5,7 @@ mod arguments;
 #[cfg(library_js)]
 mod data;
 mod hooks;
+mod matrix;
 mod value;
 
 pub(crate) use hooks::{Hooks, promise, set_hooks};

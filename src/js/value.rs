@@ -127,6 +127,11 @@ impl Argument {
             .collect())
     }
 
+    /// An object's own keys with a NUL between them, as one string is quicker to fetch than several.
+    pub(super) fn joined_keys(&self) -> String {
+        keys_of(&self.value).map(|keys| keys.join("\0").into()).unwrap_or_default()
+    }
+
     /// A field whose name the user chose.
     #[cfg(library_js)]
     pub(crate) fn entry(&self, key: &str) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! What an operation declares of each array, and the one check of a call against that.
 
-use crate::base::{ElementType, Error, Matrix, Result, Shape};
+use crate::base::{Batch, ElementType, Error, Result, Shape};
 
 /// Whether work depends on an array's contents, and whether it changes them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub(crate) enum Extent {
     /// The length of the input that is named.
     Like(&'static str, usize),
     /// The array may be longer, and its padding is left alone.
-    Matrix(Matrix<()>),
+    Matrix(Batch<()>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +76,7 @@ impl Operand {
         if let Role::Output { may_be } = self.role { may_be.first().copied() } else { None }
     }
 
-    pub(crate) fn matrix(&self) -> Option<Matrix<()>> {
+    pub(crate) fn matrix(&self) -> Option<Batch<()>> {
         if let Extent::Matrix(matrix) = self.extent { Some(matrix) } else { None }
     }
 
@@ -94,7 +94,7 @@ impl Operand {
 
     /// What is left of an output's old contents counts as read.
     pub(crate) fn usage(&self, length: usize) -> Usage {
-        let is_partial = self.matrix().is_some_and(|matrix| matrix.rows * matrix.cols != length);
+        let is_partial = self.matrix().is_some_and(|matrix| matrix.rows() * matrix.first.cols != length);
         Usage { reads: self.role == Role::Input || (self.is_output() && is_partial), writes: self.is_output() }
     }
 

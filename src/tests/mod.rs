@@ -27,7 +27,7 @@ pub(crate) fn tuned(tuning: Tuning) -> Device {
 }
 
 pub(crate) fn plain_tuning() -> Tuning {
-    Tuning::portable(crate::base::limits::Family::Small)
+    Tuning::portable(crate::base::limits::Family::Software)
 }
 
 /// A repeatable stream of numbers.

@@ -62,17 +62,23 @@ impl Tuning {
     pub(crate) fn portable(family: Family) -> Self {
         let [small, medium, large] = UNIT_CHOICES;
         let (tile, units) = match family {
-            Family::Small => (&tile::TILE_64_LIGHT, small),
+            Family::Phone | Family::Integrated | Family::Software => (&tile::TILE_64_LIGHT, small),
+            Family::Apple => (&tile::TILE_64_LIGHT, 2 * small),
             Family::Other => (&tile::TILE_64, medium),
             Family::Nvidia => (&tile::TILE_64, large),
         };
         Self { radix: &radix::MASKS_14, tile, units }
     }
 
+    /// NVIDIA's is measured. The others follow what CLBlast found best on such GPUs.
     pub(crate) fn default_for(family: Family) -> Self {
+        let portable = Self::portable(family);
         match family {
-            Family::Nvidia => Self { radix: &radix::ARRIVAL_16, tile: &tile::TILE_128_WIDE, ..Self::portable(family) },
-            Family::Small | Family::Other => Self::portable(family),
+            Family::Nvidia => Self { radix: &radix::ARRIVAL_16, tile: &tile::TILE_128_WIDE, ..portable },
+            Family::Apple => Self { tile: &tile::TILE_32_DEEP, ..portable },
+            Family::Phone => Self { tile: &tile::DIRECT_32, ..portable },
+            Family::Integrated => Self { tile: &tile::TILE_64_MEDIUM, ..portable },
+            Family::Software | Family::Other => portable,
         }
     }
 

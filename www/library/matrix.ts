@@ -2,6 +2,7 @@
 import { CrossoverError } from "./error.ts";
 import type { Matrix } from "./types.ts";
 
+const FIELDS = ["rows", "cols", "stride", "data", "batch", "batchStride"];
 const HEADER = 2;
 /** The header is f32, which holds no greater whole number exactly. */
 const MAX_PACKED_SIDE = 2 ** 24;
@@ -19,6 +20,7 @@ export function fromPacked(packed: Float32Array): Matrix {
 /** Copies a matrix into the packed form, without its padding. */
 export function toPacked(matrix: Matrix): Float32Array {
   if (typeof matrix !== "object" || matrix === null) throw invalid("matrix", matrix, "an object with rows, cols, data");
+  checkFields(matrix);
   const rows = count("matrix.rows", matrix.rows, MAX_PACKED_SIDE);
   const cols = count("matrix.cols", matrix.cols, MAX_PACKED_SIDE);
   const { data, stride = cols } = matrix;
@@ -43,6 +45,27 @@ export function toPacked(matrix: Matrix): Float32Array {
 /** The row stride, at least `cols`, at which matmul runs fastest: rows then start on whole vectors. */
 export function recommendedStride(cols: number): number {
   return Math.ceil(count("cols", cols) / 4) * 4;
+}
+
+function checkFields(matrix: Matrix): void {
+  if ((matrix.batch ?? 1) !== 1) throw invalid("matrix.batch", matrix.batch, "1, as the packed form holds one matrix");
+  for (const key of Object.keys(matrix).filter((key) => !FIELDS.includes(key))) {
+    const meant = ["offset", ...FIELDS].find((known) => isNear(key, known));
+    const expected = meant === "offset" ? "data that starts there, by subarray()" : meant;
+    if (!expected) continue;
+    throw new CrossoverError("invalid-argument", `matrix.${key} is not a field of a matrix; expected ${expected}`);
+  }
+}
+
+/** The rule of src/js/matrix.rs. */
+function isNear(key: string, known: string): boolean {
+  const [one, other] = [key.toLowerCase().replaceAll("_", ""), known.toLowerCase()];
+  if (one === other || one === `${other}es`) return true;
+  let same = 0;
+  while (one[same] === other[same]) same++;
+  const endAlike = (skip: number, otherSkip: number) => one.slice(same + skip) === other.slice(same + otherSkip);
+  const isSwap = one[same] === other[same + 1] && one[same + 1] === other[same] && endAlike(2, 2);
+  return isSwap || (same > 0 && (endAlike(1, 0) || endAlike(0, 1) || (other.length > 4 && endAlike(1, 1))));
 }
 
 function count(name: string, value: unknown, limit = Number.MAX_SAFE_INTEGER): number {

@@ -77,6 +77,10 @@ export interface Matrix<D extends Floats = Float32Array> {
   rows: number;
   cols: number;
   stride?: number;
+  /** This many matrices, a product for each. An input with none serves every product. */
+  batch?: number;
+  /** Elements from one matrix to the next, `rows * stride` by default. They may interleave, and an input's overlap. */
+  batchStride?: number;
   data: D;
 }
 

@@ -197,9 +197,16 @@ fn describe(problem: &Problem, algorithm: MatmulAlgorithm) -> Result<Matmul> {
     let (Workload { alpha, beta, transpose_a, transpose_b, .. }, shapes) =
         (problem.workload, problem.workload.shapes());
     let matrix = |which: usize| shapes[which].with_data(problem.inputs[which].len());
-    let options =
-        MatmulOptions { alpha, beta, c: (beta != 0.0).then(|| matrix(2)), transpose_a, transpose_b, algorithm };
-    Matmul::new([matrix(0), matrix(1)], None, &options)
+    let options = MatmulOptions {
+        alpha,
+        beta,
+        c: (beta != 0.0).then(|| matrix(2)),
+        transpose_a,
+        transpose_b,
+        algorithm,
+        ..MatmulOptions::default()
+    };
+    Matmul::new([matrix(0).into(), matrix(1).into()], None, &options)
 }
 
 /// Freivalds' test of a product of whole numbers. Every sum is exact in f64, so equality is exact.

@@ -7,10 +7,6 @@ use crate::tuning::Tuning;
 
 /// The most that the partial results of a cut k may take, in words: 16 MiB.
 pub(super) const MAX_PART_WORDS: u32 = 1 << 22;
-/// An operand with an odd stride is worth copying to an even one only in a product with sides this long.
-const ALIGN_FROM_SIDE: usize = 1024;
-/// The most that one such copy may take, in words: 64 MiB.
-pub(super) const MAX_ALIGNED_WORDS: usize = 1 << 24;
 pub(super) const VECTOR_THREADS: u32 = 256;
 
 // The model counts time in the multiply-adds that one unit of the GPU does meanwhile.
@@ -39,8 +35,6 @@ pub(super) enum Kernel {
 pub(super) struct Choice {
     pub kernel: Kernel,
     pub part_k: u32,
-    /// Whether `a`, and `b`, is first copied to a stride of whole vectors.
-    pub aligns: [bool; 2],
 }
 
 pub(super) fn choose(
@@ -68,17 +62,11 @@ pub(super) fn choose(
             best.1
         }
     };
-    let is_large = matches!(kernel, Kernel::RegisterTiled(_)) && m.min(n).min(k) >= ALIGN_FROM_SIDE;
-    let aligns = |stride: usize, side: usize, k_is_rows: bool| {
-        let (rows, cols) = if k_is_rows { (k, side) } else { (side, k) };
-        is_large && !stride.is_multiple_of(4) && rows * cols.next_multiple_of(4) <= MAX_ALIGNED_WORDS
-    };
-    let aligns = [aligns(product.a_stride, m, product.transpose_a), aligns(product.b_stride, n, !product.transpose_b)];
-    Choice { kernel, part_k, aligns }
+    Choice { kernel, part_k }
 }
 
 fn most_parts(product: &Product) -> u32 {
-    (MAX_PART_WORDS / (product.m * product.n) as u32).max(1)
+    (MAX_PART_WORDS / (product.batch * product.m * product.n) as u32).max(1)
 }
 
 fn predicted_time(product: &Product, units: u32, policy: &TilePolicy, part_k: u32) -> u64 {
@@ -86,7 +74,7 @@ fn predicted_time(product: &Product, units: u32, policy: &TilePolicy, part_k: u3
     let [tile_m, tile_n, _] = policy.tile.map(u64::from);
     let (part_k, units) = (u64::from(part_k), u64::from(units));
     let parts = k.div_ceil(part_k);
-    let groups_a_unit = (m.div_ceil(tile_m) * n.div_ceil(tile_n) * parts).div_ceil(units);
+    let groups_a_unit = (product.batch as u64 * m.div_ceil(tile_m) * n.div_ceil(tile_n) * parts).div_ceil(units);
     let threads = (groups_a_unit * u64::from(policy.threads())).min(FULL_THREADS);
     let work = groups_a_unit * tile_m * tile_n * (part_k + TILE_OVERHEAD_K);
     let adding = if parts > 1 { SECOND_DISPATCH_COST + parts * m * n * COST_A_PARTIAL_RESULT / units } else { 0 };
@@ -106,7 +94,8 @@ fn choose_vector(product: &Product, units: u32) -> (Kernel, u32) {
         _ if along_k => 8,
         _ => 32,
     };
-    let wanted_parts = (units * GROUPS_A_UNIT / results.div_ceil(outputs)).max(k.div_ceil(MAX_PART_K));
+    let wanted_parts =
+        (units * GROUPS_A_UNIT / (product.batch as u32 * results.div_ceil(outputs))).max(k.div_ceil(MAX_PART_K));
     let shortest = FEWEST_TERMS_A_THREAD * VECTOR_THREADS / outputs;
     (Kernel::Vector { outputs }, k.div_ceil(wanted_parts.min(most_parts(product))).max(shortest).min(k))
 }

@@ -9,14 +9,13 @@ pub(crate) const MATMUL: Signature = Signature {
     options: &["alpha", "beta", "c", "transposeA", "transposeB", "out"],
     read: |arguments| {
         let operands = [arguments.matrix("a")?, arguments.matrix("b")?];
-        let options = MatmulOptions {
-            alpha: arguments.get("alpha").number_or(1.0)? as f32,
-            beta: arguments.get("beta").number_or(0.0)? as f32,
-            c: arguments.optional_matrix("c")?,
-            transpose_a: arguments.get("transposeA").flag()?,
-            transpose_b: arguments.get("transposeB").flag()?,
-            ..MatmulOptions::default()
-        };
+        let alpha = arguments.get("alpha").number_or(1.0)? as f32;
+        let beta = arguments.get("beta").number_or(0.0)? as f32;
+        let mut options = MatmulOptions { alpha, beta, ..MatmulOptions::default() };
+        if let Some(c) = arguments.optional_matrix("c")? {
+            options = options.plus_batch(beta, c);
+        }
+        let options = options.transpose(arguments.get("transposeA").flag()?, arguments.get("transposeB").flag()?);
         Ok(Arc::new(Matmul::new(operands, arguments.optional_matrix("out")?, &options)?))
     },
 };

@@ -19,8 +19,9 @@ use kernels::Operands;
 pub(crate) use options::MatmulAlgorithm;
 pub use options::MatmulOptions;
 pub(crate) use product::Product;
+use product::Strides;
 
-use crate::base::{ElementType, Matrix, Result};
+use crate::base::{Batch, ElementType, Matrix, Result};
 use crate::recording::{CpuArrays, Extent, Operand, Operation, Recordable, Recording, Role, Setting, Slot, Trial};
 use crate::tuning::Tuning;
 
@@ -28,8 +29,8 @@ use crate::tuning::Tuning;
 pub(crate) struct Matmul {
     pub product: Product,
     /// `a`, `b` and the output, as stored.
-    shapes: [Matrix<()>; 3],
-    c: Option<Matrix<()>>,
+    shapes: [Batch<()>; 3],
+    c: Option<Batch<()>>,
     algorithm: MatmulAlgorithm,
     /// A trial's, which follows the work that it stands for.
     choice: Option<Choice>,
@@ -38,13 +39,13 @@ pub(crate) struct Matmul {
 impl Matmul {
     /// Each matrix has the length of its data in place of the data. With no `out`, the result has no padding.
     pub(crate) fn new(
-        [a, b]: [Matrix<usize>; 2],
-        out: Option<Matrix<usize>>,
+        [a, b]: [Batch<usize>; 2],
+        out: Option<Batch<usize>>,
         options: &MatmulOptions<usize>,
     ) -> Result<Self> {
-        let product = Product::new([a, b], out, options)?;
-        let shapes = [a, b, out.unwrap_or(Matrix::new(product.m, product.n, 0))].map(|matrix| matrix.with_data(()));
-        Ok(Self { product, shapes, c: options.c.map(|c| c.with_data(())), algorithm: options.algorithm, choice: None })
+        let (product, result) = Product::new([a, b], out, options)?;
+        let (shapes, c) = ([a.with_data(()), b.with_data(()), result], options.c_batch().map(|c| c.with_data(())));
+        Ok(Self { product, shapes, c, algorithm: options.algorithm, choice: None })
     }
 
     fn out(&self) -> usize {
@@ -62,7 +63,7 @@ impl Operation for Matmul {
         operands.extend([input("a", a, product.reads_operands()), input("b", b, product.reads_operands())]);
         operands.extend(self.c.map(|c| input("c", c, product.reads_c())));
         // With another stride, writing a row would spoil rows of c that are yet to be read.
-        let may_be: &[usize] = if product.c_stride == product.out_stride { &[2] } else { &[] };
+        let may_be: &[usize] = if product.c == product.out { &[2] } else { &[] };
         operands.push(operand("out", out, Role::Output { may_be }));
         operands
     }
@@ -73,17 +74,18 @@ impl Operation for Matmul {
     }
 
     fn packed(&self) -> Option<Arc<dyn Operation>> {
-        let (Product { m, n, out_stride, .. }, [a, b, _]) = (self.product, self.shapes);
-        let product = Product { out_stride: n, ..self.product };
-        (out_stride != n).then(|| Arc::new(Self { product, shapes: [a, b, Matrix::new(m, n, ())], ..*self }) as _)
+        let [a, b, out] = self.shapes;
+        let packed = Batch { count: out.count, ..Matrix::new(self.product.m, self.product.n, ()).into() };
+        let product = Product { out: Strides::of(packed), ..self.product };
+        (!out.is_packed()).then(|| Arc::new(Self { product, shapes: [a, b, packed], ..*self }) as _)
     }
 }
 
 impl Recordable for Matmul {
     fn record(&self, Setting { tuning, in_place }: Setting) -> Recording {
-        let (product, out) = (self.product, Slot::argument(self.out()));
+        let (product, out) = (self.product.stacked(), Slot::argument(self.out()));
         let c = if in_place || !product.reads_c() { out } else { Slot::argument(2) };
-        let mut operands = Operands { product, a: Slot::argument(0), b: Slot::argument(1), c, out };
+        let operands = Operands { product, a: Slot::argument(0), b: Slot::argument(1), c, out };
         let mut recording = Recording::default();
         if !product.reads_operands() {
             // Either may be the output, so neither can be bound.
@@ -93,20 +95,14 @@ impl Recordable for Matmul {
         }
 
         let choice = self.choice.unwrap_or_else(|| choice::choose(&product, self.algorithm, tuning));
-        let a = (&mut operands.a, &mut operands.product.a_stride, self.shapes[0], choice.aligns[0]);
-        let b = (&mut operands.b, &mut operands.product.b_stride, self.shapes[1], choice.aligns[1]);
-        for (slot, stride, shape, _) in [a, b].into_iter().filter(|(.., aligns)| *aligns) {
-            *stride = shape.cols.next_multiple_of(4);
-            let aligned = recording.scratch::<f32>((shape.rows * *stride) as u32);
-            recording.include(kernels::align_rows(shape), &[std::mem::replace(slot, aligned), aligned]);
-        }
         let parts = product.k.div_ceil(choice.part_k as usize);
         if parts == 1 {
             recording.dispatch(operands.multiply(choice));
             return recording;
         }
-        let partial = recording.scratch::<f32>((parts * product.m * product.n) as u32);
-        let bare = Product { alpha: 1.0, beta: 0.0, out_stride: product.n, ..operands.product };
+        let packed = Strides { row: product.n, batch: product.m * product.n };
+        let partial = recording.scratch::<f32>((parts * product.batch * packed.batch) as u32);
+        let bare = Product { alpha: 1.0, beta: 0.0, out: packed, ..product };
         recording.dispatch(Operands { product: bare, c: partial, out: partial, ..operands }.multiply(choice));
         recording.dispatch(Operands { product: Product { k: parts, ..product }, a: partial, ..operands }.add_parts());
         recording

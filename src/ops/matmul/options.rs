@@ -1,4 +1,4 @@
-use crate::base::Matrix;
+use crate::base::{Batch, Matrix};
 
 /// The rest of `alpha * op(a) * op(b) + beta * c`. The default is the plain product.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,8 @@ pub struct MatmulOptions<D> {
     pub transpose_a: bool,
     /// Use `b` transposed.
     pub transpose_b: bool,
+    /// The count and the stride of the batch that `c` is the first of.
+    pub(crate) c_spacing: (Option<usize>, usize),
     pub(crate) algorithm: MatmulAlgorithm,
 }
 
@@ -36,6 +38,7 @@ impl<D> Default for MatmulOptions<D> {
             c: None,
             transpose_a: false,
             transpose_b: false,
+            c_spacing: (None, 0),
             algorithm: MatmulAlgorithm::Auto,
         }
     }
@@ -51,7 +54,13 @@ impl<D> MatmulOptions<D> {
     /// Adds `beta * c`.
     #[must_use]
     pub fn plus(self, beta: f32, c: Matrix<D>) -> Self {
-        Self { beta, c: Some(c), ..self }
+        self.plus_batch(beta, c.into())
+    }
+
+    /// Adds `beta` times its own matrix of `c` to each product of a batch.
+    #[must_use]
+    pub fn plus_batch(self, beta: f32, c: Batch<D>) -> Self {
+        Self { beta, c: Some(c.first), c_spacing: (c.count, c.stride), ..self }
     }
 
     /// Says which of `a` and `b` to use transposed.
@@ -64,9 +73,16 @@ impl<D> MatmulOptions<D> {
         Self { algorithm, ..self }
     }
 
+    pub(crate) fn c_batch(&self) -> Option<Batch<D>>
+    where
+        D: Copy,
+    {
+        self.c.map(|first| Batch { first, count: self.c_spacing.0, stride: self.c_spacing.1 })
+    }
+
     pub(crate) fn map<'a, E>(&'a self, data: impl FnOnce(&'a D) -> E) -> MatmulOptions<E> {
-        let Self { alpha, beta, transpose_a, transpose_b, algorithm, .. } = *self;
+        let Self { alpha, beta, transpose_a, transpose_b, c_spacing, algorithm, .. } = *self;
         let c = self.c.as_ref().map(|c| c.with_data(data(&c.data)));
-        MatmulOptions { alpha, beta, c, transpose_a, transpose_b, algorithm }
+        MatmulOptions { alpha, beta, c, transpose_a, transpose_b, c_spacing, algorithm }
     }
 }

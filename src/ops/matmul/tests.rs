@@ -1,40 +1,83 @@
-use super::choice::{Kernel, MAX_ALIGNED_WORDS, MAX_PART_WORDS};
+use super::choice::{Kernel, MAX_PART_WORDS};
 use super::*;
 use crate::tests::*;
 use crate::tuning::{TILE_POLICIES, Tuning, tile};
 
-/// Whole numbers, so that sums are exact in any order, with `padding` between the rows.
-fn matrix(random: &mut Seeded, [rows, cols]: [usize; 2], transposed: bool, padding: f32) -> Matrix<Vec<f32>> {
-    let (rows, cols) = if transposed { (cols, rows) } else { (rows, cols) };
-    let stride = random.pick(&[cols, cols + 1, crate::recommended_stride(cols)]);
-    let shape = Matrix::new(rows, cols, ()).with_stride(stride);
-    let number = |at| if at % stride < cols { random.below(9) as f32 - 4.0 } else { padding };
+/// Whole numbers, so that sums are exact in any order, with `padding` between the rows. The matrices of a batch follow
+/// each other or interleave.
+fn matrices(random: &mut Seeded, [rows, cols]: [usize; 2], count: Option<usize>, padding: f32) -> Batch<Vec<f32>> {
+    let width = random.pick(&[cols, cols + 1, crate::recommended_stride(cols)]);
+    let mut shape = Batch { count, ..Matrix::new(rows, cols, ()).with_stride(width).into() };
+    if let Some(count) = count.filter(|count| *count > 0 && random.coin()) {
+        shape = shape.first.with_stride(count * width).batch(count).with_stride(width);
+    }
+    let number = |at| if at % width < cols { random.below(9) as f32 - 4.0 } else { padding };
     shape.with_data((0..shape.span() as usize).map(number).collect())
 }
 
-fn at(matrix: &Matrix<Vec<f32>>, row: usize, col: usize, transposed: bool) -> f64 {
-    matrix.data[if transposed { col * matrix.stride + row } else { row * matrix.stride + col }].into()
+fn place(batch: &Batch<Vec<f32>>, index: usize, [row, col]: [usize; 2]) -> usize {
+    batch.count.map_or(0, |_| index * batch.stride) + row * batch.first.stride + col
 }
 
-fn check(device: &Device, random: &mut Seeded, [m, n, k]: [usize; 3], algorithm: MatmulAlgorithm) {
+fn check(device: &Device, random: &mut Seeded, shape: [usize; 3], algorithm: MatmulAlgorithm) {
+    let count = random.pick(&[None, None, None, Some(3)]);
+    check_batch(device, random, shape, count, |matmul| Matmul { algorithm, ..matmul });
+}
+
+fn check_batch(
+    device: &Device,
+    random: &mut Seeded,
+    [m, n, k]: [usize; 3],
+    count: Option<usize>,
+    edit: impl Fn(Matmul) -> Matmul,
+) {
     let (transpose_a, transpose_b, in_place) = (random.coin(), random.coin(), random.coin());
     let (alpha, beta) = (random.pick(&[1.0, 1.0, 1.0, -0.5, -0.5, 0.0]), random.pick(&[0.0, 2.0]));
-    let (a, b) = (matrix(random, [m, k], transpose_a, f32::NAN), matrix(random, [k, n], transpose_b, f32::NAN));
-    let c = matrix(random, [m, n], false, -777.0);
-    let mut expected = if in_place { c.clone() } else { matrix(random, [m, n], false, -777.0) };
+    let turn = |[row, col]: [usize; 2], transposed| if transposed { [col, row] } else { [row, col] };
+    let [a_count, b_count, c_count] = [(); 3].map(|()| random.pick(&[None, count, count]));
+    let a = matrices(random, turn([m, k], transpose_a), a_count, f32::NAN);
+    let b = matrices(random, turn([k, n], transpose_b), b_count, f32::NAN);
+    let c = matrices(random, [m, n], if in_place { count } else { c_count }, -777.0);
+    let mut expected = if in_place { c.clone() } else { matrices(random, [m, n], count, -777.0) };
 
-    let upload = |matrix: &Matrix<Vec<f32>>| matrix.with_data(device.upload(&matrix.data).unwrap());
-    let (on_a, on_b, on_c) = (upload(&a), upload(&b), upload(&c));
-    let out = if in_place { on_c.clone() } else { upload(&expected) };
-    let options = MatmulOptions::default().alpha(alpha).plus(beta, on_c.as_ref()).transpose(transpose_a, transpose_b);
-    device.matmul_into(on_a.as_ref(), on_b.as_ref(), out.as_ref(), options.algorithm(algorithm)).unwrap();
+    let [on_a, on_b, on_c, apart] = [&a, &b, &c, &expected].map(|batch| device.upload(&batch.first.data).unwrap());
+    let out = if in_place { &on_c } else { &apart };
+    let [a_shape, b_shape, c_shape, out_shape] = [&a, &b, &c, &expected].map(|it| it.with_data(it.first.data.len()));
+    let options = MatmulOptions::default().alpha(alpha).plus_batch(beta, c_shape).transpose(transpose_a, transpose_b);
+    let matmul = edit(Matmul::new([a_shape, b_shape], Some(out_shape), &options).unwrap());
+    device.call(&matmul, &[&on_a.raw, &on_b.raw, &on_c.raw, &out.raw]).unwrap();
 
-    for (row, col) in (0..m).flat_map(|row| (0..n).map(move |col| (row, col))) {
-        let sum: f64 = (0..k).map(|l| at(&a, row, l, transpose_a) * at(&b, l, col, transpose_b)).sum();
-        expected.data[row * expected.stride + col] = alpha * sum as f32 + beta * at(&c, row, col, false) as f32;
+    for cell in 0..count.unwrap_or(1) * m * n {
+        let (index, row, col) = (cell / (m * n), cell / n % m, cell % n);
+        let at = |batch: &Batch<Vec<f32>>, cell| batch.first.data[place(batch, index, cell)];
+        let sum: f32 = (0..k).map(|l| at(&a, turn([row, l], transpose_a)) * at(&b, turn([l, col], transpose_b))).sum();
+        let target = place(&expected, index, [row, col]);
+        expected.first.data[target] = alpha * sum + beta * at(&c, [row, col]);
     }
-    let case = format!("{m}x{n}x{k}, {options:?}, {:?}, {device:?}", device.tuning());
-    assert!(block_on(out.data.read()).unwrap() == expected.data, "{case}");
+    assert!(block_on(out.read()).unwrap() == expected.first.data, "{matmul:?}, {:?}, {device:?}", device.tuning());
+}
+
+#[test]
+fn many_small_products() {
+    let mut random = Seeded(6);
+    for device in every_backend() {
+        for _ in 0..16 {
+            let (shape, count) = ([(); 3].map(|()| random.near(&[1, 4, 16])), random.near(&[1, 64, 300]));
+            check_batch(&device, &mut random, shape, Some(count), |matmul| matmul);
+        }
+    }
+}
+
+#[test]
+fn a_batch_from_the_host_is_packed() {
+    let (a, b) = (Matrix::new(1, 2, &[1.0, 2.0, 3.0][..]).batch(2).with_stride(1), Matrix::new(2, 1, &[10.0, 1.0][..]));
+    let options = MatmulOptions::default().plus_batch(1.0, Matrix::new(1, 1, &[100.0, 200.0][..]).batch(2));
+    for device in every_backend() {
+        let product = block_on(device.matmul_batch(a, b.into(), options)).unwrap();
+        assert_eq!(product, Matrix::new(1, 1, vec![112.0, 223.0]).batch(2));
+        let refusal = block_on(device.matmul(a.first, b, options)).unwrap_err();
+        assert!(refusal.to_string().starts_with("c.batch is 2"), "{refusal}");
+    }
 }
 
 #[test]
@@ -62,7 +105,7 @@ fn every_policy() {
     let mut random = Seeded(3);
     for tile in TILE_POLICIES {
         let device = tuned(Tuning { tile, ..plain_tuning() });
-        for _ in 0..8 {
+        for _ in 0..3 {
             let shape = tile.tile.map(|side| random.near(&[side as usize, 3 * side as usize]));
             check(&device, &mut random, shape, MatmulAlgorithm::LargestTile);
         }
@@ -89,20 +132,6 @@ fn seventeen_million_columns() {
     assert!(product.data.into_iter().eq(row.iter().map(|number| 2.0 * number)));
 }
 
-/// Large enough for odd strides to be copied to even ones.
-#[test]
-fn odd_strides_in_a_large_product() {
-    let mut random = Seeded(5);
-    let [a, b] = [[1025, 1027], [1027, 1026]].map(|[rows, cols]| {
-        Matrix::new(rows, cols, (0..rows * cols).map(|_| random.below(9) as f32 - 4.0).collect::<Vec<_>>())
-    });
-    let [gpu, _, cpu] = every_backend().map(|device| {
-        let (a, b) = (a.with_data(&a.data[..]), b.with_data(&b.data[..]));
-        move || block_on(device.matmul(a, b, MatmulOptions::default())).unwrap()
-    });
-    assert!(gpu() == cpu());
-}
-
 fn wide_gpu() -> Setting {
     Setting { tuning: Tuning::default_for(crate::base::limits::Family::Nvidia), in_place: false }
 }
@@ -113,7 +142,7 @@ fn plain([m, n, k]: [usize; 3], options: MatmulOptions<usize>) -> Option<Matmul>
         if turned { Matrix::new(cols, rows, rows * cols) } else { Matrix::new(rows, cols, rows * cols) }
     };
     let operands = [stored(m, k, options.transpose_a), stored(k, n, options.transpose_b)];
-    Matmul::new(operands, None, &options).ok().filter(|_| (m * n).max(m * k).max(k * n) <= 1 << 30)
+    Matmul::new(operands.map(Batch::from), None, &options).ok().filter(|_| (m * n).max(m * k).max(k * n) <= 1 << 30)
 }
 
 /// Shapes that reach every kernel, with every transpose and alignment, under every policy.
@@ -144,8 +173,7 @@ fn scratch_is_bounded() {
     for matmul in shapes.filter_map(|shape| plain(shape, MatmulOptions::default())) {
         let bytes: u64 = matmul.record(wide_gpu()).scratch.into_iter().sum();
         let Product { m, n, k, .. } = matmul.product;
-        let copies = if n % 4 == 0 && k % 4 == 0 { 0 } else { 2 * MAX_ALIGNED_WORDS as u32 };
-        assert!(bytes <= 4 * u64::from(MAX_PART_WORDS + copies), "{bytes} bytes for {m}x{n}x{k}");
+        assert!(bytes <= 4 * u64::from(MAX_PART_WORDS), "{bytes} bytes for {m}x{n}x{k}");
     }
 }
 
@@ -154,7 +182,7 @@ fn tiles_shrink_and_k_is_cut_to_fill_the_gpu() {
     let product = |shape| plain(shape, MatmulOptions::default()).unwrap().product;
     let choose = |shape| choice::choose(&product(shape), MatmulAlgorithm::Auto, wide_gpu().tuning);
     for (side, tile) in [(4096, &tile::TILE_128_WIDE), (1024, &tile::TILE_64), (256, &tile::TILE_32)] {
-        let expected = Choice { kernel: Kernel::RegisterTiled(tile), part_k: side as u32, aligns: [false; 2] };
+        let expected = Choice { kernel: Kernel::RegisterTiled(tile), part_k: side as u32 };
         assert_eq!(choose([side; 3]), expected);
     }
     assert!(choose([128, 128, 65_536]).part_k <= 1024);

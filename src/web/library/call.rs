@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::device::CoreDevice;
-use crate::base::{Matrix, Result};
+use crate::base::{Batch, Result};
 use crate::js::{Call, Data, object, promise};
 use crate::ops::SIGNATURES;
 use crate::recording::{Operand, Overlap};
@@ -55,9 +55,12 @@ fn write_result(operands: &[Operand], arrays: &[Data], out: JsValue) -> JsValue 
     match (operands.len(), operands[0].matrix()) {
         (1, _) if !out.is_undefined() => out,
         (1, None) => value(0),
-        (1, Some(Matrix { rows, cols, .. })) => {
-            object(&[("rows", rows.into()), ("cols", cols.into()), ("data", value(0))])
-        }
+        (1, Some(Batch { first, count, .. })) => object(&[
+            ("rows", first.rows.into()),
+            ("cols", first.cols.into()),
+            ("batch", count.into()),
+            ("data", value(0)),
+        ]),
         _ => object(&Vec::from_iter(operands.iter().enumerate().map(|(at, it)| (&it.name["out.".len()..], value(at))))),
     }
 }

@@ -103,11 +103,15 @@ export async function checkSort(device, random, length, fixed = {}) {
   free();
 }
 
-/** Whole numbers, so that sums are exact in any order. */
-function wholeMatrix(random, rows, cols, padding, padded) {
-  const stride = padded ? random.pick([cols, cols + 1, library.recommendedStride(cols)]) : cols;
-  const data = new Float32Array(rows && cols ? (rows - 1) * stride + cols : 0);
-  return { rows, cols, stride, data: data.map((_, at) => (at % stride < cols ? random.below(9) - 4 : padding)) };
+/** Whole numbers, so that sums are exact in any order. The matrices of a batch follow each other or interleave. */
+function wholeMatrix(random, rows, cols, padding, padded, batch) {
+  const width = padded ? random.pick([cols, cols + 1, library.recommendedStride(cols)]) : cols;
+  const interleaves = batch > 0 && padded && random.coin();
+  const [stride, batchStride] = interleaves ? [batch * width, width] : [width, undefined];
+  const last = ((batch ?? 1) - 1) * (batchStride ?? rows * stride);
+  const zeros = new Float32Array(rows && cols && batch !== 0 ? last + (rows - 1) * stride + cols : 0);
+  const data = zeros.map((_, at) => (at % width < cols ? random.below(9) - 4 : padding));
+  return { rows, cols, stride, batch, batchStride, data };
 }
 
 /** One product. Whatever `fixed` leaves open is drawn from `random`. */
@@ -121,14 +125,20 @@ export async function checkProduct(device, random, [m, n, k], fixed = {}) {
     resident: random.coin(),
     out: random.pick(["new", "given", "c"]),
     padded: true,
+    batch: m * n * k < 2 ** 20 ? random.pick([undefined, undefined, random.below(5)]) : undefined,
     ...fixed,
   };
-  const { alpha, beta, transposeA, transposeB, padded } = plan;
-  const a = wholeMatrix(random, ...(transposeA ? [k, m] : [m, k]), Number.NaN, padded);
-  const b = wholeMatrix(random, ...(transposeB ? [n, k] : [k, n]), Number.NaN, padded);
-  const c = wholeMatrix(random, m, n, -777, padded);
+  const { alpha, beta, transposeA, transposeB, padded, batch } = plan;
+  // Any input but one may serve every product.
+  const batched = random.below(3);
+  const [aBatch, bBatch, cBatch] = [0, 1, 2].map((input) => (input === batched || random.coin() ? batch : undefined));
+  const a = wholeMatrix(random, ...(transposeA ? [k, m] : [m, k]), Number.NaN, padded, aBatch);
+  const b = wholeMatrix(random, ...(transposeB ? [n, k] : [k, n]), Number.NaN, padded, bBatch);
+  const c = wholeMatrix(random, m, n, -777, padded, plan.out === "c" ? batch : cBatch);
   const expected =
-    plan.out === "c" ? { ...c, data: c.data.slice() } : wholeMatrix(random, m, n, -777, padded && plan.out !== "new");
+    plan.out === "c"
+      ? { ...c, data: c.data.slice() }
+      : wholeMatrix(random, m, n, -777, padded && plan.out !== "new", batch);
 
   const { put, get, free } = placeOn(device, plan.resident);
   const place = (matrix) => ({ ...matrix, data: put(matrix.data) });
@@ -138,15 +148,20 @@ export async function checkProduct(device, random, [m, n, k], fixed = {}) {
 
   const [aDown, aAlong] = transposeA ? [1, a.stride] : [a.stride, 1];
   const [bAcross, bAlong] = transposeB ? [b.stride, 1] : [1, b.stride];
-  for (let i = 0; i < m; i++) {
-    for (let j = 0; j < n; j++) {
-      let sum = 0;
-      for (let l = 0; l < k; l++) sum += a.data[i * aDown + l * aAlong] * b.data[j * bAcross + l * bAlong];
-      expected.data[i * expected.stride + j] = alpha * sum + beta * c.data[i * c.stride + j];
+  for (let index = 0; index < (batch ?? 1); index++) {
+    const start = (it) => (it.batch ? index * (it.batchStride ?? it.rows * it.stride) : 0);
+    const [aStart, bStart, cStart, outStart] = [a, b, c, expected].map(start);
+    for (let i = 0; i < m; i++) {
+      for (let j = 0; j < n; j++) {
+        let sum = 0;
+        for (let l = 0; l < k; l++)
+          sum += a.data[aStart + i * aDown + l * aAlong] * b.data[bStart + j * bAcross + l * bAlong];
+        expected.data[outStart + i * expected.stride + j] = alpha * sum + beta * c.data[cStart + i * c.stride + j];
+      }
     }
   }
-  const { rows, cols, data } = await product;
-  assertEqual([rows, cols], [m, n], "the shape");
+  const { data, ...shape } = await product;
+  assertEqual([shape.rows, shape.cols, shape.batch], [m, n, batch], "the shape");
   assertEqual(await get(data), expected.data, JSON.stringify(plan));
   free();
 }

@@ -10,6 +10,10 @@ export const TILES = [
   "64x64x16-4x8",
   "64x64x8-4x4",
   "32x32x16-4x4",
+  "32x32x32-4x4",
+  "32x32x8-4x4",
+  "32x32x4-4x4-direct",
+  "64x64x4-8x4-direct",
 ];
 
 export function withPolicies(policies, body) {
@@ -32,7 +36,7 @@ const sortCase = (sort) => () =>
 const tileCase = (matmul) => () =>
   withPolicies({ matmul }, async (device) => {
     // On a GPU one unit wide, a shape that nearly fills the largest tile gets that tile.
-    const odd = { alpha: 1, transposeA: true, transposeB: true, padded: false };
+    const odd = { alpha: 1, transposeA: true, transposeB: true, padded: false, batch: undefined };
     const shaders = await callsOf(GPUDevice.prototype, "createShaderModule", () =>
       checkProduct(device, seeded(1), [255, 253, 37], odd),
     );
@@ -42,7 +46,7 @@ const tileCase = (matmul) => () =>
     const [m, n, k, threadM, threadN] = ["TILE_M", "TILE_N", "TILE_K", "THREAD_M", "THREAD_N"].map(
       (name) => new RegExp(`const ${name} = (\\d+)u;`).exec(product.code)?.[1],
     );
-    const used = `${m}x${n}x${k}-${threadM}x${threadN}`;
+    const used = `${m}x${n}x${k}-${threadM}x${threadN}${product.code.includes("var<workgroup>") ? "" : "-direct"}`;
     assert(used === matmul, `the tile ${used} was used`);
   });
 

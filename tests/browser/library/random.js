@@ -17,6 +17,17 @@ export const cases = {
       await checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near));
     }
   },
+  async "batches of small products"(device) {
+    const random = seeded(3);
+    for (let i = 0; i < 10; i++) {
+      await checkProduct(
+        device,
+        random,
+        [4, 4, 8].map((side) => random.near([1, side])),
+        { batch: random.near([2, 200]) },
+      );
+    }
+  },
   async "a k long enough to be cut"(device) {
     for (const shape of [
       [3, 2, 9001],

@@ -47,6 +47,43 @@ export const cases = {
     // In 32 bits, this many elements would wrap round to none.
     await invalid(/at least 4294967296/, () => device.matmul({ rows: 65_536, cols: 65_536, data: zeros(4) }, square()));
   },
+  async "batches that disagree, run past their data or overlap"(device) {
+    const three = (fields) => ({ ...square(zeros(12)), batch: 3, ...fields });
+    const refused = (pattern, b, options) => invalid(pattern, () => device.matmul(three(), b, options));
+    await refused(/^b.batch is 2; expected 3, the same as a.batch/, three({ batch: 2 }));
+    await refused(/^b.batch is 1.5/, three({ batch: 1.5 }));
+    await refused(/^b.batchStride is -4/, three({ batchStride: -4 }));
+    await refused(/^b.data.length is 12; expected at least 14/, three({ batchStride: 5 }));
+    await refused(/^out.batch is missing; expected 3/, three(), { out: square(zeros(12)) });
+    for (const fields of [{ batchStride: 0 }, { batchStride: 3 }, { stride: 4, batchStride: 2 }]) {
+      await refused(/^out.batchStride is \d; expected one at which no two results overlap/, three(), {
+        out: three(fields),
+      });
+    }
+    const out = three();
+    await refused(/^out is the same array as c/, three(), { beta: 1, c: square(out.data), out });
+    await invalid(/^matrix.batch is 3/, async () => library.toPacked(three()));
+  },
+  async "a matrix's offset and near misses of its fields, but not fields of the caller's own"(device) {
+    for (const key of [
+      "offset",
+      "offsets",
+      "strides",
+      "Stride",
+      "stirde",
+      "strode",
+      "col",
+      "batches",
+      "batch_stride",
+    ]) {
+      const matrix = { ...square(), [key]: 1 };
+      await invalid(new RegExp(`^c.${key} is not a field`), () => device.matmul(square(), square(), { c: matrix }));
+      await invalid(new RegExp(`^matrix.${key} is not a field`), async () => library.toPacked(matrix));
+    }
+    const own = { ...square(Float32Array.of(1, 2, 3, 4)), label: "mine", date: 1, patch: 2, colors: [], shape: [2, 2] };
+    assertEqual(library.toPacked(await device.matmul(own, own)), [2, 2, 7, 10, 15, 22]);
+    assertEqual(library.toPacked(own), [2, 2, 1, 2, 3, 4]);
+  },
   async "detached buffers"(device) {
     await invalid(/^keys is detached/, () => device.sort(detached()));
     await invalid(/^out.data is detached/, () => device.matmul(square(), square(), { out: square(detached()) }));

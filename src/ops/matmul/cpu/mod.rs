@@ -52,13 +52,22 @@ impl<'a> Operand<'a> {
 
 /// Computes `product` into `out`. With no `c`, `out` is its own `c`.
 pub(crate) fn gemm(product: &Product, a: &[f32], b: &[f32], c: Option<&[f32]>, out: &mut [f32]) -> Result<()> {
-    let Product { m, n, k, alpha, beta, c_stride, out_stride: stride, .. } = *product;
-    if product.is_empty() {
-        return Ok(());
+    let product = &product.stacked();
+    for index in (0..product.batch).take_while(|_| !product.is_empty()) {
+        // An input that is not read may be empty.
+        let [a, b] =
+            [(a, product.a), (b, product.b)].map(|(data, at)| data.get(index * at.batch..).unwrap_or_default());
+        let c = c.filter(|_| product.reads_c()).map(|c| &c[index * product.c.batch..]);
+        multiply(product, a, b, c, &mut out[index * product.out.batch..])?;
     }
-    if let Some(c) = c.filter(|_| product.reads_c()) {
+    Ok(())
+}
+
+fn multiply(product: &Product, a: &[f32], b: &[f32], c: Option<&[f32]>, out: &mut [f32]) -> Result<()> {
+    let (Product { m, n, k, alpha, beta, .. }, stride) = (*product, product.out.row);
+    if let Some(c) = c {
         for row in 0..m {
-            out[row * stride..][..n].copy_from_slice(&c[row * c_stride..][..n]);
+            out[row * stride..][..n].copy_from_slice(&c[row * product.c.row..][..n]);
         }
     }
     if !product.reads_operands() {
@@ -67,7 +76,7 @@ pub(crate) fn gemm(product: &Product, a: &[f32], b: &[f32], c: Option<&[f32]>, o
         }
         return Ok(());
     }
-    let a = Operand::new(a, product.a_stride, !product.transpose_a);
-    let b = Operand::new(b, product.b_stride, product.transpose_b);
+    let a = Operand::new(a, product.a.row, !product.transpose_a);
+    let b = Operand::new(b, product.b.row, product.transpose_b);
     run(Task { sides: [m, n, k], a, b, out, stride, alpha, beta })
 }
