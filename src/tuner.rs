@@ -18,7 +18,7 @@ const ROUNDS: usize = 3;
 const MARGIN: f64 = 1.02;
 const STRAGGLER: f64 = 3.0;
 const MAX_REPEATS: u32 = 256;
-const RADIX: SortOptions = SortOptions { descending: false, algorithm: SortAlgorithm::Radix };
+const RADIX: SortOptions = SortOptions { descending: false, algorithm: SortAlgorithm::Radix, bits: None };
 const MAX_SIDE: usize = 2048;
 const MAX_KEYS: usize = 2 * MAX_SIDE * MAX_SIDE;
 

@@ -212,7 +212,7 @@ impl Work<'_> {
                     cost_a_group: 0,
                 })),
                 Step::Dispatch { dispatch, counts } => {
-                    let most = if counts.is_some() { u32::MAX } else { MAX_GROUPS_A_DISPATCH };
+                    let most = if counts.is_some() { dispatch.indirect_piece() } else { MAX_GROUPS_A_DISPATCH };
                     for first_group in (0..dispatch.groups).step_by(most as usize) {
                         commands.push(Command::Launch(Launch {
                             pipeline: self.built_in_pipeline(&dispatch),
@@ -220,7 +220,7 @@ impl Work<'_> {
                             uniform_at: Some(4 * words.len() as u64),
                             first_group,
                             groups: [(dispatch.groups - first_group).min(most), 1, 1],
-                            counts,
+                            counts: counts.map(|all| all.range(12 * u64::from(first_group / most), 12)),
                             cost_a_group: dispatch.cost_a_group,
                         }));
                         words.push(first_group);

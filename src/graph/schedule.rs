@@ -121,6 +121,13 @@ impl Schedule {
                 Role::Unread => None,
                 Role::Input => Some(self.touch(task, operand.name, host, READ)?),
                 Role::Output { .. } => {
+                    if operand.keeps_its_end() {
+                        // Only the device knows where the end starts, so it needs what the host has there.
+                        let at = self.entry(host, String::new());
+                        if !self.entries[at].has_contents() {
+                            self.entries[at].to_device = Some(ToDevice::First);
+                        }
+                    }
                     let known = self.entries.iter().find(|entry| entry.host.is(host));
                     let is_whole = !operand.usage(host.shape.length).reads
                         || known.is_some_and(|it| it.has_contents() && it.rows.is_empty());

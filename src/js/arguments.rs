@@ -81,6 +81,15 @@ impl Arguments {
         self.keep(name, &self.get(name).clone())
     }
 
+    /// An array that may be left out, and that only a task may have on the host.
+    pub(crate) fn optional_resident(&mut self, name: &'static str) -> Result<Option<Shape>> {
+        let Some(given) = self.get(name).given() else { return Ok(None) };
+        if !self.is_task && !Data::read(given).is_ok_and(|data| data.resident().is_some()) {
+            return Err(given.invalid("a DeviceArray"));
+        }
+        self.array(name).map(Some)
+    }
+
     /// With the length of its data in place of the data.
     pub(crate) fn matrix(&mut self, name: &'static str) -> Result<Batch<usize>> {
         let batch = super::matrix::read(self.get(name))?;

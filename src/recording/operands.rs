@@ -23,6 +23,8 @@ pub(crate) struct Operand {
 pub(crate) enum Extent {
     /// The length of the input that is named.
     Like(&'static str, usize),
+    /// The same, for an output of which the work may write only the start.
+    AtMost(&'static str, usize),
     /// The array may be longer, and its padding is left alone.
     Matrix(Batch<()>),
 }
@@ -71,6 +73,10 @@ impl Operand {
         matches!(self.role, Role::Output { .. })
     }
 
+    pub(crate) fn keeps_its_end(&self) -> bool {
+        matches!(self.extent, Extent::AtMost(..))
+    }
+
     /// The input that an output takes the place of.
     pub(crate) fn own_input(&self) -> Option<usize> {
         if let Role::Output { may_be } = self.role { may_be.first().copied() } else { None }
@@ -82,7 +88,7 @@ impl Operand {
 
     fn span(&self) -> u64 {
         match self.extent {
-            Extent::Like(_, length) => length as u64,
+            Extent::Like(_, length) | Extent::AtMost(_, length) => length as u64,
             Extent::Matrix(matrix) => matrix.span(),
         }
     }
@@ -95,7 +101,10 @@ impl Operand {
     /// What is left of an output's old contents counts as read.
     pub(crate) fn usage(&self, length: usize) -> Usage {
         let is_partial = self.matrix().is_some_and(|matrix| matrix.rows() * matrix.first.cols != length);
-        Usage { reads: self.role == Role::Input || (self.is_output() && is_partial), writes: self.is_output() }
+        Usage {
+            reads: self.role == Role::Input || (self.is_output() && (is_partial || self.keeps_its_end())),
+            writes: self.is_output(),
+        }
     }
 
     fn check(&self, given: Shape) -> Result<()> {
@@ -107,8 +116,8 @@ impl Operand {
         }
         match self.extent {
             Extent::Matrix(matrix) => matrix.check(name, given.length),
-            Extent::Like(_, length) if length == given.length => Ok(()),
-            Extent::Like(other, length) => {
+            Extent::Like(_, length) | Extent::AtMost(_, length) if length == given.length => Ok(()),
+            Extent::Like(other, length) | Extent::AtMost(other, length) => {
                 let expected = format_args!("{length}, the same as {other}.length");
                 Err(Error::invalid(format_args!("{name}.length"), given.length, expected))
             }

@@ -27,6 +27,11 @@ impl Shader {
         Self { name, files: files.to_vec(), numbers: Vec::new(), flags: Vec::new() }
     }
 
+    pub(crate) fn file(mut self, file: &'static str) -> Self {
+        self.files.push(file);
+        self
+    }
+
     pub(crate) fn numbers(mut self, numbers: &[(&'static str, u32)]) -> Self {
         self.numbers.extend(numbers);
         self

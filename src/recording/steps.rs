@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::{CustomShader, Params, Shader};
+use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Memory {
@@ -60,6 +61,14 @@ pub(crate) struct Dispatch {
     pub cost_a_group: u64,
 }
 
+impl Dispatch {
+    /// How many workgroups run at a time where the GPU counts them. That cannot follow the speed that is measured, so
+    /// it is what a weak phone does in a fifth of a second.
+    pub(crate) fn indirect_piece(&self) -> u32 {
+        ((1 << 31) / self.cost_a_group.max(1)).clamp(1, MAX_GROUPS_A_DISPATCH.into()) as u32
+    }
+}
+
 /// Copies bytes, or with no `from` clears them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Transfer {
@@ -71,8 +80,8 @@ pub(crate) struct Transfer {
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
     Transfer(Transfer),
-    /// With `counts`, the GPU reads the three counts of workgroups there. `groups` is then their bound, and the dispatch
-    /// is never cut.
+    /// With `counts`, the GPU reads three counts of workgroups there for each [`Dispatch::indirect_piece`] of `groups`,
+    /// which is then their bound.
     Dispatch {
         dispatch: Dispatch,
         counts: Option<Slot>,

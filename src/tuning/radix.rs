@@ -3,27 +3,50 @@
 /// One thread for each digit, and within WebGPU's default limit.
 pub(crate) const RADIX_THREADS: u32 = 256;
 
+/// How the scatter finds each key's place in its tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ranking {
+    /// By a mask of the threads that hold each digit.
+    Masks,
+    /// By plain atomics, with a check that redoes the tile if they were served out of order. A gain where the hardware
+    /// serves them in order, as NVIDIA's does, and a loss elsewhere.
+    Arrival,
+    /// By counters in registers, which only digits of 4 bits fit. Twice the passes, but few barriers and no contention.
+    Nibbles,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct RadixPolicy {
     pub name: &'static str,
+    pub ranking: Ranking,
     pub keys_a_thread: u32,
-    /// Rank by plain atomics, check, and redo the tile if they were served out of order. A gain where the hardware
-    /// serves them in order, as NVIDIA's does, and a loss elsewhere.
-    pub try_arrival_order: bool,
+    /// Of a long scatter. Several share the cost of zeroing workgroup memory, which on Metal one thread does alone.
+    pub tiles_a_group: u32,
 }
 
-pub(crate) const MASKS_14: RadixPolicy = RadixPolicy { name: "masks-14", keys_a_thread: 14, try_arrival_order: false };
-pub(crate) const MASKS_21: RadixPolicy = RadixPolicy { name: "masks-21", keys_a_thread: 21, try_arrival_order: false };
-pub(crate) const ARRIVAL_14: RadixPolicy =
-    RadixPolicy { name: "arrival-14", keys_a_thread: 14, try_arrival_order: true };
-pub(crate) const ARRIVAL_16: RadixPolicy =
-    RadixPolicy { name: "arrival-16", keys_a_thread: 16, try_arrival_order: true };
+const fn policy(name: &'static str, ranking: Ranking, keys_a_thread: u32, tiles_a_group: u32) -> RadixPolicy {
+    RadixPolicy { name, ranking, keys_a_thread, tiles_a_group }
+}
 
-pub(crate) const RADIX_POLICIES: [&RadixPolicy; 4] = [&MASKS_14, &MASKS_21, &ARRIVAL_14, &ARRIVAL_16];
+pub(crate) const MASKS_14: RadixPolicy = policy("masks-14", Ranking::Masks, 14, 1);
+pub(crate) const MASKS_14_X8: RadixPolicy = policy("masks-14-x8", Ranking::Masks, 14, 8);
+pub(crate) const MASKS_21: RadixPolicy = policy("masks-21", Ranking::Masks, 21, 1);
+pub(crate) const ARRIVAL_14: RadixPolicy = policy("arrival-14", Ranking::Arrival, 14, 1);
+pub(crate) const ARRIVAL_16: RadixPolicy = policy("arrival-16", Ranking::Arrival, 16, 1);
+/// PlayCanvas found passes of 4 bits the steadiest across Apple, Mali and PowerVR.
+pub(crate) const NIBBLES_9: RadixPolicy = policy("nibbles-9", Ranking::Nibbles, 9, 1);
+pub(crate) const NIBBLES_13_X8: RadixPolicy = policy("nibbles-13-x8", Ranking::Nibbles, 13, 8);
+
+pub(crate) const RADIX_POLICIES: [&RadixPolicy; 7] =
+    [&MASKS_14, &MASKS_14_X8, &MASKS_21, &ARRIVAL_14, &ARRIVAL_16, &NIBBLES_9, &NIBBLES_13_X8];
 
 impl RadixPolicy {
     pub(crate) fn tile(&self) -> u32 {
         RADIX_THREADS * self.keys_a_thread
+    }
+
+    pub(crate) fn digit_bits(&self) -> u32 {
+        if self.ranking == Ranking::Nibbles { 4 } else { 8 }
     }
 
     /// The padded tile, `digit_cells`, and the ballots, each rounded up to 16 bytes as WebGPU counts them.

@@ -20,15 +20,17 @@ export interface Operations {
   gather<K extends Keys>(data: K, indices: Indices<K>, options?: { out?: K }): Promise<K>;
 }
 
+type SortTaskOptions = Omit<SortOptions, "count"> & { count?: Uint32Array };
+
 export type OperationTask =
   | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
   | { op: "gather"; data: Numbers | Wide; indices: Uint32Array; out: Numbers | Wide }
   | { op: "scan"; data: Numbers; out: Numbers; exclusive?: boolean }
-  | ({ op: "sort"; keys: Numbers | Wide; out: Numbers | Wide } & SortOptions)
+  | ({ op: "sort"; keys: Numbers | Wide; out: Numbers | Wide } & SortTaskOptions)
   | ({
       op: "sortPairs";
       keys: Numbers | Wide;
       values: Numbers;
       out: { keys: Numbers | Wide; values: Numbers };
-    } & SortOptions)
-  | ({ op: "argsort"; keys: Numbers | Wide; out: Uint32Array } & SortOptions);
+    } & SortTaskOptions)
+  | ({ op: "argsort"; keys: Numbers | Wide; out: Uint32Array } & SortTaskOptions);

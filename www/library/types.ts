@@ -70,6 +70,10 @@ export interface SortOptions {
   descending?: boolean;
   /** Every algorithm gives the same result. */
   algorithm?: "auto" | "radix" | "bitonic";
+  /** For u32 keys: order by the lowest `bits` bits alone, 1 to 32, stably. The other bits travel along. */
+  bits?: number;
+  /** Sort only the first count[0] keys, or all where that is more, with no read-back. The rest of `out` stays as it was. */
+  count?: DeviceArray<Uint32Array>;
 }
 
 /** Row-major, as stored. `stride` counts elements and defaults to `cols`; the last row needs no padding. */

@@ -3,6 +3,9 @@
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let first = (params.first_group + group.x) * TILE;
+  if first >= key_count() {
+    return;
+  }
   // Reading the tile in order gives each thread the highest window, so that one needs no workgroup memory.
   const TOP = TILE_BITS - WINDOW;
   for (var slot = 0u; slot < HELD; slot++) { // unroll

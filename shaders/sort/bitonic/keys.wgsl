@@ -11,18 +11,18 @@ fn greater(x: Item, y: Item) -> Item {
 }
 
 fn load_input(index: u32) -> Item {
-  return select(0xffffffffu, to_ordered(keys_in[min(index, params.length - 1u)]), index < params.length);
+  return select(0xffffffffu, to_ordered(keys_in[min(index, key_count() - 1u)]), index < key_count());
 }
 
 fn load_item(index: u32) -> Item {
-  if index < params.length {
+  if index < key_count() {
     return to_ordered(keys_out[index]);
   }
   return 0xffffffffu;
 }
 
 fn store_item(index: u32, item: Item) {
-  if index < params.length {
+  if index < key_count() {
     keys_out[index] = stored_form(item);
   }
 }

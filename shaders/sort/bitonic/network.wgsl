@@ -21,6 +21,8 @@ struct Params {
   gather: u32,
   // Cleared when `merge_runs` follows, which wants the keys in their ordered form.
   converts_output: u32,
+  // The bits that count, for keys that have an index to break their ties.
+  mask: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

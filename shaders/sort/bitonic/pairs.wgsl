@@ -7,7 +7,8 @@ alias Item = vec2u;
 @group(0) @binding(4) var<storage, read_write> values_out: array<u32>;
 
 fn precedes(x: Item, y: Item) -> bool {
-  return (x.x < y.x) | ((x.x == y.x) & (x.y < y.y));
+  let keys = vec2u(x.x, y.x) & vec2u(params.mask);
+  return (keys.x < keys.y) | ((keys.x == keys.y) & (x.y < y.y));
 }
 
 fn smaller(x: Item, y: Item) -> Item {
@@ -19,19 +20,19 @@ fn greater(x: Item, y: Item) -> Item {
 }
 
 fn load_input(index: u32) -> Item {
-  let item = Item(to_ordered(keys_in[min(index, params.length - 1u)]), index);
-  return select(Item(0xffffffffu), item, index < params.length);
+  let item = Item(to_ordered(keys_in[min(index, key_count() - 1u)]), index);
+  return select(Item(0xffffffffu), item, index < key_count());
 }
 
 fn load_item(index: u32) -> Item {
-  if index < params.length {
+  if index < key_count() {
     return Item(to_ordered(keys_out[index]), values_out[index]);
   }
   return Item(0xffffffffu);
 }
 
 fn store_item(index: u32, item: Item) {
-  if index < params.length {
+  if index < key_count() {
     keys_out[index] = stored_form(item.x);
     if params.gather != 0u {
       values_out[index] = values_in[item.y];

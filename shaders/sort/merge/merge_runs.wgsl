@@ -6,7 +6,7 @@ const RUN = 1u << RUN_BITS;
 struct Params {
   first_group: u32,
   length: u32,
-  runs: u32,
+  mask: u32,
   unused: u32,
   order: KeyOrder,
 }
@@ -16,20 +16,20 @@ struct Params {
 @group(0) @binding(2) var<storage, read_write> keys_out: array<u32>;
 
 fn precedes(other: u32, index: u32, key: u32) -> bool {
-  let other_key = keys_in[min(other, params.length - 1u)];
-  return (other < params.length) & ((other_key < key) | ((other_key == key) & (other < index)));
+  let other_key = keys_in[min(other, key_count() - 1u)] & params.mask;
+  return (other < key_count()) & ((other_key < key) | ((other_key == key) & (other < index)));
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let index = (params.first_group + group.x) * THREADS + thread;
-  if index >= params.length {
+  if index >= key_count() {
     return;
   }
   let key = keys_in[index];
   var place = 0u;
   // Several searches advance together, so that their loads overlap.
-  for (var first_run = 0u; first_run < params.runs; first_run += SEARCHES) {
+  for (var first_run = 0u; first_run * RUN < key_count(); first_run += SEARCHES) {
     var cursors: array<u32, SEARCHES>;
     for (var i = 0u; i < SEARCHES; i++) { // unroll
       cursors[i] = (first_run + i) * RUN;
@@ -37,7 +37,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     for (var level = 0u; level <= RUN_BITS; level++) {
       let step = max(RUN >> (level + 1u), 1u);
       for (var i = 0u; i < SEARCHES; i++) { // unroll
-        cursors[i] += select(0u, step, precedes(cursors[i] + step - 1u, index, key));
+        cursors[i] += select(0u, step, precedes(cursors[i] + step - 1u, index, key & params.mask));
       }
     }
     for (var i = 0u; i < SEARCHES; i++) { // unroll

@@ -1,4 +1,4 @@
-// What the two kernels of a radix pass share. A pass orders the keys by one 8-bit digit, lowest digit first.
+// What the two kernels of a radix pass share. A pass orders the keys by one digit, lowest digit first.
 //
 // The keys are cut into tiles, and the tiles are grouped in blocks. Two tables, of one number for each digit a row,
 // tell a tile where its keys go:
@@ -6,15 +6,15 @@
 // - `tree`: row 0 counts all keys with a smaller digit. The other rows are a Fenwick tree over the blocks, so the
 //   keys in all earlier blocks are the sum of a few rows. Building it with atomics saves a dispatch that scans.
 
-const DIGITS = 256u;
-
 struct Params {
   first_group: u32,
   length: u32,
   shift: u32,
-  tiles_a_block: u32,
+  // The last digit of a sort by the lowest bits may be short.
+  digit_mask: u32,
   order: KeyOrder,
-  blocks: u32,
+  most_blocks: u32,
+  scatter_groups: u32,
   // Between passes the keys stay in their ordered form.
   converts_input: u32,
   converts_output: u32,
@@ -32,7 +32,7 @@ var<private> keys: array<u32, KEYS_A_THREAD>;
 
 fn load_keys(first: u32, step: u32, tile_is_full: bool) {
   for (var i = 0u; i < KEYS_A_THREAD; i++) { // unroll
-    keys[i] = keys_in[select(min(first + i * step, params.length - 1u), first + i * step, tile_is_full)];
+    keys[i] = keys_in[select(min(first + i * step, key_count() - 1u), first + i * step, tile_is_full)];
   }
 }
 
@@ -45,11 +45,19 @@ fn convert_input() {
 }
 
 fn digit_of(key: u32) -> u32 {
-  return (key >> params.shift) & (DIGITS - 1u);
+  return (key >> params.shift) & params.digit_mask & (DIGITS - 1u);
 }
 
-fn tile_offsets_row(block: u32, tile_in_block: u32) -> u32 {
-  return (block * (params.tiles_a_block - 1u) + tile_in_block - 1u) * DIGITS;
+fn tile_count() -> u32 {
+  return (key_count() + TILE - 1u) / TILE;
+}
+
+fn tiles_a_block() -> u32 {
+  return (tile_count() + params.most_blocks - 1u) / params.most_blocks;
+}
+
+fn tile_offsets_row(tile: u32, block: u32) -> u32 {
+  return (tile - block - 1u) * DIGITS;
 }
 
 // Sixteen rows of sixteen digits. A seventeenth cell holds the row's sum, and keeps the rows in different banks.
@@ -59,12 +67,9 @@ fn cell_of(digit: u32) -> u32 {
   return digit + digit / 16u;
 }
 
-// Thread d gives the count of digit d, and gets the sum for all smaller digits. Every thread must call this.
-// Afterwards a thread may use its own cell as it likes.
-fn sum_smaller_digits(thread: u32, count: u32) -> u32 {
-  if thread < DIGITS {
-    digit_cells[cell_of(thread)] = count;
-  }
+// Every thread must call this. Afterwards a thread may use its own cell as it likes.
+fn sum_earlier_threads(thread: u32, count: u32) -> u32 {
+  digit_cells[cell_of(thread)] = count;
   workgroupBarrier();
   if thread < 16u {
     var row_sum = 0u;
@@ -76,12 +81,9 @@ fn sum_smaller_digits(thread: u32, count: u32) -> u32 {
     digit_cells[thread * 17u + 16u] = row_sum;
   }
   workgroupBarrier();
-  var sum = 0u;
-  if thread < DIGITS {
-    sum = digit_cells[cell_of(thread)];
-    for (var row = 0u; row < 15u; row++) { // unroll
-      sum += select(0u, digit_cells[row * 17u + 16u], row < thread / 16u);
-    }
+  var sum = digit_cells[cell_of(thread)];
+  for (var row = 0u; row < 15u; row++) { // unroll
+    sum += select(0u, digit_cells[row * 17u + 16u], row < thread / 16u);
   }
   return sum;
 }

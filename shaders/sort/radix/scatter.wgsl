@@ -14,11 +14,10 @@ var<workgroup> outcome: u32;
 var<private> destinations: array<u32, KEYS_A_THREAD>;
 
 fn run_start(tile: u32, digit: u32) -> u32 {
-  let block = tile / params.tiles_a_block;
-  let tile_in_block = tile % params.tiles_a_block;
+  let block = tile / tiles_a_block();
   var start = tree[digit];
-  if tile_in_block > 0u {
-    start += tile_offsets[tile_offsets_row(block, tile_in_block) + digit];
+  if tile > block * tiles_a_block() {
+    start += tile_offsets[tile_offsets_row(tile, block) + digit];
   }
   // Unrolled, so that the loads overlap.
   var row = block;
@@ -31,7 +30,7 @@ fn run_start(tile: u32, digit: u32) -> u32 {
   return start;
 }
 
-// Whether any thread says yes. Each ballot has a number, and is held at most once.
+// Whether any thread says yes. Each ballot has a number, and is held at most once a tile.
 fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
   if says_yes {
     atomicStore(&ballots[ballot], 1u);
@@ -79,13 +78,13 @@ fn copy_tile(tile: u32, thread: u32) {
   load_values(tile, thread, true);
   let first = run_start(tile, digit_of(keys[0])) + index_in_tile(thread, 0u);
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    destinations[round] = first + round * TEAM;
+    destinations[round] = first + round * STEP;
   }
   write_keys(thread, TILE);
   copy_values(first);
 }
 
-// Keys with values must keep their order even when they are equal.
+// Keys with values, or with bits that do not count, must keep their order even when they are equal.
 fn indices_out_of_order(thread: u32) -> bool {
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     put(places[round], (digit_of(keys[round]) << 16u) | index_in_tile(thread, round));
@@ -109,7 +108,7 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
   workgroupBarrier();
 
   var disorder = false;
-  if check && HAS_VALUES {
+  if check && CHECKS_INDICES {
     disorder = indices_out_of_order(thread);
   }
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
@@ -121,7 +120,7 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
     keys[round] = take(round, thread);
     destinations[round] = digit_cells[cell_of(digit_of(keys[round]))] + round * THREADS + thread;
     // Bare keys need only be in order by the digits seen so far.
-    if check && !HAS_VALUES {
+    if check && !CHECKS_INDICES {
       let unseen = 1u << (24u - params.shift);
       disorder |= take_previous(round, thread) * unseen > keys[round] * unseen;
     }
@@ -131,15 +130,13 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
   return disorder;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let tile = params.first_group + group.x;
-  let length = min(TILE, params.length - tile * TILE);
+fn scatter_tile(tile: u32, thread: u32) {
+  let length = min(TILE, key_count() - tile * TILE);
   let first_key = tile * TILE + index_in_tile(thread, 0u);
   if length == TILE {
-    load_keys(first_key, TEAM, true);
+    load_keys(first_key, STEP, true);
   } else {
-    load_keys(first_key, TEAM, false);
+    load_keys(first_key, STEP, false);
   }
   var start = 0u;
   if thread < DIGITS {
@@ -152,15 +149,32 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     return;
   }
   if TRY_ARRIVAL_ORDER && length == TILE {
-    rank_by_arrival(thread);
+    rank(thread, TILE, true);
     if !any_thread(1u, thread, scatter(tile, thread, TILE, start, true)) {
       return;
     }
     storageBarrier();
     clear_tables(thread);
-    load_keys(first_key, TEAM, true);
+    load_keys(first_key, STEP, true);
     convert_input();
   }
-  rank_by_masks(thread, length);
+  rank(thread, length, false);
   scatter(tile, thread, length, start, false);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  // A workgroup's tiles lie far apart, so that neighbouring tiles, which share lines of the cache, still run together.
+  for (var turn = 0u; turn < TILES_A_GROUP; turn++) {
+    let tile = params.first_group + group.x + turn * params.scatter_groups;
+    if tile >= tile_count() {
+      return;
+    }
+    if turn > 0u {
+      workgroupBarrier();
+      atomicStore(&ballots[thread % 2u], 0u);
+      clear_tables(thread);
+    }
+    scatter_tile(tile, thread);
+  }
 }

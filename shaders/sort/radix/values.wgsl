@@ -13,7 +13,7 @@ fn load_values(tile: u32, thread: u32, tile_is_full: bool) {
   }
   if params.values_are_indices == 0u {
     for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-      values[round] = values_in[select(min(values[round], params.length - 1u), values[round], tile_is_full)];
+      values[round] = values_in[select(min(values[round], key_count() - 1u), values[round], tile_is_full)];
     }
   }
 }
@@ -33,6 +33,6 @@ fn scatter_values(thread: u32, length: u32) {
 
 fn copy_values(first: u32) {
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    values_out[first + round * TEAM] = values[round];
+    values_out[first + round * STEP] = values[round];
   }
 }

@@ -5,7 +5,7 @@
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let index = params.first_group * THREADS + id.x;
-  if index < params.length {
+  if index < key_count() {
     let key = to_ordered(keys[index]);
     low[index] = key.x;
     high[index] = key.y;

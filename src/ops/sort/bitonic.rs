@@ -1,23 +1,31 @@
 //! Sorts each tile, then doubles the sorted runs: merges across tiles, and finishes each merge within them.
 
-use super::{KEYS, KeyOrder, Payload, Sort};
+use super::{KEYS, KeyOrder, Sort, Steps};
 use crate::recording::Access::{Read, Write};
-use crate::recording::{Access, Dispatch, Recording, Shader, Slot, params, wgsl};
+use crate::recording::{Access, Dispatch, Shader, Slot, params, wgsl};
 
 const THREAD_BITS: u32 = 8;
 const COST_AN_ITEM_A_WINDOW: u64 = 60;
 
 params! {
-    struct NetworkParams { length: u32, low_bit: u32, opens_stage: bool, order: KeyOrder, gather: bool, converts_output: bool }
+    struct NetworkParams {
+        length: u32,
+        low_bit: u32,
+        opens_stage: bool,
+        order: KeyOrder,
+        gather: bool,
+        converts_output: bool,
+        mask: u32,
+    }
 }
 
 /// A tile fills the default 16 KiB of workgroup memory, and a key with its index is twice the size of a key. A short
 /// array would leave most threads of such a tile idle, so it is spread thinner.
 fn window(sort: &Sort) -> u32 {
-    match sort.payload {
+    match sort.shows_ties() {
         _ if sort.length() <= 1 << (THREAD_BITS + 2) => 2,
-        Payload::None => 4,
-        Payload::Values(_) | Payload::Indices => 3,
+        false => 4,
+        true => 3,
     }
 }
 
@@ -43,7 +51,7 @@ pub(super) enum Ending {
 impl<'a> Network<'a> {
     pub(super) fn new(sort: &'a Sort, [keys, keys_out, values, values_out]: [Slot; 4]) -> Self {
         let mut bindings = vec![Read(keys), Write(keys_out)];
-        if sort.payload != Payload::None {
+        if sort.shows_ties() {
             bindings.extend([Read(values), Write(values_out)]);
         }
         Self { sort, bindings }
@@ -56,7 +64,9 @@ impl<'a> Network<'a> {
 
     /// The window of steps that ends just below bit `top`.
     fn merge_across(&self, top: u32, opens_stage: bool) -> Dispatch {
-        let groups = self.sort.length().next_multiple_of(1 << top) / tile(self.sort);
+        let exact = self.sort.length().next_multiple_of(1 << top) / tile(self.sort);
+        // Rounding up at most doubles a length that the window can change. One bound lets the windows share a sizing.
+        let groups = if self.sort.count.is_some() { 2 * self.tiles() } else { exact };
         let shader = self.shader("bitonic merge across", &[wgsl!("sort/bitonic/merge_across")]);
         self.dispatch(shader, groups, 1, (top - window(self.sort), opens_stage), Ending::MoreSteps)
     }
@@ -71,8 +81,7 @@ impl<'a> Network<'a> {
     }
 
     fn shader(&self, name: &'static str, own_files: &[&'static str]) -> Shader {
-        let payload = self.sort.payload;
-        let item = if payload == Payload::None { wgsl!("sort/bitonic/keys") } else { wgsl!("sort/bitonic/pairs") };
+        let item = if self.sort.shows_ties() { wgsl!("sort/bitonic/pairs") } else { wgsl!("sort/bitonic/keys") };
         let files = [own_files, &[wgsl!("sort/bitonic/network"), item, wgsl!("sort/key_order")]].concat();
         let (window, held) = (window(self.sort), 1 << window(self.sort));
         let numbers = [("TILE_BITS", THREAD_BITS + window), ("WINDOW", window), ("HELD", held), ("HALF", held / 2)];
@@ -94,6 +103,7 @@ impl<'a> Network<'a> {
             order: self.sort.order(),
             gather: self.sort.has_own_values() && ending != Ending::MoreSteps,
             converts_output: ending != Ending::RunsToMerge,
+            mask: self.sort.mask(),
         };
         Dispatch {
             shader,
@@ -105,30 +115,31 @@ impl<'a> Network<'a> {
     }
 }
 
-pub(super) fn record(sort: &Sort, in_place: bool) -> Recording {
-    let mut recording = Recording::default();
+pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
+    let sort = steps.sort;
     // The network works in the outputs, so inputs that are also outputs move aside first.
     let mut input = |slot| {
         if !in_place {
             return slot;
         }
-        let aside = recording.scratch::<u32>(sort.length());
-        recording.copy(slot, aside, sort.keys.bytes());
+        let aside = steps.words();
+        steps.pick(sort.keys, slot, None, aside);
         aside
     };
     let keys = input(KEYS);
     let values = if sort.has_own_values() { input(sort.values_in()) } else { keys };
-    let network = Network::new(sort, [keys, sort.keys_out(&mut recording), values, sort.values_out()]);
+    let keys_out = steps.or_scratch(sort.keys_out());
+    let values_out = if sort.shows_ties() { steps.or_scratch(sort.values_out()) } else { keys_out };
+    let network = Network::new(sort, [keys, keys_out, values, values_out]);
 
     let tile_bits = tile(sort).ilog2();
     let stages = sort.length().next_power_of_two().ilog2();
     let ending = |stage| if stage >= stages { Ending::Sorted } else { Ending::MoreSteps };
-    recording.dispatch(network.sort_tiles(ending(tile_bits)));
+    steps.dispatch(network.sort_tiles(ending(tile_bits)), tile(sort));
     for stage in tile_bits + 1..=stages {
         for top in (tile_bits + 1..=stage).rev().step_by(window(sort) as usize) {
-            recording.dispatch(network.merge_across(top, top == stage));
+            steps.dispatch(network.merge_across(top, top == stage), tile(sort) / 2);
         }
-        recording.dispatch(network.finish_tiles(ending(stage)));
+        steps.dispatch(network.finish_tiles(ending(stage)), tile(sort));
     }
-    recording
 }

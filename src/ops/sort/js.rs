@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use super::{Payload, Sort, SortAlgorithm, SortOptions};
+use super::{BITS, Payload, Sort, SortAlgorithm, SortOptions};
 use crate::base::{Result, Shape};
-use crate::js::{Arguments, Signature};
+use crate::js::{Argument, Arguments, Signature};
 use crate::recording::Operation;
 
-const OPTIONS: &[&str] = &["descending", "algorithm", "out"];
+const OPTIONS: &[&str] = &["descending", "algorithm", "bits", "count", "out"];
 
 pub(crate) const SORT: Signature = Signature {
     name: "sort",
@@ -27,9 +27,12 @@ pub(crate) const SORT_PAIRS: Signature = Signature {
     read: |arguments| read(arguments.array("keys")?, Payload::Values(arguments.array("values")?.element), arguments),
 };
 
-fn read(keys: Shape, payload: Payload, arguments: &Arguments) -> Result<Arc<dyn Operation>> {
+fn read(keys: Shape, payload: Payload, arguments: &mut Arguments) -> Result<Arc<dyn Operation>> {
     let algorithms =
         [("auto", SortAlgorithm::Auto), ("radix", SortAlgorithm::Radix), ("bitonic", SortAlgorithm::Bitonic)];
     let (descending, algorithm) = (arguments.get("descending").flag()?, arguments.get("algorithm").choice(algorithms)?);
-    Ok(Arc::new(Sort::new(keys, payload, SortOptions { descending, algorithm })))
+    let whole = |bits: &Argument| bits.whole().ok().and_then(|it| it.try_into().ok()).ok_or_else(|| bits.invalid(BITS));
+    let bits = arguments.get("bits").given().map(whole).transpose()?;
+    let count = arguments.optional_resident("count")?;
+    Ok(Arc::new(Sort::checked(keys, payload, count, SortOptions { descending, algorithm, bits })?))
 }

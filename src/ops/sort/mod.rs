@@ -6,21 +6,25 @@ pub(crate) mod cpu;
 #[cfg(library_js)]
 pub(super) mod js;
 mod merge;
+mod on_cpu;
 mod options;
 mod order;
 mod radix;
+mod steps;
 #[cfg(test)]
 pub(super) mod tests;
 mod wide;
 
 pub use options::{SortAlgorithm, SortOptions};
 pub(crate) use order::{KeyOrder, WideOrder};
+use steps::Steps;
 
-use crate::base::{ElementType, Result, Shape, memory};
-use crate::recording::{CpuArrays, Operand, Operation, Recordable, Recording, Setting, Slot, Trial, scrambled};
+use crate::base::{ElementType, Error, Result, Shape};
+use crate::recording::{CpuArrays, Extent, Operand, Operation, Recordable, Recording, Setting, Slot, Trial, scrambled};
 use crate::tuning::Tuning;
 
 const KEYS: Slot = Slot::argument(0);
+const BITS: &str = "a whole number from 1 to 32";
 
 /// What travels with the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +49,19 @@ pub(crate) struct Sort {
     payload: Payload,
     /// With none, the fastest for the length.
     method: Option<Method>,
-    /// Of a radix pass. A trial has fewer, so that its blocks have several tiles.
-    max_blocks: u32,
+    /// How many of a word's lowest bits count.
+    bits: u32,
+    /// The length of the array whose first number says how many keys to sort.
+    count: Option<usize>,
+    /// A trial is short, but takes the paths of a long sort.
+    is_trial: bool,
 }
 
 impl Operation for Sort {
     fn operands(&self) -> Vec<Operand> {
         let keys = Operand::input("keys", self.keys);
-        match self.payload {
+        let extent = if self.count.is_some() { Extent::AtMost("keys", self.keys.length) } else { keys.extent };
+        let mut operands = match self.payload {
             Payload::None => vec![keys, keys.output("out", &[0])],
             Payload::Indices => {
                 let may_be: &[usize] = if self.is_wide() { &[] } else { &[0] };
@@ -62,48 +71,30 @@ impl Operation for Sort {
                 let values = Operand { name: "values", element, ..keys }.narrow();
                 vec![keys, values, keys.output("out.keys", &[0, 1]), values.output("out.values", &[1, 0])]
             }
+        };
+        let outputs = operands.len() / 2;
+        operands[outputs..].iter_mut().for_each(|output| output.extent = extent);
+        if let Some(length) = self.count {
+            operands.insert(outputs, Operand::input("count", Shape::of::<u32>(length)));
         }
+        operands
     }
 
     fn on_cpu(&self, arrays: &mut CpuArrays<'_>) -> Result<()> {
-        match self.payload {
-            Payload::None if self.is_wide() => cpu::sort_wide(arrays.apart(0), arrays.output(1), self.wide_order())?,
-            Payload::Indices if self.is_wide() => {
-                let indices = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
-                arrays.output(1).copy_from_slice(&indices);
-            }
-            Payload::Values(_) if self.is_wide() => {
-                let mut indices = cpu::argsort_wide(arrays.input(0), self.wide_order())?;
-                let (keys, values) = (arrays.input::<u64>(0), arrays.input::<u32>(1));
-                let sorted = memory::collect(indices.iter().map(|&index| keys[index as usize]))?;
-                indices.iter_mut().for_each(|index| *index = values[*index as usize]);
-                arrays.output(2).copy_from_slice(&sorted);
-                arrays.output(3).copy_from_slice(&indices);
-            }
-            Payload::None => cpu::sort(arrays.apart(0), arrays.output(1), self.order())?,
-            Payload::Indices => {
-                cpu::unzip(&cpu::sort_pairs(arrays.input(0), None, self.order())?, None, arrays.output(1))
-            }
-            Payload::Values(_) => {
-                let pairs = cpu::sort_pairs(arrays.input(0), Some(arrays.input(1)), self.order())?;
-                let [keys, values] = arrays.outputs([2, 3]);
-                cpu::unzip(&pairs, Some(keys), values);
-            }
-        }
-        Ok(())
+        on_cpu::sort(self, arrays)
     }
 }
 
 impl Recordable for Sort {
-    fn record(&self, setting @ Setting { tuning, in_place }: Setting) -> Recording {
-        if self.is_wide() {
-            return wide::record(self, setting);
-        }
+    fn record(&self, Setting { tuning, in_place }: Setting) -> Recording {
+        let mut steps = Steps::new(self, tuning);
         match self.method(tuning) {
-            Method::Bitonic => bitonic::record(self, in_place),
-            Method::Merge => merge::record(self),
-            Method::Radix => radix::record(self, tuning.radix),
+            _ if self.is_wide() => wide::record(&mut steps, in_place),
+            Method::Bitonic => bitonic::record(&mut steps, in_place),
+            Method::Merge => merge::record(&mut steps),
+            Method::Radix => radix::record(&mut steps, in_place),
         }
+        steps.recording
     }
 
     /// Whole tiles and a partial one, with repeated keys. The first tile of a radix pass has but one digit.
@@ -116,12 +107,22 @@ impl Recordable for Sort {
             Method::Bitonic => ("bitonic sort", 2 * tile + 77),
             Method::Merge => ("merge sort", 2 * tile + 77),
         };
-        let keys = Shape { length: length as usize, ..self.keys };
-        let small = Box::new(Self { keys, method: Some(method), max_blocks: 3, ..*self });
-        let word: fn(u32) -> u32 = match method {
-            Method::Radix => |at| scrambled(scrambled(at) % 3001) & if at < 8192 { 0x7fff_ff00 } else { !0 },
-            _ => |at| scrambled(scrambled(at) % 3001),
+        // A count comes after whole arrays, so with these lengths its place among the words is a multiple of 1,001.
+        let (length, word): (u32, fn(u32) -> u32) = match (self.count, method) {
+            (Some(_), _) if length <= 1001 => (1001, |at| if at % 1001 == 0 { 900 } else { repeating(at) }),
+            (Some(_), _) => (17_017, |at| if at % 1001 == 0 { 16_500 } else { repeating(at) }),
+            (None, Method::Radix) => (length, |at| repeating(at) & if at < 8192 { 0x7fff_ff00 } else { !0 }),
+            (None, _) => (length, repeating),
         };
+        let small = Box::new(Self {
+            keys: Shape { length: length as usize, ..self.keys },
+            method: Some(method),
+            // An odd number of passes, the last of them short.
+            bits: if self.has_spare_bits() { 19 } else { self.bits },
+            count: self.count.map(|_| 1),
+            is_trial: true,
+            ..*self
+        });
         Some(Trial { name, small, word, is_tuned: method == Method::Radix })
     }
 }
@@ -133,7 +134,21 @@ impl Sort {
             SortAlgorithm::Radix => Some(Method::Radix),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
-        Self { keys, descending: options.descending, payload, method, max_blocks: radix::MAX_BLOCKS }
+        let (descending, bits) = (options.descending, options.bits.unwrap_or(u32::BITS));
+        Self { keys, descending, payload, method, bits, count: None, is_trial: false }
+    }
+
+    /// For options that come from the caller.
+    fn checked(keys: Shape, payload: Payload, count: Option<Shape>, options: SortOptions) -> Result<Self> {
+        match options.bits {
+            Some(bits) if !(1..=u32::BITS).contains(&bits) => Err(Error::invalid("bits", bits, BITS)),
+            Some(bits) if keys.element != ElementType::U32 => {
+                let found = format_args!("{bits}, for keys of type {}", keys.element.class());
+                Err(Error::invalid("bits", found, "keys of type Uint32Array"))
+            }
+            _ if count.is_some_and(|count| count.length == 0) => Err(Error::invalid("count.length", 0, "1 or more")),
+            _ => Ok(Self { count: count.map(|count| count.length), ..Self::new(keys, payload, options) }),
+        }
     }
 
     fn method(&self, tuning: Tuning) -> Method {
@@ -165,13 +180,21 @@ impl Sort {
         matches!(self.payload, Payload::Values(_))
     }
 
-    /// Where the sorted keys go: an argsort has no use for them.
-    fn keys_out(&self, recording: &mut Recording) -> Slot {
-        match self.payload {
-            Payload::None => Slot::argument(1),
-            Payload::Values(_) => Slot::argument(2),
-            Payload::Indices => recording.scratch::<u32>(self.length()),
-        }
+    fn has_spare_bits(&self) -> bool {
+        self.bits < u32::BITS
+    }
+
+    fn mask(&self) -> u32 {
+        u32::MAX >> (u32::BITS - self.bits)
+    }
+
+    /// Whether the order of equal keys can be seen.
+    fn shows_ties(&self) -> bool {
+        self.payload != Payload::None || self.has_spare_bits()
+    }
+
+    fn inputs(&self) -> usize {
+        1 + usize::from(self.has_own_values()) + usize::from(self.count.is_some())
     }
 
     /// An argsort reads no values, but something must be bound.
@@ -179,7 +202,20 @@ impl Sort {
         Slot::argument(self.has_own_values().into())
     }
 
-    fn values_out(&self) -> Slot {
-        Slot::argument(if self.has_own_values() { 3 } else { 1 })
+    fn count_in(&self) -> Option<Slot> {
+        self.count.map(|_| Slot::argument(self.inputs() - 1))
     }
+
+    /// An argsort has no use for the sorted keys.
+    fn keys_out(&self) -> Option<Slot> {
+        (self.payload != Payload::Indices).then(|| Slot::argument(self.inputs()))
+    }
+
+    fn values_out(&self) -> Option<Slot> {
+        (self.payload != Payload::None).then(|| Slot::argument(self.inputs() + usize::from(self.has_own_values())))
+    }
+}
+
+fn repeating(at: u32) -> u32 {
+    scrambled(scrambled(at) % 3001)
 }

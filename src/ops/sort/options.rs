@@ -6,6 +6,8 @@ pub struct SortOptions {
     pub descending: bool,
     /// Every algorithm gives the same result. The CPU backend has only its own.
     pub algorithm: SortAlgorithm,
+    /// For `u32` keys: order by this many of the lowest bits alone, 1 to 32. The other bits travel along.
+    pub bits: Option<u32>,
 }
 
 impl SortOptions {
@@ -20,6 +22,12 @@ impl SortOptions {
     pub fn algorithm(self, algorithm: SortAlgorithm) -> Self {
         Self { algorithm, ..self }
     }
+
+    /// Sets [`bits`](Self::bits).
+    #[must_use]
+    pub fn bits(self, bits: u32) -> Self {
+        Self { bits: Some(bits), ..self }
+    }
 }
 
 /// The GPU's sorting algorithms.
@@ -29,7 +37,7 @@ pub enum SortAlgorithm {
     /// The fastest for the length.
     #[default]
     Auto,
-    /// Least significant digit first, 8 bits a pass.
+    /// Least significant digit first.
     Radix,
     /// Batcher's network.
     Bitonic,

@@ -1,16 +1,16 @@
-//! Four passes of two dispatches. `shaders/sort/radix/digits.wgsl` explains the tables.
+//! A pass of two dispatches for each digit. `shaders/sort/radix/digits.wgsl` explains the tables.
 
-use super::{KEYS, KeyOrder, Payload, Sort};
+use super::{KEYS, KeyOrder, Payload, Sort, Steps};
 use crate::recording::Access::{Read, Write};
-use crate::recording::{Dispatch, Params, Recording, Shader, params, wgsl};
+use crate::recording::{Dispatch, Params, Shader, params, wgsl};
 use crate::tuning::RadixPolicy;
-use crate::tuning::radix::RADIX_THREADS;
+use crate::tuning::radix::{RADIX_THREADS, Ranking};
 
-const DIGITS: u32 = 256;
-const PASSES: usize = 4;
 const TREE_LEVELS: u32 = 9;
 /// Enough to fill a large GPU while counting. More would only deepen the tree.
-pub(super) const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
+const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
+/// A workgroup takes several tiles only where this many still run side by side.
+const GROUPS_A_UNIT: u32 = 2;
 /// From this length the tables stay under a tenth of the data, which takes blocks of a few tiles.
 const FRUGAL_FROM: u32 = 1 << 20;
 const COUNT_COST_A_KEY: u64 = 50;
@@ -20,9 +20,10 @@ params! {
     struct PassParams {
         length: u32,
         shift: u32,
-        tiles_a_block: u32,
+        digit_mask: u32,
         order: KeyOrder,
-        blocks: u32,
+        most_blocks: u32,
+        scatter_groups: u32,
         converts_input: bool,
         converts_output: bool,
         values_are_indices: bool,
@@ -30,68 +31,86 @@ params! {
     }
 }
 
-pub(super) fn record(sort: &Sort, radix: &RadixPolicy) -> Recording {
-    let (payload, order, length) = (sort.payload, sort.order(), sort.length());
-    let has_values = payload != Payload::None;
-    let tiles = length.div_ceil(radix.tile());
+pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
+    let (sort, radix) = (steps.sort, steps.tuning.radix);
+    let (order, length, has_values) = (sort.order(), sort.length(), sort.payload != Payload::None);
+    let (tile, digit_bits) = (radix.tile(), radix.digit_bits());
+    let (tiles, digits, passes) = (length.div_ceil(tile), 1 << digit_bits, sort.bits.div_ceil(digit_bits));
+    let (max_blocks, busy_groups) =
+        if sort.is_trial { (3, 2) } else { (MAX_BLOCKS, GROUPS_A_UNIT * steps.tuning.units) };
     let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };
-    let tiles_a_block = tiles.div_ceil(sort.max_blocks).max(fewest_tiles);
+    let tiles_a_block = tiles.div_ceil(max_blocks).max(fewest_tiles);
     let blocks = tiles.div_ceil(tiles_a_block);
+    let scatter_groups = tiles.div_ceil(radix.tiles_a_group).max(tiles.min(busy_groups));
 
-    let mut recording = Recording::default();
-    let tile_offsets = recording.scratch::<u32>((tiles - blocks) * DIGITS);
+    let tile_offsets = steps.recording.scratch::<u32>(blocks * (tiles_a_block - 1) * digits);
     // Each pass clears the tree that the next one fills.
-    let trees = [(); 2].map(|()| recording.scratch::<u32>(blocks * DIGITS));
-    recording.clear(trees[0], 4 * u64::from(blocks * DIGITS));
+    let trees = [(); 2].map(|()| steps.recording.scratch::<u32>(blocks * digits));
+    steps.recording.clear(trees[0], 4 * u64::from(blocks * digits));
 
-    // The first pass writes only scratch, so an output may be an input.
-    let (spare_keys, keys_out) = (recording.scratch::<u32>(length), sort.keys_out(&mut recording));
-    let spare_values = if has_values { recording.scratch::<u32>(length) } else { spare_keys };
-    let keys = [KEYS, spare_keys, keys_out, spare_keys, keys_out];
-    let values = [sort.values_in(), spare_values, sort.values_out(), spare_values, sort.values_out()];
+    let spare_keys = steps.words();
+    let spare = (spare_keys, if has_values { steps.words() } else { spare_keys });
+    let keys_out = steps.or_scratch(sort.keys_out());
+    let out = (keys_out, sort.values_out().unwrap_or(keys_out));
+    // The passes go back and forth. In place the first must write scratch, so an odd number of them ends there.
+    let ends_in_spare = in_place && passes % 2 == 1;
+    let mut from = (KEYS, sort.values_in());
 
     let (count, scatter) = shaders(sort, radix);
-    for pass in 0..PASSES {
-        let (first, last) = (pass == 0, pass == PASSES - 1);
-        let (converts, is_argsort) = (!order.is_identity(), payload == Payload::Indices);
+    for pass in 0..passes {
+        let (first, last, shift) = (pass == 0, pass == passes - 1, digit_bits * pass);
+        let (converts, is_argsort) = (!order.is_identity(), sort.payload == Payload::Indices);
+        let to = if ((passes - pass) % 2 == 1) == ends_in_spare { spare } else { out };
         let params = Params::from(PassParams {
             length,
-            shift: 8 * pass as u32,
-            tiles_a_block,
+            shift,
+            digit_mask: sort.mask() >> shift,
             order,
-            blocks,
+            most_blocks: blocks,
+            scatter_groups,
             converts_input: first && converts,
             converts_output: last && converts,
             values_are_indices: first && is_argsort,
             drop_keys: last && is_argsort,
         });
-        let (tree, next_tree) = (trees[pass % 2], trees[1 - pass % 2]);
-        recording.dispatch(Dispatch {
+        let (tree, next_tree) = (trees[pass as usize % 2], trees[1 - pass as usize % 2]);
+        let counting = Dispatch {
             shader: count.clone(),
             params: params.clone(),
-            bindings: vec![Read(keys[pass]), Write(tile_offsets), Write(tree), Write(next_tree)],
+            bindings: vec![Read(from.0), Write(tile_offsets), Write(tree), Write(next_tree)],
             groups: blocks,
-            cost_a_group: COUNT_COST_A_KEY * u64::from(tiles_a_block * radix.tile()),
-        });
-        let mut bindings = vec![Read(keys[pass]), Read(tile_offsets), Read(tree), Write(keys[pass + 1])];
+            cost_a_group: COUNT_COST_A_KEY * u64::from(tiles_a_block * tile),
+        };
+        steps.dispatch(counting, tile);
+        let mut bindings = vec![Read(from.0), Read(tile_offsets), Read(tree), Write(to.0)];
         if has_values {
-            bindings.extend([Read(values[pass]), Write(values[pass + 1])]);
+            bindings.extend([Read(from.1), Write(to.1)]);
         }
-        let cost_a_group = SCATTER_COST_A_KEY * u64::from(radix.tile());
-        recording.dispatch(Dispatch { shader: scatter.clone(), params, bindings, groups: tiles, cost_a_group });
+        let cost_a_group = SCATTER_COST_A_KEY * u64::from(tiles.div_ceil(scatter_groups) * tile);
+        let scattering = Dispatch { shader: scatter.clone(), params, bindings, groups: scatter_groups, cost_a_group };
+        steps.dispatch(scattering, tile);
+        from = to;
     }
-    recording
+    for (from, to) in [(spare.0, sort.keys_out()), (spare.1, sort.values_out())] {
+        if let Some(to) = to.filter(|_| ends_in_spare) {
+            steps.pick(sort.keys, from, None, to);
+        }
+    }
 }
 
 fn shaders(sort: &Sort, radix: &RadixPolicy) -> (Shader, Shader) {
-    let shape = [("THREADS", RADIX_THREADS), ("KEYS_A_THREAD", radix.keys_a_thread)];
-    let (digits, key_order) = (wgsl!("sort/radix/digits"), wgsl!("sort/key_order"));
+    let digits = 1 << radix.digit_bits();
+    let shape = [("THREADS", RADIX_THREADS), ("KEYS_A_THREAD", radix.keys_a_thread), ("DIGITS", digits)];
+    let shader = |name, files: &[_]| {
+        Shader::new(name, files).file(wgsl!("sort/radix/digits")).file(wgsl!("sort/key_order")).numbers(&shape)
+    };
+    let count = shader("radix count", &[wgsl!("sort/radix/count")]).numbers(&[("COPIES", RADIX_THREADS / digits)]);
     let values = if sort.payload == Payload::None { wgsl!("sort/radix/no_values") } else { wgsl!("sort/radix/values") };
-    let count = Shader::new("radix count", &[wgsl!("sort/radix/count"), digits, key_order]).numbers(&shape);
-    let scatter_files = [wgsl!("sort/radix/scatter"), wgsl!("sort/radix/rank"), values, digits, key_order];
-    let scatter = Shader::new("radix scatter", &scatter_files)
-        .numbers(&shape)
+    let rank = if radix.ranking == Ranking::Nibbles { wgsl!("sort/radix/nibbles") } else { wgsl!("sort/radix/teams") };
+    let tries_arrival = radix.ranking == Ranking::Arrival;
+    let scatter = shader("radix scatter", &[wgsl!("sort/radix/scatter"), rank, wgsl!("sort/radix/tile"), values])
         .numbers(&[("COUNTER_ROWS", RADIX_THREADS / 64), ("TREE_LEVELS", TREE_LEVELS)])
-        .flags(&[("TRY_ARRIVAL_ORDER", radix.try_arrival_order)]);
+        .numbers(&[("TILES_A_GROUP", radix.tiles_a_group)])
+        .flags(&[("TRY_ARRIVAL_ORDER", tries_arrival), ("CHECKS_INDICES", tries_arrival && sort.shows_ties())]);
     (count, scatter)
 }

@@ -3,9 +3,10 @@ use std::cmp::Ordering;
 use bytemuck::cast_slice;
 
 use super::*;
+use crate::recording::Step;
 use crate::tests::*;
 use crate::tuning::RADIX_POLICIES;
-use crate::{HostArray, Number, Task, TaskGraph, ToDevice, ToHost};
+use crate::{Backend, DeviceArray, HostArray, Number, Task, TaskGraph, ToDevice, ToHost};
 
 /// Numbers in their order, then NaNs with a clear sign by rising bits, then the others by falling bits.
 fn float_order(x: &f32, y: &f32) -> Ordering {
@@ -85,10 +86,11 @@ fn lengths_around_every_tile_and_threshold() {
 fn every_policy() {
     let mut random = Seeded(2);
     for radix in RADIX_POLICIES {
-        let (device, tile) = (tuned(Tuning { radix, ..plain_tuning() }), radix.tile() as usize);
-        for _ in 0..24 {
-            let length = random.near(&[tile, 2 * tile, 9 * tile]);
-            check_random(&device, &mut random, length, SortAlgorithm::Radix);
+        let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile() as usize);
+        for round in 0..16 {
+            let length = random.near(&[tile, 2 * tile, 9 * tile, 19 * tile]);
+            let check = if round % 4 == 0 { check_random_part } else { check_random };
+            check(&device, &mut random, length, SortAlgorithm::Radix);
         }
     }
 }
@@ -184,6 +186,135 @@ fn wide_scratch_is_as_stated() {
     }
 }
 
+/// Sorts with a count or by the lowest bits, in every form of call, and holds the outputs whole against `order`.
+fn check_part<K: Number>(device: &Device, keys: &[K], order: &dyn Fn(&K, &K) -> Ordering, plan: Part) {
+    let Part { count, options, in_place } = plan;
+    let mut indices: Vec<u32> = (0..count.unwrap_or(u32::MAX).min(keys.len() as u32)).collect();
+    indices.sort_by(|i, j| {
+        let ascending = order(&keys[*i as usize], &keys[*j as usize]);
+        if options.descending { ascending.reverse() } else { ascending }
+    });
+    let case = format!("{} keys of {}, {plan:?}, {:?}, {device:?}", keys.len(), K::TYPE.class(), device.tuning());
+    let values: Vec<u32> = (0..keys.len() as u32).map(|index| !index).collect();
+    let old_keys: Vec<K> = if in_place { keys.to_vec() } else { keys.iter().rev().copied().collect() };
+    let mut sorted = old_keys.clone();
+    sorted.iter_mut().zip(&indices).for_each(|(key, index)| *key = keys[*index as usize]);
+    let then_old = |start: Vec<u32>| [&start, &values[start.len()..]].concat();
+    let has_sorted = |out: &DeviceArray<K>| cast_slice::<K, u32>(&block_on(out.read()).unwrap()) == cast_slice(&sorted);
+
+    let count = count.map(|count| device.upload(&[count, 5]).unwrap());
+    for payload in [Payload::None, Payload::Values(ElementType::U32), Payload::Indices] {
+        let outputs = (&device.upload_wide(&old_keys).unwrap(), &device.upload(&values).unwrap());
+        let apart = (&device.upload_wide(keys).unwrap(), &device.upload(&values).unwrap());
+        let inputs = if in_place { outputs } else { apart };
+        match (payload, &count) {
+            (Payload::None, None) => device.sort_into(inputs.0, outputs.0, options),
+            (Payload::None, Some(count)) => device.sort_counted_into(inputs.0, count, outputs.0, options),
+            (Payload::Values(_), None) => device.sort_pairs_into(inputs, outputs, options),
+            (Payload::Values(_), Some(count)) => device.sort_pairs_counted_into(inputs, count, outputs, options),
+            (Payload::Indices, None) => device.argsort_into(inputs.0, outputs.1, options),
+            (Payload::Indices, Some(count)) => device.argsort_counted_into(inputs.0, count, outputs.1, options),
+        }
+        .unwrap();
+        assert!(payload == Payload::Indices || has_sorted(outputs.0), "keys for {payload:?} of {case}");
+        let expected = then_old(match payload {
+            Payload::None => Vec::new(),
+            Payload::Values(_) => indices.iter().map(|index| !index).collect(),
+            Payload::Indices => indices.clone(),
+        });
+        assert!(block_on(outputs.1.read()).unwrap() == expected, "values for {payload:?} of {case}");
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    count: Option<u32>,
+    options: SortOptions,
+    in_place: bool,
+}
+
+fn check_random_part(device: &Device, random: &mut Seeded, length: usize, algorithm: SortAlgorithm) {
+    let counts = [0, 1, random.below(length), random.below(length), random.near(&[2048, 4096]), length - 1, length];
+    let count = if random.below(8) == 0 { u32::MAX } else { random.pick(&counts) as u32 };
+    let options = SortOptions::default().algorithm(algorithm).descending(random.coin());
+    let plan = Part { count: Some(count), options, in_place: random.coin() };
+    let (words, bits) = (keys(random, 2 * length), 1 + random.below(32) as u32);
+    let by_bits = |x: &u32, y: &u32| (x << (32 - bits)).cmp(&(y << (32 - bits)));
+    let (narrow, options) = (&words[..length], options.bits(bits));
+    match random.below(4) {
+        0 => check_part(device, narrow, &by_bits, Part { options, ..plan }),
+        1 => check_part(device, narrow, &by_bits, Part { options, count: None, ..plan }),
+        2 => check_part(device, cast_slice(narrow), &float_order, plan),
+        _ => check_part(device, &bytemuck::pod_collect_to_vec(&words), &wide_float_order, plan),
+    }
+}
+
+#[test]
+fn counts_and_lowest_bits() {
+    let mut random = Seeded(6);
+    for device in
+        [open(gpu().backend(Backend::Cpu)), tuned(plain_tuning()), tuned(Tuning { units: 64, ..plain_tuning() })]
+    {
+        for algorithm in [SortAlgorithm::Auto, SortAlgorithm::Radix, SortAlgorithm::Bitonic] {
+            for edge in [2, 300, 1024, 2048, 4096, 9000, 20_000, 20_000, 40_000] {
+                let length = random.near(&[edge]);
+                check_random_part(&device, &mut random, length, algorithm);
+            }
+        }
+    }
+}
+
+/// The pick of a copy has 256 keys a workgroup, so the count falls in its second piece.
+#[test]
+fn a_count_reaches_into_later_pieces_of_a_dispatch() {
+    let (device, length, count) = (open(gpu()), 7_300_000, 7_200_001);
+    let keys = device.upload(&Vec::from_iter((0..length).map(|index| u32::from(index % 2 == 0)))).unwrap();
+    let options = SortOptions::default().bits(1);
+    let sort = Sort { count: Some(1), ..Sort::new(keys.raw.shape(), Payload::None, options) };
+    let last = sort.record(Setting { tuning: device.tuning(), in_place: true }).dispatches().last().unwrap().clone();
+    assert!(last.indirect_piece() * 256 < count);
+    device.sort_counted_into(&keys, &device.upload(&[count]).unwrap(), &keys, options).unwrap();
+    let expected = (0..length).map(|index| u32::from(if index < count { index >= count / 2 } else { index % 2 == 0 }));
+    assert!(block_on(keys.read()).unwrap().into_iter().eq(expected));
+}
+
+#[test]
+fn with_a_count_no_step_grows_with_the_capacity() {
+    for (sort, setting) in [every_sort(1 << 24), every_wide_sort(1 << 24)].concat() {
+        for step in (Sort { count: Some(1), ..sort }).record(setting).steps {
+            match step {
+                Step::Dispatch { dispatch, counts } => assert!(counts.is_some() || dispatch.groups <= 512, "{sort:?}"),
+                Step::Transfer(transfer) => assert!(transfer.bytes <= 1 << 19, "{sort:?}"),
+                Step::Custom { .. } => unreachable!(),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_graph_keeps_the_end_of_an_output_that_it_never_transferred() {
+    for device in every_backend() {
+        let (keys, count) = (HostArray::from_iter([0x13_u32, 0x21, 0x03, 0]), HostArray::from_iter([3_u32]));
+        let out = HostArray::from_iter([9_u32; 4]);
+        let graph = TaskGraph::new("counted")
+            .transfer_to_device(ToDevice::First, &keys)
+            .transfer_to_device(ToDevice::Every, &count)
+            .task("sort", Task::sort_counted(&keys, &count, &out, SortOptions::default().bits(4)))
+            .transfer_to_host(ToHost::Every, &out);
+        block_on(device.plan(&graph.snapshot()).unwrap().execute()).unwrap();
+        assert_eq!(out.to_vec(), [0x21, 0x13, 0x03, 9]);
+    }
+}
+
+/// Those of `sorts` with a count, by the lowest bits where the keys allow, and with both.
+pub(crate) fn in_part(sorts: Vec<(Sort, Setting)>) -> Vec<(Sort, Setting)> {
+    let forms = |(sort, setting): (Sort, Setting)| {
+        let bits = if sort.is_wide() { 32 } else { 20 };
+        [(Some(1), 32), (None, bits), (Some(1), bits)].map(|(count, bits)| (Sort { count, bits, ..sort }, setting))
+    };
+    sorts.into_iter().flat_map(forms).collect()
+}
+
 /// Every method, payload and policy.
 pub(crate) fn every_sort(length: usize) -> Vec<(Sort, Setting)> {
     let mut sorts = Vec::new();
@@ -216,7 +347,9 @@ fn scratch_is_one_more_copy_and_a_tenth() {
 #[test]
 fn short_arrays_take_few_dispatches() {
     for (length, dispatches) in [(2048, 1), (4097, 2), (1 << 16, 2), (1 << 20, 8)] {
-        for (sort, setting) in every_sort(length).into_iter().filter(|(sort, _)| sort.method.is_none()) {
+        let is_usual =
+            |(sort, setting): &(Sort, Setting)| sort.method.is_none() && setting.tuning.radix.digit_bits() == 8;
+        for (sort, setting) in every_sort(length).into_iter().filter(is_usual) {
             assert_eq!(sort.record(setting).dispatches().count(), dispatches, "{sort:?}");
         }
     }

@@ -1,10 +1,9 @@
 //! 64-bit keys on the GPU: a stable sort by their low words, and then one by their high words.
 
-use super::{KEYS, Payload, Sort};
+use super::{KEYS, Payload, Sort, Steps, WideOrder};
 use crate::base::{ElementType, Shape};
-use crate::ops::gather::Gather;
 use crate::recording::Access::{Read, Write};
-use crate::recording::{Dispatch, Recordable, Recording, Setting, Shader, Slot, params, wgsl};
+use crate::recording::{Access, Dispatch, Recordable, Setting, Shader, Slot, params, wgsl};
 
 const THREADS: u32 = 256;
 const COST_A_KEY: u64 = 100;
@@ -19,43 +18,45 @@ pub(super) fn by_one_word(sort: &Sort) -> Sort {
     Sort { keys, descending: false, payload: Payload::Values(ElementType::U32), ..*sort }
 }
 
-pub(super) fn record(sort: &Sort, setting: Setting) -> Recording {
-    let (length, order, pairs) = (sort.length(), sort.wide_order(), by_one_word(sort));
-    let (is_float, is_signed, descending) = (order.is_float, order.is_signed, order.descending);
-    let convert = |name, file, bindings| Dispatch {
+pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
+    let (sort, pairs) = (steps.sort, by_one_word(steps.sort));
+    let [low, high] = [(); 2].map(|()| steps.words());
+    convert(steps, "split keys", wgsl!("sort/wide/split"), vec![Read(KEYS), Write(low), Write(high)]);
+    let Some(values_out) = sort.values_out() else {
+        include(steps, pairs, &[low, high], &[low, high]);
+        include(steps, pairs, &[high, low], &[high, low]);
+        let out = Slot::argument(sort.inputs());
+        return convert(steps, "join keys", wgsl!("sort/wide/join"), vec![Read(low), Read(high), Write(out)]);
+    };
+
+    let indices = if sort.has_own_values() { steps.words() } else { values_out };
+    include(steps, Sort { payload: Payload::Indices, ..pairs }, &[low], &[indices]);
+    steps.pick(pairs.keys, high, Some(indices), low);
+    include(steps, pairs, &[low, indices], &[low, indices]);
+    let Some(keys_out) = sort.keys_out() else { return };
+    let keys_aside = if in_place { steps.recording.scratch::<u64>(sort.length()) } else { keys_out };
+    let values_aside = if in_place { low } else { values_out };
+    steps.pick(sort.keys, KEYS, Some(indices), keys_aside);
+    steps.pick(pairs.keys, sort.values_in(), Some(indices), values_aside);
+    if in_place {
+        steps.pick(sort.keys, keys_aside, None, keys_out);
+        steps.pick(pairs.keys, values_aside, None, values_out);
+    }
+}
+
+fn include(steps: &mut Steps<'_>, sort: Sort, inputs: &[Slot], outputs: &[Slot]) {
+    let arguments = [inputs, steps.sort.count_in().as_slice(), outputs].concat();
+    steps.recording.include(sort.record(Setting { tuning: steps.tuning, in_place: inputs == outputs }), &arguments);
+}
+
+fn convert(steps: &mut Steps<'_>, name: &'static str, file: &'static str, bindings: Vec<Access>) {
+    let (length, WideOrder { is_float, is_signed, descending }) = (steps.sort.length(), steps.sort.wide_order());
+    let dispatch = Dispatch {
         shader: Shader::new(name, &[file, wgsl!("sort/wide/halves")]).numbers(&[("THREADS", THREADS)]),
         params: HalvesParams { length, is_float, is_signed, descending }.into(),
         bindings,
         groups: length.div_ceil(THREADS),
         cost_a_group: COST_A_KEY * u64::from(THREADS),
     };
-    let in_place = |work: &dyn Recordable| work.record(Setting { in_place: true, ..setting });
-    let gather = |data| Gather { data, count: sort.keys.length }.record(setting);
-
-    let mut recording = Recording::default();
-    let [low, high] = [(); 2].map(|()| recording.scratch::<u32>(length));
-    recording.dispatch(convert("split keys", wgsl!("sort/wide/split"), vec![Read(KEYS), Write(low), Write(high)]));
-    if sort.payload == Payload::None {
-        recording.include(in_place(&pairs), &[low, high, low, high]);
-        recording.include(in_place(&pairs), &[high, low, high, low]);
-        let bindings = vec![Read(low), Read(high), Write(Slot::argument(1))];
-        recording.dispatch(convert("join keys", wgsl!("sort/wide/join"), bindings));
-        return recording;
-    }
-
-    let indices = if sort.has_own_values() { recording.scratch::<u32>(length) } else { sort.values_out() };
-    recording.include(Sort { payload: Payload::Indices, ..pairs }.record(setting), &[low, indices]);
-    recording.include(gather(pairs.keys), &[high, indices, low]);
-    recording.include(in_place(&pairs), &[low, indices, low, indices]);
-    if sort.has_own_values() {
-        // Through scratch, as an output may be its input.
-        let keys = recording.scratch::<u64>(length);
-        for (shape, input, aside, output) in
-            [(sort.keys, KEYS, keys, Slot::argument(2)), (pairs.keys, sort.values_in(), low, sort.values_out())]
-        {
-            recording.include(gather(shape), &[input, indices, aside]);
-            recording.copy(aside, output, shape.bytes());
-        }
-    }
-    recording
+    steps.dispatch(dispatch, THREADS);
 }

@@ -61,27 +61,34 @@ export async function checkSort(device, random, length, fixed = {}) {
     out: random.pick(["new", "given", "input"]),
     ...fixed,
   };
+  if (plan.type === "Uint32Array" && random.coin()) plan.bits ??= 1 + random.below(32);
+  if (plan.resident && random.coin())
+    plan.count ??= random.pick([0, length + 1, random.below(length + 1), length >> 1]);
   const constant = random.word();
   const words = new Uint32Array(length).map((_, index) => DISTRIBUTIONS[plan.distribution](random, index, constant));
   const keys = new globalThis[plan.type](words.buffer);
   const values = words.map((_, index) => ~index);
-  const order = stableOrder(keys, plan.descending);
+  const counted = keys.subarray(0, plan.count);
+  const order = stableOrder(plan.bits ? counted.map((key) => key % 2 ** plan.bits) : counted, plan.descending);
   const label = JSON.stringify(plan);
 
   const { put, get, free } = placeOn(device, plan.resident);
   const inputs = { keys: put(keys), values: put(values) };
-  const outFor = (input, like) => (plan.out === "input" ? input : put(like.slice().fill(7)));
+  const outFor = (input, like) => (plan.out === "input" ? input : put(new like.constructor(words.map(() => 7).buffer)));
+  const count = plan.count === undefined ? undefined : put(Uint32Array.of(plan.count));
   const options = (out) => ({
     algorithm: plan.algorithm,
     descending: plan.descending,
+    bits: plan.bits,
+    count,
     out: plan.out === "new" ? undefined : out(),
   });
-  const assertOrdered = async (data, source) =>
-    assertEqual(
-      bits(await get(data)),
-      order.map((i) => source[i]),
-      label,
-    );
+  // Past the count an output holds what it held before.
+  async function assertOrdered(data, source, input = source) {
+    const expected = plan.out === "input" ? input.slice() : input.map(() => (plan.out === "new" ? 0 : 7));
+    expected.set(order.map((i) => source[i]));
+    assertEqual(bits(await get(data)), expected, label);
+  }
 
   if (plan.call === "sort") {
     await assertOrdered(
@@ -93,7 +100,9 @@ export async function checkSort(device, random, length, fixed = {}) {
     );
   } else if (plan.call === "argsort") {
     const out = () => outFor(plan.type === "Uint32Array" ? inputs.keys : inputs.values, values);
-    assertEqual(await get(await device.argsort(inputs.keys, options(out))), order, label);
+    const indices = words.map((_, index) => index);
+    const input = plan.type === "Uint32Array" ? words : values;
+    await assertOrdered(await device.argsort(inputs.keys, options(out)), indices, input);
   } else {
     const out = () => ({ keys: outFor(inputs.keys, keys), values: outFor(inputs.values, values) });
     const sorted = await device.sortPairs(inputs.keys, inputs.values, options(out));

@@ -2,7 +2,7 @@
 import { assert, assertEqual, callsOf, seeded, withDevice } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 
-export const SORTS = ["masks-14", "masks-21", "arrival-14", "arrival-16"];
+export const SORTS = ["masks-14", "masks-14-x8", "masks-21", "arrival-14", "arrival-16", "nibbles-9", "nibbles-13-x8"];
 export const TILES = [
   "128x128x16-8x16",
   "128x128x8-8x8",
@@ -30,7 +30,7 @@ export function withPolicies(policies, body) {
 const sortCase = (sort) => () =>
   withPolicies({ sort }, async (device) => {
     const [random, tile] = [seeded(1), 256 * sort.split("-")[1]];
-    for (let i = 0; i < 10; i++) await checkSort(device, random, random.near([tile, 3 * tile]), { algorithm: "radix" });
+    for (let i = 0; i < 6; i++) await checkSort(device, random, random.near([tile, 3 * tile]), { algorithm: "radix" });
   });
 
 const tileCase = (matmul) => () =>

@@ -31,6 +31,20 @@ export const cases = {
     await invalid(/^data.length is 1; expected 2/, () => device.upload(zeros(2)).write(zeros(1)), { throws: true });
     await invalid(/^calls is 3/, () => device.batch(3), { throws: true });
   },
+  async "a sort's bits and count"(device) {
+    const words = new Uint32Array(2);
+    for (const bits of [0, 33, 1.5, -1, 2 ** 32 + 8, "8", null]) {
+      await invalid(new RegExp(`^bits is "?${bits}"?; expected .* 1 to 32`), () => device.sort(words, { bits }));
+    }
+    await invalid(/^bits is 8, for keys of type Int32Array/, () => device.argsort(new Int32Array(2), { bits: 8 }));
+    const [keys, count] = [words, words].map(device.upload);
+    await invalid(/^count is 2; expected a DeviceArray/, () => device.sort(keys, { count: 2 }));
+    await invalid(/^count is of type Uint32Array; expected a DeviceArray/, () => device.sort(words, { count: words }));
+    await invalid(/^count is a DeviceArray; expected an array on the host/, () => device.sort(words, { count }));
+    await invalid(/^count is of type Float32Array/, () => device.sort(keys, { count: device.upload(zeros(1)) }));
+    await invalid(/^count.length is 0/, () => device.sort(keys, { count: device.upload(new Uint32Array()) }));
+    await invalid(/^out is the same array as count/, () => device.sort(keys, { count, out: count }));
+  },
   async shapes(device) {
     for (const rows of [-1, 1.5, Number.NaN, Infinity, "2"]) {
       await invalid(new RegExp(`^a.rows is "?${rows}`), () => device.matmul({ ...square(), rows }, square()));

@@ -23,7 +23,14 @@ export async function checkWide(device, random, length) {
   await device.sortPairs(resident, values, { ...options, out: { keys: resident, values } });
   assertEqual(await resident.read(), sorted, `the keys of ${label}`);
   assertEqual(await device.gather(keys, await values.read()), sorted, `the values of ${label}`);
-  for (const array of [resident, values]) array.destroy();
+
+  const some = random.below(length + 1);
+  const count = device.upload(Uint32Array.of(some));
+  resident.write(keys);
+  await device.sort(resident, { ...options, count, out: resident });
+  const start = order.filter((i) => i < some).map((i) => keys[i]);
+  assertEqual(await resident.read(), [...start, ...keys.subarray(some)], `the first ${some} of ${label}`);
+  for (const array of [resident, values, count]) array.destroy();
 }
 
 export const cases = {

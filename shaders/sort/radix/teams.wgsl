@@ -6,14 +6,13 @@
 const TEAM = 32u;
 const TEAMS = THREADS / TEAM;
 
-// `tile_words` first holds a counter for each team and digit, two teams to a word, then a mask for each team and
-// digit. Once the places are known, the same memory holds the reordered tile.
+// How far apart a thread's keys lie.
+const STEP = TEAM;
+
+// A counter for each team and digit, two teams to a word, and then a mask for each team and digit. A key's rank is a
+// whole counter word, of which its own half counts.
 const_assert COUNTER_ROWS == TEAMS / 2u;
 const TABLE_WORDS = (COUNTER_ROWS + TEAMS) * DIGITS;
-var<workgroup> tile_words: array<atomic<u32>, max(TILE + TILE / 32u, TABLE_WORDS)>;
-
-// Until `ranks_to_places`, a whole counter word whose own half is the rank within the team.
-var<private> places: array<u32, KEYS_A_THREAD>;
 
 fn index_in_tile(thread: u32, round: u32) -> u32 {
   return (thread / TEAM * KEYS_A_THREAD + round) * TEAM + thread % TEAM;
@@ -60,6 +59,14 @@ fn rank_by_arrival(thread: u32) {
   }
 }
 
+fn rank(thread: u32, length: u32, by_arrival: bool) {
+  if by_arrival {
+    rank_by_arrival(thread);
+  } else {
+    rank_by_masks(thread, length);
+  }
+}
+
 // Turns ranks within a team into places in the tile. Thread d gets the place where digit d starts.
 fn ranks_to_places(thread: u32) -> u32 {
   workgroupBarrier();
@@ -71,7 +78,7 @@ fn ranks_to_places(thread: u32) -> u32 {
       both_halves += counters[row];
     }
   }
-  let digit_start = sum_smaller_digits(thread, (both_halves & 0xffffu) + (both_halves >> 16u));
+  let digit_start = sum_earlier_threads(thread, (both_halves & 0xffffu) + (both_halves >> 16u));
   if thread < DIGITS {
     var start = digit_start;
     for (var row = 0u; row < COUNTER_ROWS; row++) { // unroll
@@ -85,43 +92,4 @@ fn ranks_to_places(thread: u32) -> u32 {
     places[round] = own_half(thread, places[round] + atomicLoad(&tile_words[counter_at(thread, keys[round])]));
   }
   return digit_start;
-}
-
-// Past the end of the keys a slot keeps its index, which no real key can have as its place.
-fn park_padding(thread: u32, length: u32) {
-  if length < TILE {
-    for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-      let index = index_in_tile(thread, round);
-      places[round] = select(index, places[round], index < length);
-    }
-  }
-}
-
-fn clear_tables(thread: u32) {
-  for (var word = thread; word < TABLE_WORDS; word += THREADS) {
-    atomicStore(&tile_words[word], 0u);
-  }
-  workgroupBarrier();
-}
-
-// Keys that are already sorted get places a power of two apart. This spreads those over the memory banks.
-fn word_of(place: u32) -> u32 {
-  return place + place / 32u;
-}
-
-fn put(place: u32, word: u32) {
-  atomicStore(&tile_words[word_of(place)], word);
-}
-
-// Reads place `round * THREADS + offset`, in a form that leaves the compiler one address to compute for all rounds.
-fn take(round: u32, offset: u32) -> u32 {
-  return atomicLoad(&tile_words[word_of(round * THREADS) + word_of(offset)]);
-}
-
-// The word before the thread's own. The first place counts as its own neighbour.
-fn take_previous(round: u32, thread: u32) -> u32 {
-  if round == 0u {
-    return take(0u, max(thread, 1u) - 1u);
-  }
-  return take(round - 1u, thread + THREADS - 1u);
 }

@@ -1,0 +1,5 @@
+// Every key is sorted.
+
+fn key_count() -> u32 {
+  return params.length;
+}
