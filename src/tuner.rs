@@ -35,7 +35,7 @@ impl Device {
     /// # Errors
     /// [`Error::Unsupported`] on the CPU backend, or a failure of the device.
     pub async fn tune(&self) -> Result<Tuning> {
-        self.check_open()?;
+        self.check_not_recording("tune")?;
         let engine = self.engine().ok_or_else(|| Error::unsupported("the CPU backend has nothing to tune"))?;
         let fits = |tuning: &Tuning| tuning.fitted_to(&engine.capabilities) == *tuning;
         let numbers: Vec<f32> = memory::collect((0..MAX_KEYS as u32).map(|index| scrambled(index) as f32 / 2e9 - 1.0))?;

@@ -45,7 +45,9 @@ fn recorded_work_runs_in_its_place_when_the_caller_submits() -> Result<()> {
     encoder.copy_buffer_to_buffer(&source.buffer()?, 0, &keys.buffer()?, 0, None);
     device.record(&mut encoder, || {
         device.sort_into(&keys, &keys, SortOptions::default())?;
-        let weights = device.upload(&[1.0, 10.0, 100.0])?;
+        let weights = device.upload(&[0.0; 3])?;
+        weights.write(&[1.0, 10.0, 100.0])?;
+        assert_eq!(block_on(weights.read()).unwrap_err().code(), "invalid-argument");
         let (row, column) = (Matrix::new(1, 3, &keys), Matrix::new(3, 1, &weights));
         device.matmul_into(row, column, Matrix::new(1, 1, &dot), MatmulOptions::default())
     })?;

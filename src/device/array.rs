@@ -1,8 +1,9 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Bound, Range, RangeBounds};
 
 use super::RawArray;
-use crate::base::{HostSource, Number, Result};
+use crate::base::{Error, HostSource, Number, Result};
 use crate::engine::Blame;
 
 /// An array that lives on a [`Device`](crate::Device). Clones share it, and the last one to be dropped frees it.
@@ -27,6 +28,19 @@ impl<T: Number> DeviceArray<T> {
         self.len() == 0
     }
 
+    /// A view of these elements, which every call takes in place of an array. It keeps the memory alive.
+    ///
+    /// # Errors
+    /// If `range` is not within the array, or the array or its device has ended.
+    pub fn subarray(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        self.raw.subarray(within(&range, self.len())?).map(Self::new)
+    }
+
+    /// Where a view starts in the whole array.
+    pub fn byte_offset(&self) -> u64 {
+        self.raw.byte_offset()
+    }
+
     /// Replaces the contents, after all earlier calls and before all later ones.
     ///
     /// # Errors
@@ -44,10 +58,28 @@ impl<T: Number> DeviceArray<T> {
         async { reading?.into_vec().await }
     }
 
-    /// Frees the memory now, for every clone. Calls already made are not affected.
+    /// Frees the memory now, for every clone and view. Calls already made are not affected. Destroying a view ends only
+    /// that view.
     pub fn destroy(&self) {
         self.raw.destroy();
     }
+}
+
+pub(super) fn within(range: &impl RangeBounds<usize>, length: usize) -> Result<Range<usize>> {
+    let start = match range.start_bound() {
+        Bound::Included(start) => *start,
+        Bound::Excluded(start) => start.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(end) => end.saturating_add(1),
+        Bound::Excluded(end) => *end,
+        Bound::Unbounded => length,
+    };
+    if start > end || end > length {
+        return Err(Error::invalid("range", format_args!("{start}..{end}"), format_args!("one within 0..{length}")));
+    }
+    Ok(start..end)
 }
 
 impl<T> fmt::Debug for DeviceArray<T> {

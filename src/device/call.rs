@@ -1,14 +1,13 @@
 //! An operation on a device's own arrays.
 
-use std::sync::Arc;
+use wgpu::BufferUsages;
 
 use super::raw_array::Storage;
-use super::{Device, RawArray};
-use crate::base::{Bytes, Error, Result, Shape};
+use super::{Device, RawArray, cpu_call};
+use crate::base::{Error, Result, Shape};
 use crate::engine::Play;
 use crate::recording::{
-    CpuArray, CpuArrays, Operand, Operation, Overlap, Recordable, Recording, Role, Setting, Slot, Trial, Usage,
-    check_operands,
+    Operand, Operation, Overlap, Recordable, Recording, Role, Setting, Slot, Trial, Usage, check_operands,
 };
 use crate::tuning::Tuning;
 
@@ -32,8 +31,7 @@ impl Device {
     /// Checks the call, and queues it. There is an array for each operand.
     pub(crate) fn call(&self, operation: &dyn Operation, arrays: &[&RawArray]) -> Result<()> {
         let operands = operation.operands();
-        let overlap =
-            |one: usize, other: usize| if arrays[one].is(arrays[other]) { Overlap::Same } else { Overlap::Apart };
+        let overlap = |one: usize, other: usize| arrays[one].overlap(arrays[other]);
         self.check_call(&operands, &|index| Some(arrays[index].shape()), &overlap)?;
         self.perform(operation, &operands, arrays)
     }
@@ -50,58 +48,31 @@ impl Device {
 
     /// Queues a call that has been checked.
     pub(crate) fn perform(&self, operation: &dyn Operation, operands: &[Operand], arrays: &[&RawArray]) -> Result<()> {
-        let is_output = |index: &usize| operands[*index].is_output();
-        // For each input, the output that it is too.
-        let output_of =
-            |input: usize| (0..arrays.len()).filter(is_output).find(|output| arrays[*output].is(arrays[input]));
         let mut storage = Vec::with_capacity(arrays.len());
         for (operand, array) in operands.iter().zip(arrays) {
-            storage.push(array.storage(self, operand.name)?);
+            storage.push(self.storage_of(operand, array)?);
         }
         if is_empty(operands) {
             return Ok(());
         }
-        if let Some(engine) = self.engine() {
-            let in_place =
-                (0..arrays.len()).any(|index| operands[index].role == Role::Input && output_of(index).is_some());
-            let mut arguments = Vec::with_capacity(arrays.len());
-            for ((operand, array), storage) in operands.iter().zip(arrays).zip(storage) {
-                if let Storage::Gpu(buffer) = storage {
-                    arguments.push((buffer, operand.usage(array.len())));
-                }
+        let Some(engine) = self.engine() else { return cpu_call::perform(operation, operands, arrays, storage) };
+        let in_place = (0..arrays.len())
+            .any(|index| operands[index].role == Role::Input && output_of(operands, arrays, index).is_some());
+        let mut arguments = Vec::with_capacity(arrays.len());
+        for ((operand, array), storage) in operands.iter().zip(arrays).zip(storage) {
+            if let Storage::Gpu(whole) = storage {
+                // A matrix may use far less than its array.
+                let used = operand.shape().bytes().min(array.shape().bytes());
+                arguments.push((array.within(whole).part(0, used), operand.usage(array.len())));
             }
-            return engine.work().play(self.play(operation, in_place), &arguments);
         }
+        engine.work().play(self.play(operation, in_place), &arguments)
+    }
 
-        // A snapshot of an output would make it copy itself before it is written.
-        let snapshot = |(index, storage)| match (output_of(index), storage) {
-            (None, Storage::Cpu(bytes)) => Ok(bytes),
-            (output, _) => Err(output.unwrap_or(index)),
-        };
-        let inputs: Vec<_> = storage.into_iter().enumerate().map(snapshot).collect();
-        let mut places: Vec<_> = inputs
-            .iter()
-            .map(|input| input.as_ref().map_or_else(|to| CpuArray::Shared(*to), |it| CpuArray::Input(it)))
-            .collect();
-        let mut outputs: Vec<_> = (0..arrays.len()).filter(is_output).map(|index| (index, None)).collect();
-        let mut held = 0;
-        while let Some((index, guard)) = outputs
-            .iter_mut()
-            .filter(|(index, _)| arrays[*index].rank() > held)
-            .min_by_key(|(index, _)| arrays[*index].rank())
-        {
-            (*guard, held) = (Some(arrays[*index].lock()), arrays[*index].rank());
-        }
-        for (index, guard) in &mut outputs {
-            let Some(Some(Storage::Cpu(bytes))) = guard.as_deref_mut() else {
-                return Err(Error::destroyed(operands[*index].name));
-            };
-            if Arc::get_mut(bytes).is_none() {
-                *bytes = Arc::new(Bytes::copy_of::<u32>(bytes.items())?);
-            }
-            places[*index] = Arc::get_mut(bytes).map_or(CpuArray::Shared(*index), CpuArray::Output);
-        }
-        operation.on_cpu(&mut CpuArrays(places))
+    /// Checks that the array can be this operand.
+    pub(crate) fn storage_of(&self, operand: &Operand, array: &RawArray) -> Result<Storage> {
+        let usage = if operand.role == Role::Unread { BufferUsages::empty() } else { BufferUsages::STORAGE };
+        array.storage_for(self, operand.name, usage)
     }
 
     pub(super) fn play<'a>(&'a self, work: &'a dyn Recordable, in_place: bool) -> Play<'a> {
@@ -122,6 +93,11 @@ impl Device {
         let arrays = [(from, Usage { reads: true, writes: false }), (to, Usage { reads: false, writes: true })];
         self.queue(&Copying(from.shape().bytes()), &arrays, 0)
     }
+}
+
+/// The output that is the same array as the operand at `index`.
+pub(super) fn output_of(operands: &[Operand], arrays: &[&RawArray], index: usize) -> Option<usize> {
+    (0..arrays.len()).find(|output| operands[*output].is_output() && arrays[*output].is(arrays[index]))
 }
 
 pub(super) fn is_empty(operands: &[Operand]) -> bool {

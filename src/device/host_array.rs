@@ -1,7 +1,9 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{DerefMut, Range, RangeBounds};
 use std::sync::{Arc, Mutex};
 
+use super::array::within;
 use super::raw_array::Reading;
 use crate::base::{Batch, Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
 use crate::recording::Overlap;
@@ -17,6 +19,8 @@ pub struct HostArray<T> {
 #[derive(Clone)]
 pub(crate) struct RawHost {
     pub shape: Shape,
+    /// In bytes.
+    offset: u64,
     memory: HostMemory,
 }
 
@@ -34,9 +38,9 @@ enum Cells {
 }
 
 impl Cells {
-    fn items<T: Number>(&mut self) -> &mut [T] {
+    fn words(&mut self) -> &mut [u32] {
         match self {
-            Self::Narrow(cells) => bytemuck::cast_slice_mut(cells),
+            Self::Narrow(cells) => cells,
             Self::Wide(cells) => bytemuck::cast_slice_mut(cells),
         }
     }
@@ -73,15 +77,25 @@ impl<T: Number> HostArray<T> {
         self.len() == 0
     }
 
+    /// A view of these elements. A graph that has the whole array on the device needs no transfer of it.
+    ///
+    /// # Errors
+    /// If `range` is not within the array.
+    pub fn subarray(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let range = within(&range, self.len())?;
+        let (shape, offset) = (Shape::of::<T>(range.len()), self.raw.offset + Shape::of::<T>(range.start).bytes());
+        Ok(Self { raw: RawHost { shape, offset, ..self.raw.clone() }, element: PhantomData })
+    }
+
     /// A copy of the elements.
     pub fn to_vec(&self) -> Vec<T> {
         self.with(|numbers| numbers.to_vec())
     }
 
-    /// Reads or changes the elements in place. The array is locked meanwhile, so `access` must not use it again.
+    /// Reads or changes the elements in place. The array is locked meanwhile, so `access` must not use it or a view of it.
     pub fn with<R>(&self, access: impl FnOnce(&mut [T]) -> R) -> R {
         match &self.raw.memory {
-            HostMemory::Rust(cells) => access(lock(cells).items()),
+            HostMemory::Rust(cells) => access(bytemuck::cast_slice_mut(self.raw.part_of(&mut lock(cells)))),
             #[cfg(library_js)]
             HostMemory::Js(_) => unreachable!("only the bindings hold JavaScript's arrays"),
         }
@@ -114,33 +128,40 @@ impl RawHost {
     }
 
     fn holding(shape: Shape, cells: Cells) -> Self {
-        Self { shape, memory: HostMemory::Rust(Arc::new(Mutex::new(cells))) }
+        Self { shape, offset: 0, memory: HostMemory::Rust(Arc::new(Mutex::new(cells))) }
+    }
+
+    fn part_of<'a>(&self, cells: &'a mut Cells) -> &'a mut [u32] {
+        &mut cells.words()[(self.offset / 4) as usize..][..self.shape.words()]
     }
 
     /// `words` views a typed array of this type.
     #[cfg(library_js)]
-    pub(crate) fn from_js(element: ElementType, words: js_sys::Uint32Array) -> Self {
-        Self { shape: Shape::of_words(element, words.length() as usize), memory: HostMemory::Js(words) }
+    pub(crate) fn from_js(element: ElementType, words: js_sys::Uint32Array, offset: u64) -> Self {
+        Self { shape: Shape::of_words(element, words.length() as usize), offset, memory: HostMemory::Js(words) }
+    }
+
+    /// Its place in its memory.
+    pub(crate) fn bytes(&self) -> Range<u64> {
+        self.offset..self.offset + self.shape.bytes()
+    }
+
+    pub(crate) fn shares_memory(&self, other: &Self) -> bool {
+        match (&self.memory, &other.memory) {
+            (HostMemory::Rust(own), HostMemory::Rust(others)) => Arc::ptr_eq(own, others),
+            #[cfg(library_js)]
+            (HostMemory::Js(own), HostMemory::Js(others)) => own.buffer() == others.buffer(),
+            #[cfg(library_js)]
+            _ => false,
+        }
     }
 
     pub(crate) fn overlap(&self, other: &Self) -> Overlap {
-        match (&self.memory, &other.memory) {
-            (HostMemory::Rust(own), HostMemory::Rust(others)) if Arc::ptr_eq(own, others) => Overlap::Same,
-            #[cfg(library_js)]
-            (HostMemory::Js(own), HostMemory::Js(others)) if own.buffer() == others.buffer() => {
-                let range = |words: &js_sys::Uint32Array, shape: Shape| {
-                    // As a float, since an offset may not fit 32 bits.
-                    let start = js_sys::Reflect::get(words, &"byteOffset".into()).ok().and_then(|start| start.as_f64());
-                    (start.unwrap_or(0.0), start.unwrap_or(0.0) + shape.bytes() as f64)
-                };
-                match (range(own, self.shape), range(others, other.shape)) {
-                    (own, others) if own == others => Overlap::Same,
-                    (own, others) if own.0.max(others.0) < own.1.min(others.1) => Overlap::Partial,
-                    _ => Overlap::Apart,
-                }
-            }
-            _ => Overlap::Apart,
-        }
+        if self.shares_memory(other) { Overlap::of(self.bytes(), other.bytes()) } else { Overlap::Apart }
+    }
+
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.offset <= other.offset && other.bytes().end <= self.bytes().end && self.shares_memory(other)
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -153,7 +174,7 @@ impl RawHost {
         let source = match &self.memory {
             HostMemory::Rust(words) => {
                 guard = lock(words);
-                HostSource::Slice(guard.items())
+                HostSource::Slice(self.part_of(&mut guard))
             }
             #[cfg(library_js)]
             HostMemory::Js(words) => HostSource::Js(words.clone()),
@@ -174,7 +195,7 @@ impl RawHost {
         }
         let (words, mut guard) = (reading.into_vec::<u32>().await?, None);
         let mut sink = match &self.memory {
-            HostMemory::Rust(target) => HostSink::Slice(guard.insert(lock(target)).items()),
+            HostMemory::Rust(target) => HostSink::Slice(self.part_of(guard.insert(lock(target)).deref_mut())),
             #[cfg(library_js)]
             HostMemory::Js(words) => HostSink::Js { words: words.clone(), length: self.shape.words() },
         };

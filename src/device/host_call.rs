@@ -43,6 +43,7 @@ impl Device {
         operation: Arc<dyn Operation>,
         inputs: &[HostSource<'_>],
     ) -> Result<Results> {
+        self.check_not_recording("a call on arrays of the host")?;
         let rows = operation.operands().into_iter().skip(inputs.len()).map(|output| output.matrix());
         let operation = operation.packed().unwrap_or(operation);
         let operands = operation.operands();

@@ -2,6 +2,7 @@
 
 mod array;
 mod call;
+mod cpu_call;
 mod host_array;
 mod host_call;
 mod info;
@@ -22,7 +23,7 @@ pub use options::DeviceOptions;
 pub(crate) use raw_array::{Lifetime, RawArray};
 #[cfg(library_js)]
 pub(crate) use raw_array::{Storage, Texture};
-pub(crate) use run::RunTimes;
+pub(crate) use run::Wanted;
 
 use crate::base::{Element, Error, HostSink, HostSource, Number, Result, Shape, lock};
 use crate::engine::{Distrust, Ending, Engine};
@@ -48,7 +49,7 @@ struct Shared {
     /// Once this is set, the portable tuning takes over and the info says why.
     distrust: Distrust,
     distrustful_info: OnceLock<DeviceInfo>,
-    cpu_arrays: Mutex<raw_array::Register>,
+    arrays: Mutex<raw_array::Register>,
 }
 
 #[cfg(not(browser))]
@@ -133,7 +134,7 @@ impl Device {
     /// # Errors
     /// With a failure of that work that no other call has reported.
     pub fn finish(&self) -> impl Future<Output = Result<()>> + use<> {
-        let download = self.check_open().map(|()| self.engine().map(|engine| engine.work().finish()));
+        let download = self.check_not_recording("finish").map(|()| self.engine().map(|engine| engine.work().finish()));
         let ending = Arc::clone(&self.shared.ending);
         async move {
             match download? {
@@ -149,7 +150,7 @@ impl Device {
         if let Some(engine) = self.engine() {
             engine.destroy();
         }
-        let arrays = std::mem::take(&mut *lock(&self.shared.cpu_arrays));
+        let arrays = std::mem::take(&mut *lock(&self.shared.arrays));
         arrays.free_all();
     }
 

@@ -76,8 +76,8 @@ impl Device {
 
     fn new(info: DeviceInfo, engine: Option<Arc<Engine>>, tuning: Tuning) -> Self {
         let ending = engine.as_ref().map(|engine| Arc::clone(&engine.ending)).unwrap_or_default();
-        let (distrust, distrustful_info, cpu_arrays) = Default::default();
-        let shared = Shared { info, engine, ending, tuning, distrust, distrustful_info, cpu_arrays };
+        let (distrust, distrustful_info, arrays) = Default::default();
+        let shared = Shared { info, engine, ending, tuning, distrust, distrustful_info, arrays };
         Self { shared: Arc::new(shared), candidate: None }
     }
 }

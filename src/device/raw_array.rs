@@ -1,17 +1,32 @@
 //! An array on either backend: bytes, with an element type that is known only at run time.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
+
+use wgpu::BufferUsages;
 
 use super::Device;
 use crate::base::{Batch, Bytes, ElementType, Error, HostSink, HostSource, Number, Result, Shape, lock, memory};
 use crate::engine::{Blame, Download, GpuArray};
+use crate::recording::Overlap;
 
+/// A whole array, or a view of one.
 #[derive(Clone)]
-pub(crate) struct RawArray(Arc<Inner>);
+pub(crate) struct RawArray {
+    whole: Arc<Inner>,
+    shape: Shape,
+    /// In bytes.
+    offset: u64,
+    /// For a view, whether it has been destroyed.
+    view: Option<Arc<AtomicBool>>,
+}
 
 struct Inner {
     device: Device,
-    shape: Shape,
+    bytes: u64,
+    /// Several arrays may be over one of the caller's buffers.
+    buffer_id: Option<u64>,
     /// Empty once destroyed.
     storage: Mutex<Option<Storage>>,
 }
@@ -41,7 +56,7 @@ pub(crate) enum Lifetime {
     OneCall,
 }
 
-/// The arrays of a CPU device, which no driver frees for it.
+/// The arrays that no driver frees at the device's end: those on the CPU, and in a browser those on the caller's GPUDevice.
 #[derive(Default)]
 pub(super) struct Register(Vec<Weak<Inner>>);
 
@@ -51,7 +66,7 @@ impl Register {
             self.0.retain(|array| array.strong_count() > 0);
             self.0.reserve(self.0.len());
         }
-        self.0.push(Arc::downgrade(&array.0));
+        self.0.push(Arc::downgrade(&array.whole));
     }
 
     pub(super) fn free_all(self) {
@@ -80,74 +95,135 @@ impl RawArray {
         let shape = Shape::of_words(element, source.len());
         device.batch(|| {
             let array = Self::new(device, name, shape, lifetime)?;
-            array.write(source).map(|()| array)
+            array.fill(source).map(|()| array)
         })
     }
 
     pub(crate) fn of(device: &Device, shape: Shape, storage: Storage) -> Self {
-        let array = Self(Arc::new(Inner { device: device.clone(), shape, storage: Mutex::new(Some(storage)) }));
-        if device.engine().is_none() {
-            lock(&device.shared.cpu_arrays).add(&array);
+        let buffer_id = if let Storage::Gpu(array) = &storage { Some(array.id()) } else { None };
+        let whole =
+            Inner { device: device.clone(), bytes: shape.bytes(), buffer_id, storage: Mutex::new(Some(storage)) };
+        let array = Self { whole: Arc::new(whole), shape, offset: 0, view: None };
+        if device.engine().is_none_or(|engine| cfg!(browser) && engine.is_borrowed) {
+            lock(&device.shared.arrays).add(&array);
         }
         array
     }
 
+    /// `shape` from `offset` bytes on, which is within this array.
+    pub(crate) fn view(&self, offset: u64, shape: Shape) -> Self {
+        Self { whole: Arc::clone(&self.whole), shape, offset: self.offset + offset, view: Some(Arc::default()) }
+    }
+
+    /// `range` is within this array.
+    pub(crate) fn subarray(&self, range: Range<usize>) -> Result<Self> {
+        self.storage(self.device(), "the array")?;
+        let first = |length| Shape { length, ..self.shape };
+        Ok(self.view(first(range.start).bytes(), first(range.len())))
+    }
+
     pub(crate) fn device(&self) -> &Device {
-        &self.0.device
+        &self.whole.device
     }
 
     pub(crate) fn shape(&self) -> Shape {
-        self.0.shape
+        self.shape
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.shape.length
+        self.shape.length
+    }
+
+    pub(crate) fn byte_offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Its place in the whole array.
+    pub(crate) fn words(&self) -> Range<usize> {
+        let start = (self.offset / 4) as usize;
+        start..start + self.shape.words()
+    }
+
+    pub(super) fn is_part(&self) -> bool {
+        self.shape.bytes() < self.whole.bytes
+    }
+
+    pub(super) fn shares_memory(&self, other: &Self) -> bool {
+        let (own, others) = (&self.whole, &other.whole);
+        Arc::ptr_eq(own, others)
+            || (own.buffer_id.is_some() && own.buffer_id == others.buffer_id && own.device.is(&others.device))
+    }
+
+    pub(crate) fn overlap(&self, other: &Self) -> Overlap {
+        let bytes = |array: &Self| array.offset..array.offset + array.shape.bytes();
+        if self.shares_memory(other) { Overlap::of(bytes(self), bytes(other)) } else { Overlap::Apart }
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.overlap(other) == Overlap::Same
     }
 
     /// Threads that lock several arrays take them in this order.
     pub(super) fn rank(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+        Arc::as_ptr(&self.whole).addr()
     }
 
-    /// Checks that `device` can use this array, as its argument `name`.
+    /// That of the whole array. Checks that `device` can use this one, as its argument `name`.
     pub(crate) fn storage(&self, device: &Device, name: &str) -> Result<Storage> {
         device.check_open()?;
-        if !self.0.device.is(device) {
+        if !self.device().is(device) {
             return Err(Error::invalid(name, "an array of another device", "an array of this device"));
         }
-        lock(&self.0.storage).clone().ok_or_else(|| Error::destroyed(name))
+        let is_alive = self.view.as_ref().is_none_or(|is_destroyed| !is_destroyed.load(Relaxed));
+        self.lock().clone().filter(|_| is_alive).ok_or_else(|| Error::destroyed(name))
+    }
+
+    /// As `storage`, and checks that a buffer has this usage.
+    pub(crate) fn storage_for(&self, device: &Device, name: &str, usage: BufferUsages) -> Result<Storage> {
+        let storage = self.storage(device, name)?;
+        if let Storage::Gpu(array) = &storage {
+            array.require(name, usage)?;
+        }
+        Ok(storage)
     }
 
     pub(super) fn on_gpu(&self, device: &Device, name: &str) -> Result<GpuArray> {
         let Storage::Gpu(array) = self.storage(device, name)? else { unreachable!("a GPU's arrays are all on it") };
-        Ok(array)
+        Ok(self.within(array))
+    }
+
+    pub(super) fn within(&self, whole: GpuArray) -> GpuArray {
+        whole.part(self.offset, self.shape.bytes())
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Option<Storage>> {
-        lock(&self.0.storage)
+        lock(&self.whole.storage)
     }
 
     pub(crate) fn write(&self, source: &HostSource<'_>) -> Result<()> {
-        let storage = self.storage(&self.0.device, "the array")?;
+        self.store(source, false)
+    }
+
+    /// Writes an array that no encoder of the caller's has used, and so need not take its turn in one.
+    pub(crate) fn fill(&self, source: &HostSource<'_>) -> Result<()> {
+        self.store(source, true)
+    }
+
+    fn store(&self, source: &HostSource<'_>, is_new: bool) -> Result<()> {
+        let storage = self.storage_for(self.device(), "the array", BufferUsages::COPY_DST)?;
         if source.len() != self.shape().words() {
             let length = source.len() / self.shape().element.words();
             return Err(Error::invalid("data.length", length, format_args!("{}, the array's length", self.len())));
         }
-        match (storage, self.0.device.engine()) {
-            (Storage::Gpu(array), Some(engine)) => engine.work().upload(&array, source),
+        match (storage, self.device().engine()) {
+            (Storage::Gpu(array), Some(engine)) if is_new => engine.work().upload(&self.within(array), source),
+            (Storage::Gpu(array), Some(engine)) => engine.work().write(&self.within(array), source),
             #[cfg(library_js)]
             (Storage::Texture(texture), _) => texture.write(source)?,
             (snapshot, _) => {
                 drop(snapshot);
                 if let Some(Storage::Cpu(bytes)) = &mut *self.lock() {
-                    if Arc::get_mut(bytes).is_none() {
-                        *bytes = Arc::new(Bytes::zeros(self.shape().bytes())?);
-                    }
-                    Arc::get_mut(bytes).into_iter().for_each(|bytes| source.copy_to(bytes.items_mut()));
+                    source.copy_to(&mut unshared(bytes)?.items_mut()[self.words()]);
                 }
             }
         }
@@ -155,12 +231,11 @@ impl RawArray {
     }
 
     pub(crate) fn read(&self, blame: Blame) -> Result<Reading> {
-        let device = &self.0.device;
-        let source = match (self.storage(device, "the array")?, device.engine()) {
-            (Storage::Gpu(array), Some(engine)) => {
-                Arrival::Gpu(engine.work().download(&array, self.shape().bytes(), blame))
-            }
-            (Storage::Cpu(bytes), _) => Arrival::Cpu(bytes, device.clone()),
+        let device = self.device();
+        device.check_not_recording("a read")?;
+        let source = match (self.storage_for(device, "the array", BufferUsages::COPY_SRC)?, device.engine()) {
+            (Storage::Gpu(array), Some(engine)) => Arrival::Gpu(engine.work().download(&self.within(array), blame)),
+            (Storage::Cpu(bytes), _) => Arrival::Cpu(bytes, self.words(), device.clone()),
             #[cfg(library_js)]
             (Storage::Texture(texture), _) => Arrival::Read(texture.read()?),
             (Storage::Gpu(_), None) => unreachable!("only an engine makes buffers"),
@@ -169,8 +244,19 @@ impl RawArray {
     }
 
     pub(crate) fn destroy(&self) {
-        self.0.free();
+        match &self.view {
+            Some(is_destroyed) => is_destroyed.store(true, Relaxed),
+            None => self.whole.free(),
+        }
     }
+}
+
+/// Copies the bytes first if a snapshot of them is still held.
+pub(super) fn unshared(bytes: &mut Arc<Bytes>) -> Result<&mut Bytes> {
+    if Arc::get_mut(bytes).is_none() {
+        *bytes = Arc::new(Bytes::copy_of::<u32>(bytes.items())?);
+    }
+    Ok(Arc::get_mut(bytes).expect("nothing else holds a new copy"))
 }
 
 impl Inner {
@@ -196,7 +282,7 @@ pub(crate) struct Reading {
 
 enum Arrival {
     Gpu(Download),
-    Cpu(Arc<Bytes>, Device),
+    Cpu(Arc<Bytes>, Range<usize>, Device),
     #[cfg(library_js)]
     Read(HostSource<'static>),
 }
@@ -206,8 +292,8 @@ impl Reading {
     pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
         match self.source {
             Arrival::Gpu(download) => download.store_in(sink, rows).await,
-            Arrival::Cpu(bytes, device) => {
-                device.check_open().and_then(|()| sink.store_rows(rows, 0, &HostSource::Slice(bytes.items())))
+            Arrival::Cpu(bytes, words, device) => {
+                device.check_open().and_then(|()| sink.store_rows(rows, 0, &HostSource::Slice(&bytes.items()[words])))
             }
             #[cfg(library_js)]
             Arrival::Read(words) => sink.store_rows(rows, 0, &words),

@@ -6,6 +6,9 @@ use super::{Device, RawArray, RawHost};
 use crate::base::{Batch, HostSink, Result};
 use crate::engine::{Blame, Boxed, PendingObservation};
 
+/// An array to bring to its host: whole, or else only the matrices given.
+pub(crate) type Wanted = (RawArray, RawHost, Vec<Batch<()>>);
+
 pub(crate) struct RunTimes {
     /// From the run's end until the driver had accepted its work, and so compiled its shaders.
     pub accepted_ms: f64,
@@ -28,14 +31,8 @@ impl Device {
         Ok(())
     }
 
-    /// Submits the rest of the run, and brings each of `wanted` to its host: whole, or else only the matrices given.
-    /// Fails if anything spoilt those or `written`.
-    pub(crate) fn end_run(
-        &self,
-        is_timed: bool,
-        written: &[RawArray],
-        wanted: Vec<(RawArray, RawHost, Vec<Batch<()>>)>,
-    ) -> Boxed<Result<RunTimes>> {
+    /// Submits the rest of the run, and brings `wanted` to the host. Fails if anything spoilt those or `written`.
+    pub(crate) fn end_run(&self, is_timed: bool, written: &[RawArray], wanted: Vec<Wanted>) -> Boxed<Result<RunTimes>> {
         let (device, ended) = (self.clone(), Instant::now());
         let (mut verdicts, mut observation, mut fence) = (Vec::new(), PendingObservation::default(), None);
         let engine = self.engine().filter(|_| self.check_open().is_ok());
@@ -49,8 +46,8 @@ impl Device {
             if is_timed {
                 observation = work.end_observing();
             }
-            // Something to wait for, where nothing else is read back.
-            fence = readings.is_empty().then(|| work.fence());
+            // Something to wait for, where nothing else is read back. What the caller has yet to submit is not waited for.
+            fence = (readings.is_empty() && !work.is_lending()).then(|| work.fence());
             work.end_gathering();
             work.end_batch();
         }

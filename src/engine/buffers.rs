@@ -4,6 +4,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::Work;
 use super::faults::{Doing, Health};
+use crate::base::{Error, Result};
 
 /// Idle buffers beyond these caps are freed, oldest first, apart from those that the last few calls used.
 const MAX_IDLE_BYTES: u64 = 1 << 28;
@@ -17,6 +18,8 @@ const EXACT_FROM_BYTES: u64 = 1 << 16;
 pub(super) struct Allocation {
     pub id: u64,
     pub buffer: wgpu::Buffer,
+    /// Where the array starts.
+    pub offset: u64,
 }
 
 impl Allocation {
@@ -28,7 +31,11 @@ impl Allocation {
 #[derive(Clone)]
 pub(crate) struct GpuArray {
     pub(super) allocation: Allocation,
+    pub(super) bytes: u64,
+    /// That of the whole array.
     pub(super) health: Health,
+    /// Overwriting it then leaves the rest as spoilt as it was.
+    pub(super) is_part: bool,
     /// The pool's generation, if the buffer is borrowed from it.
     loan: Option<u64>,
     /// The buffer is the caller's own, and outlives this.
@@ -36,6 +43,38 @@ pub(crate) struct GpuArray {
 }
 
 impl GpuArray {
+    pub(super) fn over(allocation: Allocation, bytes: u64) -> Self {
+        Self { allocation, bytes, health: Health::default(), is_part: false, loan: None, is_adopted: false }
+    }
+
+    pub(super) fn adopted(&self, bytes: u64) -> Self {
+        Self { bytes, is_adopted: true, ..self.clone() }
+    }
+
+    pub(crate) fn part(mut self, offset: u64, bytes: u64) -> Self {
+        self.allocation.offset += offset;
+        Self { is_part: self.is_part || bytes < self.bytes, bytes, ..self }
+    }
+
+    /// Its buffer's.
+    pub(crate) fn id(&self) -> u64 {
+        self.allocation.id
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        (self.id(), self.allocation.offset, self.bytes) == (other.id(), other.allocation.offset, other.bytes)
+    }
+
+    /// Only a buffer of the caller's can lack the one `usage`.
+    pub(crate) fn require(&self, name: &str, usage: Usage) -> Result<()> {
+        let names = [(Usage::UNIFORM, "UNIFORM"), (Usage::COPY_SRC, "COPY_SRC"), (Usage::COPY_DST, "COPY_DST")];
+        if self.buffer().usage().contains(usage) {
+            return Ok(());
+        }
+        let usage = names.iter().find(|(known, _)| *known == usage).map_or("STORAGE", |(_, name)| name);
+        Err(Error::invalid(name, format_args!("in a buffer without the usage {usage}"), "one that has it"))
+    }
+
     pub(crate) fn buffer(&self) -> &wgpu::Buffer {
         &self.allocation.buffer
     }
@@ -46,6 +85,10 @@ pub(super) struct Owned(pub wgpu::Buffer);
 
 impl Drop for Owned {
     fn drop(&mut self) {
+        #[cfg(browser)]
+        if super::lend::is_spared(&self.0) {
+            return;
+        }
         self.0.destroy();
     }
 }
@@ -58,6 +101,22 @@ pub(super) struct Pool {
     allocations: u64,
     /// Counts failures: a buffer borrowed before one may be the one that failed.
     generation: u64,
+    /// The buffers on loan that are not to come back.
+    written_off: Vec<u64>,
+}
+
+impl Pool {
+    /// The caller's encoder may read this at any later time, so nothing else may be put in it.
+    pub(super) fn write_off(&mut self, array: &GpuArray) {
+        if array.loan.is_some() && !self.written_off.contains(&array.id()) {
+            self.written_off.push(array.id());
+        }
+    }
+
+    #[cfg(browser)]
+    pub(super) fn destroy_idle(&self) {
+        self.idle.iter().for_each(|(allocation, _)| allocation.buffer.destroy());
+    }
 }
 
 impl Work<'_> {
@@ -69,29 +128,27 @@ impl Work<'_> {
     pub(super) fn allocate(&mut self, bytes: u64, usage: Usage, array: Option<Health>) -> Allocation {
         // Whole vectors, so that a shader may read any array four words at a time.
         let bytes = bytes.max(1).next_multiple_of(16);
-        let usage = usage | Usage::STORAGE | Usage::INDIRECT | Usage::COPY_SRC | Usage::COPY_DST;
+        let usage = usage | Usage::STORAGE | Usage::UNIFORM | Usage::INDIRECT | Usage::COPY_SRC | Usage::COPY_DST;
         let buffer = self.create_buffer(bytes, usage, array);
+        self.identify(buffer)
+    }
+
+    pub(super) fn identify(&mut self, buffer: wgpu::Buffer) -> Allocation {
         self.state.pool.allocations += 1;
-        Allocation { id: self.state.pool.allocations, buffer }
+        Allocation { id: self.state.pool.allocations, buffer, offset: 0 }
     }
 
     /// An array of zeros with a buffer of its own.
     pub(crate) fn new_array(&mut self, bytes: u64) -> GpuArray {
         let health = Health::default();
-        let allocation = self.allocate(bytes, Usage::VERTEX | Usage::INDEX | Usage::UNIFORM, Some(health.clone()));
+        let allocation = self.allocate(bytes, Usage::VERTEX | Usage::INDEX, Some(health.clone()));
         self.send_unless_batching();
-        GpuArray { allocation, health, loan: None, is_adopted: false }
-    }
-
-    pub(crate) fn adopt(&mut self, buffer: wgpu::Buffer) -> GpuArray {
-        self.state.pool.allocations += 1;
-        let allocation = Allocation { id: self.state.pool.allocations, buffer };
-        GpuArray { allocation, health: Health::default(), loan: None, is_adopted: true }
+        GpuArray { health, ..GpuArray::over(allocation, bytes) }
     }
 
     /// An array with anything in it, in a buffer that may be longer.
-    pub(crate) fn borrow_array(&mut self, bytes: u64) -> GpuArray {
-        let bytes = if bytes < EXACT_FROM_BYTES { bytes.max(16).next_power_of_two() } else { bytes };
+    pub(crate) fn borrow_array(&mut self, used: u64) -> GpuArray {
+        let bytes = if used < EXACT_FROM_BYTES { used.max(16).next_power_of_two() } else { used };
         let (pool, health) = (&mut self.state.pool, Health::default());
         let loan = Some(pool.generation);
         pool.loans += 1;
@@ -105,13 +162,15 @@ impl Work<'_> {
             self.trim_pool(0);
             self.allocate(bytes, Usage::empty(), Some(health.clone()))
         };
-        GpuArray { allocation, health, loan, is_adopted: false }
+        GpuArray { health, loan, ..GpuArray::over(allocation, used) }
     }
 
     /// Work that is already recorded still finds the array intact.
     pub(crate) fn release(&mut self, array: GpuArray) {
+        self.unshare(&array);
         let pool = &mut self.state.pool;
-        if array.loan == Some(pool.generation) {
+        let is_written_off = pool.written_off.extract_if(.., |id| *id == array.id()).count() > 0;
+        if array.loan == Some(pool.generation) && !is_written_off {
             pool.idle.push((array.allocation, pool.loans));
             self.trim_pool(RECENT_LOANS);
         } else if !array.is_adopted {

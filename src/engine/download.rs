@@ -50,8 +50,13 @@ impl Mapping {
 }
 
 impl Work<'_> {
-    pub(crate) fn download(&mut self, array: &GpuArray, bytes: u64, blame: Blame) -> Download {
-        self.download_buffer(Some(&array.allocation.buffer), bytes, Some(array.health.clone()), blame)
+    pub(crate) fn download(&mut self, array: &GpuArray, blame: Blame) -> Download {
+        self.download_buffer(
+            Some((array.buffer(), array.allocation.offset)),
+            array.bytes,
+            Some(array.health.clone()),
+            blame,
+        )
     }
 
     /// An empty download, which arrives when all earlier work is done. Unlike `onSubmittedWorkDone`, a mapping fails on
@@ -62,7 +67,7 @@ impl Work<'_> {
 
     pub(super) fn download_buffer(
         &mut self,
-        source: Option<&wgpu::Buffer>,
+        source: Option<(&wgpu::Buffer, u64)>,
         bytes: u64,
         health: Option<Health>,
         blame: Blame,
@@ -95,9 +100,13 @@ impl Work<'_> {
         }
     }
 
-    fn download_chunk(&mut self, source: Option<&wgpu::Buffer>, (staging, start, bytes): (Owned, u64, u64)) -> Chunk {
+    fn download_chunk(
+        &mut self,
+        source: Option<(&wgpu::Buffer, u64)>,
+        (staging, start, bytes): (Owned, u64, u64),
+    ) -> Chunk {
         match source.filter(|_| bytes > 0) {
-            Some(source) => self.encoder().copy_buffer_to_buffer(source, start, &staging.0, 0, bytes),
+            Some((source, at)) => self.encoder().copy_buffer_to_buffer(source, at + start, &staging.0, 0, bytes),
             None => self.encoder().clear_buffer(&staging.0, 0, None),
         }
         let (answer, mapped) = oneshot::channel();

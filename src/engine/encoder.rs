@@ -16,10 +16,10 @@ pub(super) fn encode_command(
     let launch = match &bound.program.commands[index] {
         Command::Launch(launch) => launch,
         Command::Transfer(transfer) => {
-            let (to, at, bytes) = (bound.buffer(transfer.to), transfer.to.offset, transfer.bytes);
+            let ((to, at), bytes) = (bound.locate(transfer.to), transfer.bytes);
             *pass = None;
-            return match transfer.from {
-                Some(from) => encoder.copy_buffer_to_buffer(bound.buffer(from), from.offset, to, at, bytes),
+            return match transfer.from.map(|from| bound.locate(from)) {
+                Some((from, start)) => encoder.copy_buffer_to_buffer(from, start, to, at, bytes),
                 None => encoder.clear_buffer(to, at, Some(bytes)),
             };
         }
@@ -36,8 +36,8 @@ pub(super) fn encode_command(
     for (group, bind_group) in (0..).zip(&bound.bind_groups[index]) {
         pass.set_bind_group(group, bind_group, &[]);
     }
-    match (launch.counts, launch.groups) {
-        (Some(counts), _) => pass.dispatch_workgroups_indirect(bound.buffer(counts), counts.offset),
+    match (launch.counts.map(|counts| bound.locate(counts)), launch.groups) {
+        (Some((counts, at)), _) => pass.dispatch_workgroups_indirect(counts, at),
         (None, [x, y, z]) => pass.dispatch_workgroups(piece.unwrap_or(x), y, z),
     }
 }

@@ -1,12 +1,12 @@
 //! Plays recordings on a wgpu device.
 
+mod adopt;
 mod buffers;
 mod download;
 mod encoder;
 mod faults;
 mod gathering;
 mod holding;
-#[cfg(not(browser))]
 mod lend;
 mod observer;
 mod open;
@@ -15,8 +15,10 @@ mod pipelines;
 mod platform;
 mod programs;
 mod proof;
+mod shift;
 mod submit;
 mod upload;
+mod views;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
@@ -31,8 +33,13 @@ pub(crate) use pace::SUBMISSION_MICROSECONDS;
 #[cfg(js)]
 pub(crate) use platform::note_exception;
 pub(crate) use platform::{Boxed, within_deadline};
+#[cfg(library_js)]
+pub(crate) use platform::{Importer, import_device};
 pub(crate) use programs::Play;
 pub(crate) use proof::Distrust;
+#[cfg(test)]
+pub(crate) use shift::Shift;
+pub(crate) use views::usage_of;
 
 use crate::base::limits::Capabilities;
 use crate::base::{Error, lock};
@@ -46,7 +53,7 @@ pub(crate) struct Engine {
     pub capabilities: Capabilities,
     pub ending: Ending,
     /// The device is the caller's own, and outlives this.
-    is_borrowed: bool,
+    pub is_borrowed: bool,
     faults: faults::Faults,
     pace: pace::Pace,
     waiter: platform::Waiter,
@@ -68,8 +75,8 @@ struct State {
     gatherings: u32,
     observer: observer::Observer,
     compilations: u32,
-    #[cfg(not(browser))]
     loans: lend::Loans,
+    shared: adopt::SharedBuffers,
 }
 
 /// The engine, held for one step of work. No array may be dropped meanwhile, as that takes the same lock.
@@ -80,17 +87,14 @@ pub(crate) struct Work<'a> {
 
 impl Engine {
     pub(crate) fn new(device: wgpu::Device, queue: wgpu::Queue, adapter: &Adapter) -> Arc<Self> {
-        let ending = Ending::default();
-        let lost = Arc::clone(&ending);
-        device.set_device_lost_callback(move |_, message| {
-            let message = if message.is_empty() { "no reason was given".into() } else { message };
-            _ = lost.set(Error::DeviceLost { message });
-        });
+        let ending = watch_for_loss(&device);
         Self::with(device, queue, adapter, ending, false)
     }
 
     pub(crate) fn borrowing(device: wgpu::Device, queue: wgpu::Queue, adapter: &Adapter) -> Arc<Self> {
-        Self::with(device, queue, adapter, Ending::default(), true)
+        // Natively that would replace the caller's own callback.
+        let ending = if cfg!(browser) { watch_for_loss(&device) } else { Ending::default() };
+        Self::with(device, queue, adapter, ending, true)
     }
 
     fn with(
@@ -127,11 +131,28 @@ impl Engine {
 
     pub(crate) fn destroy(&self) {
         _ = self.ending.set(Error::destroyed("the device"));
-        *lock(&self.state) = State::default();
+        #[cfg_attr(not(browser), expect(unused_variables))]
+        let state = std::mem::take(&mut *lock(&self.state));
         if !self.is_borrowed {
-            self.device.destroy();
+            return self.device.destroy();
+        }
+        // In a browser, dropping frees nothing.
+        #[cfg(browser)]
+        {
+            lend::recall(&state);
+            state.pool.destroy_idle();
         }
     }
+}
+
+fn watch_for_loss(device: &wgpu::Device) -> Ending {
+    let ending = Ending::default();
+    let lost = Arc::clone(&ending);
+    device.set_device_lost_callback(move |_, message| {
+        let message = if message.is_empty() { "no reason was given".into() } else { message };
+        _ = lost.set(Error::DeviceLost { message });
+    });
+    ending
 }
 
 impl Drop for Engine {
@@ -149,6 +170,7 @@ impl Work<'_> {
         self.state.uploads = upload::Staging::default();
         self.state.downloads = download::Staging::default();
         self.empty_pool();
+        self.retire_log();
     }
 }
 

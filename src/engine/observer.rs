@@ -92,7 +92,7 @@ impl Work<'_> {
         let queries = self.state.observer.queries.as_ref().filter(|_| count <= MAX_QUERIES);
         let timestamps = queries.map(|(set, resolved)| (set.clone(), resolved.0.clone())).map(|(set, resolved)| {
             self.encoder().resolve_query_set(&set, 0..count, &resolved, 0);
-            let download = self.download_buffer(Some(&resolved), 8 * u64::from(count), None, Blame::Own);
+            let download = self.download_buffer(Some((&resolved, 0)), 8 * u64::from(count), None, Blame::Own);
             (download, self.engine.queue.get_timestamp_period())
         });
         PendingObservation { notes, timestamps }

@@ -8,14 +8,15 @@ use super::buffers::{Allocation, GpuArray, Owned};
 use super::faults::Doing;
 use super::pipelines::Pipeline;
 use super::proof::{Distrust, Proof};
+use super::views::Needs;
 use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 use crate::base::{HostSource, Result};
 use crate::recording::{Memory, Recordable, Recording, Setting, Slot, Step, Transfer, Usage};
 
 const MAX_PROGRAMS: usize = 256;
 const MAX_BOUND: usize = 512;
-/// WebGPU's default alignment of a uniform's offset, which no device exceeds.
-const UNIFORM_STEP: usize = 256;
+/// WebGPU's default alignment of a binding's offset, which no device exceeds.
+pub(super) const BINDING_STEP: u64 = 256;
 
 /// Work for the engine.
 #[derive(Clone, Copy)]
@@ -32,16 +33,18 @@ pub(crate) struct Play<'a> {
 #[derive(Default)]
 pub(super) struct Cache {
     programs: Vec<(Box<dyn Any + Send>, Setting, Arc<Program>)>,
-    bound: Vec<Arc<Bound>>,
+    pub bound: Vec<Arc<Bound>>,
     /// Options have only so many combinations, so these are all kept.
     pub proofs: Vec<Arc<Proof>>,
 }
 
 /// A recording, compiled.
+#[derive(Default)]
 pub(super) struct Program {
     pub scratch: Vec<u64>,
     pub commands: Vec<Command>,
     pub uniforms: Option<Owned>,
+    needs: Needs,
     proof: Option<Arc<Proof>>,
 }
 
@@ -91,12 +94,25 @@ impl Program {
 }
 
 impl Bound {
-    pub(super) fn buffer(&self, slot: Slot) -> &wgpu::Buffer {
+    /// A copy from the first to the second, which has nothing to bind and so is not worth keeping.
+    pub(super) fn copying(ends: [Allocation; 2], bytes: u64) -> Arc<Self> {
+        let copy = Transfer { from: Some(Slot::argument(0)), to: Slot::argument(1), bytes };
+        let program = Arc::new(Program { commands: vec![Command::Transfer(copy)], ..Program::default() });
+        Arc::new(Self { program, buffers: ends.into(), bind_groups: Vec::new() })
+    }
+
+    #[cfg(browser)]
+    pub(super) fn all_buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        self.buffers.iter().map(|it| &it.buffer).chain(self.program.uniforms.as_ref().map(|it| &it.0))
+    }
+
+    /// The slot's buffer, and its offset in that.
+    pub(super) fn locate(&self, slot: Slot) -> (&wgpu::Buffer, u64) {
         let index = match slot.memory {
             Memory::Argument(index) => index,
             Memory::Scratch(index) => self.buffers.len() - self.program.scratch.len() + index,
         };
-        &self.buffers[index].buffer
+        (&self.buffers[index].buffer, self.buffers[index].offset + slot.offset)
     }
 
     fn bind(&self, device: &wgpu::Device, command: &Command) -> Vec<wgpu::BindGroup> {
@@ -104,10 +120,13 @@ impl Bound {
         let range = |buffer, offset, bytes| wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(bytes) };
         let mut buffers = Vec::new();
         if let (Some(uniforms), Some(at)) = (&self.program.uniforms, launch.uniform_at) {
-            buffers.push(range(&uniforms.0, at, UNIFORM_STEP as u64));
+            buffers.push(range(&uniforms.0, at, BINDING_STEP));
         }
+        // The caller's buffer may have any size.
+        let most = device.limits().max_storage_buffer_binding_size;
         for slot in &launch.arrays {
-            buffers.push(range(self.buffer(*slot), slot.offset, slot.bytes.unwrap_or(0)));
+            let (buffer, at) = self.locate(*slot);
+            buffers.push(range(buffer, at, slot.bytes.unwrap_or_else(|| (buffer.size() - at).min(most) & !3)));
         }
         launch.pipeline.bind(device, &buffers)
     }
@@ -124,28 +143,31 @@ impl Work<'_> {
     /// Queues the work on `arguments`.
     pub(crate) fn play(&mut self, play: Play<'_>, arguments: &[(GpuArray, Usage)]) -> Result<()> {
         let program = self.program(play)?;
-        // What a kernel computes is only as good as its trial.
-        let mut reads = Vec::from_iter(program.unproven().map(|proof| proof.health.clone()));
-        let (mut writes, mut buffers) = (Vec::new(), Vec::new());
+        let mut detour = self.detour((&program.needs, program.uniforms.is_some()), play.setting, arguments)?;
+        let (mut reads, mut writes, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
         for (array, usage) in arguments {
-            reads.extend(usage.reads.then(|| array.health.clone()));
+            reads.extend((usage.reads || (usage.writes && array.is_part)).then(|| array.health.clone()));
             writes.extend(usage.writes.then(|| array.health.clone()));
-            buffers.push(&array.allocation);
+            buffers.push(detour.place(array, arguments));
         }
         let scratch: Vec<_> = program.scratch.iter().map(|bytes| self.borrow_array(*bytes)).collect();
         buffers.extend(scratch.iter().map(|array| &array.allocation));
         let bound = self.bound(program, &buffers);
+        let mut programs = std::mem::take(&mut detour.before);
+        let own = programs.len();
+        programs.push(bound);
+        programs.append(&mut detour.after);
+        // What a kernel computes is only as good as its trial.
+        reads.extend(programs.iter().filter_map(|bound| bound.program.unproven()).map(|proof| proof.health.clone()));
 
-        #[cfg(not(browser))]
-        let is_lent = self.state.loans.capture(&bound);
-        #[cfg(browser)]
-        let is_lent = false;
+        let is_lent = self.lend(&programs, arguments);
         let may_share = !is_lent && self.join_held();
-        if !is_lent {
-            self.encode(&bound, play.microseconds);
+        for (index, bound) in programs.iter().enumerate().filter(|_| !is_lent) {
+            self.encode(bound, if index == own { play.microseconds } else { 0 });
         }
         self.state.unsent.events.compute(reads, writes);
         scratch.into_iter().for_each(|array| self.release(array));
+        detour.stand_ins.into_iter().for_each(|(_, array)| self.release(array));
         self.hold_or_send(may_share);
         Ok(())
     }
@@ -155,7 +177,7 @@ impl Work<'_> {
         Ok(self.program(play)?.unproven().is_some_and(|proof| proof.distrust.is_some()))
     }
 
-    fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
+    pub(super) fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
         let programs = &mut self.state.programs.programs;
         if let Some((.., program)) = touch(programs, |(key, known, _)| work.equals(&**key) && *known == setting) {
             return Ok(Arc::clone(program));
@@ -171,8 +193,10 @@ impl Work<'_> {
         Ok(program)
     }
 
-    fn bound(&mut self, program: Arc<Program>, buffers: &[&Allocation]) -> Arc<Bound> {
-        let same_buffers = |bound: &Bound| bound.buffers.iter().zip(buffers).all(|(old, new)| old.id == new.id);
+    pub(super) fn bound(&mut self, program: Arc<Program>, buffers: &[&Allocation]) -> Arc<Bound> {
+        let same_buffers = |bound: &Bound| {
+            bound.buffers.iter().zip(buffers).all(|(old, new)| (old.id, old.offset) == (new.id, new.offset))
+        };
         let cache = &mut self.state.programs.bound;
         if let Some(bound) = touch(cache, |bound| Arc::ptr_eq(&bound.program, &program) && same_buffers(bound)) {
             return Arc::clone(bound);
@@ -198,7 +222,7 @@ impl Work<'_> {
         Recording { scratch, steps }: Recording,
         proof: Option<Arc<Proof>>,
     ) -> Arc<Program> {
-        let (mut commands, mut words) = (Vec::new(), Vec::<u32>::new());
+        let (mut commands, mut words, needs) = (Vec::new(), Vec::<u32>::new(), Needs::of(&steps));
         for step in steps {
             match step {
                 Step::Transfer(transfer) => commands.push(Command::Transfer(transfer)),
@@ -225,7 +249,7 @@ impl Work<'_> {
                         }));
                         words.push(first_group);
                         words.extend(&dispatch.params.words);
-                        words.resize(words.len().next_multiple_of(UNIFORM_STEP / 4), 0);
+                        words.resize(words.len().next_multiple_of(BINDING_STEP as usize / 4), 0);
                     }
                 }
             }
@@ -236,6 +260,6 @@ impl Work<'_> {
             self.write_buffer(&buffer, 0, &HostSource::Slice(&words));
             Owned(buffer)
         });
-        Arc::new(Program { scratch, commands, uniforms, proof })
+        Arc::new(Program { scratch, commands, uniforms, needs, proof })
     }
 }

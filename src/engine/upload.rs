@@ -25,30 +25,36 @@ pub(super) struct Staging {
 impl Work<'_> {
     pub(crate) fn upload(&mut self, array: &GpuArray, source: &HostSource<'_>) {
         let (buffer, length) = (&array.allocation.buffer, source.len());
+        let at = |word: usize| array.allocation.offset + 4 * word as u64;
         // A write goes straight onto the queue, so it would overtake what is only recorded.
         self.submit();
         let staged = platform::STAGES_UPLOADS && length >= STAGED_FROM_WORDS;
         let mut done = 0;
         while staged
             && done < length
-            && self.upload_chunk(buffer, done, &source.part(done, CHUNK_WORDS.min(length - done)))
+            && self.upload_chunk(buffer, at(done), &source.part(done, CHUNK_WORDS.min(length - done)))
         {
             done = length.min(done + CHUNK_WORDS);
         }
         if done < length {
-            self.write_buffer(buffer, 4 * done as u64, &source.part(done, length - done));
+            self.write_buffer(buffer, at(done), &source.part(done, length - done));
         }
         while staged && self.state.uploads.made < length.div_ceil(CHUNK_WORDS).min(MAX_CHUNKS) {
             let chunk = self.create_buffer(4 * CHUNK_WORDS as u64, Usage::MAP_WRITE | Usage::COPY_SRC, None);
             self.state.uploads.made += 1;
             self.make_ready(Owned(chunk));
         }
-        self.state.unsent.events.compute(Vec::new(), vec![array.health.clone()]);
+        self.note_overwritten(array);
         self.send_unless_batching();
     }
 
+    pub(super) fn note_overwritten(&mut self, array: &GpuArray) {
+        let rest = Vec::from_iter(array.is_part.then(|| array.health.clone()));
+        self.state.unsent.events.compute(rest, vec![array.health.clone()]);
+    }
+
     /// Returns false if no staging is ready.
-    fn upload_chunk(&mut self, buffer: &wgpu::Buffer, at: usize, source: &HostSource<'_>) -> bool {
+    fn upload_chunk(&mut self, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) -> bool {
         let Some(chunk) = lock(&self.state.uploads.ready).pop() else { return false };
         self.collect_exception(&Doing::Running);
         if platform::write_mapped(&chunk.0, source).is_none() {
@@ -56,7 +62,7 @@ impl Work<'_> {
             return false;
         }
         chunk.0.unmap();
-        self.encoder().copy_buffer_to_buffer(&chunk.0, 0, buffer, 4 * at as u64, 4 * source.len() as u64);
+        self.encoder().copy_buffer_to_buffer(&chunk.0, 0, buffer, at, 4 * source.len() as u64);
         self.submit();
         self.make_ready(chunk);
         true

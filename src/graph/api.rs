@@ -147,7 +147,7 @@ impl Plan {
         async { running?.await }
     }
 
-    /// Copies an array to the device now.
+    /// Copies an array, or a view of it, to the device now.
     ///
     /// # Errors
     /// Unless the graph transfers it to the device.
@@ -155,7 +155,7 @@ impl Plan {
         self.0.upload(std::slice::from_ref(&array.raw))
     }
 
-    /// Copies an array to the host, as all earlier calls leave it.
+    /// Copies an array, or a view of it, to the host, as all earlier calls leave it.
     ///
     /// # Errors
     /// Unless the graph transfers it to the host and the plan has executed, or if the work that it depends on failed.

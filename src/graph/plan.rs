@@ -8,8 +8,7 @@ use web_time::Instant;
 use super::schedule::{Entry, Schedule, Step};
 use super::{Backends, Graph, Profile, TaskProfile, ToDevice, ToHost};
 use crate::base::{Error, HostSource, Result, memory};
-use crate::device::{Device, Lifetime, RawArray, RawHost, RunTimes};
-use crate::engine::Boxed;
+use crate::device::{Device, Lifetime, RawArray, RawHost, Wanted};
 use crate::kernel::Value;
 
 /// A browser's clock may be too coarse to see a compilation, which must still differ from none.
@@ -37,8 +36,14 @@ impl Planned {
     pub(crate) fn new(device: &Device, graph: Graph, backend: Backends<'_>) -> Result<Self> {
         device.check_open()?;
         let mut schedule = Schedule::new(device, graph, backend)?;
-        let allocate = |entry: &Entry| RawArray::new(device, &entry.name, entry.host.shape, Lifetime::Lasting);
-        let arrays = schedule.entries.iter().map(allocate).collect::<Result<Vec<_>>>()?;
+        let (entries, mut roots) = (&schedule.entries, Vec::new());
+        for (index, Entry { name, host, root, .. }) in entries.iter().enumerate() {
+            roots.push(
+                (*root == index).then(|| RawArray::new(device, name, host.shape, Lifetime::Lasting)).transpose()?,
+            );
+        }
+        let place = |entry: &Entry| Some(view(roots[entry.root].as_ref()?, &entries[entry.root].host, &entry.host));
+        let arrays: Vec<_> = entries.iter().map(place).collect::<Option<_>>().expect("a root is its own root");
         for (task, step) in &mut schedule.tasks {
             if let Step::Kernel { runner, arrays: bound } = step {
                 let values = bound.iter().map(|(index, name)| (name.clone(), Value::Array(arrays[*index].clone())));
@@ -52,6 +57,7 @@ impl Planned {
     /// Reads the inputs and queues everything at once.
     pub(crate) fn execute(&mut self) -> Result<impl Future<Output = Result<Profile>> + use<>> {
         let start = Instant::now();
+        self.device.check_not_recording("a plan's execution")?;
         let entries = &self.schedule.entries;
         let is_missing = |(entry, is_sent): &(&Entry, &bool)| {
             entry.to_device == Some(ToDevice::Demand) && entry.is_needed && !**is_sent
@@ -61,15 +67,17 @@ impl Planned {
         }
         let indices = |keep: fn(&Entry) -> bool| (0..entries.len()).filter(move |index| keep(&entries[*index]));
         let written: Vec<_> = indices(|entry| entry.is_written).map(|index| self.arrays[index].clone()).collect();
-        let wanted: Vec<_> = indices(|entry| entry.to_host == Some(ToHost::Every)).collect();
+        let every = indices(|entry| entry.to_host == Some(ToHost::Every));
+        let wanted: Vec<_> = every.flat_map(|index| self.parts(index)).collect();
+        let bytes_out = wanted.iter().map(|(array, ..)| array.shape().bytes()).sum();
 
         self.device.begin_run(true)?;
         let queued = self.enqueue();
         let sent = Instant::now();
-        let arrived = self.end(true, &written, if queued.is_ok() { &wanted } else { &[] });
+        let arrived = self.device.end_run(true, &written, if queued.is_ok() { wanted } else { Vec::new() });
         let Queued { mut profile, calls } = queued?;
         self.has_executed = true;
-        profile.bytes_out = wanted.iter().map(|index| self.arrays[*index].shape().bytes()).sum();
+        profile.bytes_out = bytes_out;
 
         let (has_failed, is_gpu) = (Arc::clone(&self.has_failed), self.device.engine().is_some());
         let timekeeper = |(index, (_, step)): (usize, &(String, Step))| match step {
@@ -111,15 +119,19 @@ impl Planned {
         let (mut queued, start) = (Queued::default(), Instant::now());
         // What the failed execution sent may never have arrived.
         let is_retry = has_failed.swap(false, Relaxed);
-        for ((entry, array), is_sent) in entries.iter().zip(&*arrays).zip(is_sent) {
+        for (index, entry) in entries.iter().enumerate() {
+            if is_retry && entry.root == index && entry.to_device.is_none() {
+                // A task may write only part of an array, so it stays spoilt until it is overwritten whole.
+                arrays[index].write(&HostSource::Slice(&memory::zeros(entry.host.shape.words())?))?;
+            }
+        }
+        for (index, ((entry, array), is_sent)) in entries.iter().zip(&*arrays).zip(is_sent).enumerate() {
             let is_first = entry.to_device == Some(ToDevice::First) && (is_retry || !*is_sent);
-            if is_first || entry.to_device == Some(ToDevice::Every) {
+            let was_cleared = is_retry && *is_sent && entry.root != index;
+            if is_first || was_cleared || entry.to_device == Some(ToDevice::Every) {
                 entry.host.with_source(&entry.name, |source| array.write(source))?;
                 *is_sent = true;
                 queued.profile.bytes_in += array.shape().bytes();
-            } else if is_retry && entry.to_device.is_none() {
-                // A task may write only part of an array, so it stays spoilt until it is overwritten whole.
-                array.write(&HostSource::Slice(&memory::zeros(array.shape().words())?))?;
             }
         }
         if queued.profile.bytes_in > 0 {
@@ -152,43 +164,59 @@ impl Planned {
         Ok(queued)
     }
 
-    /// Ends the run, and brings the `wanted` entries to the host.
-    fn end(&self, is_timed: bool, written: &[RawArray], wanted: &[usize]) -> Boxed<Result<RunTimes>> {
-        let copy = |&index: &usize| {
-            let Entry { host, rows, .. } = &self.schedule.entries[index];
-            (self.arrays[index].clone(), host.clone(), rows.clone())
-        };
-        self.device.end_run(is_timed, written, wanted.iter().map(copy).collect())
+    fn parts(&self, index: usize) -> impl Iterator<Item = Wanted> {
+        self.schedule.entries[index].parts.iter().map(|&part| {
+            let Entry { host, rows, .. } = &self.schedule.entries[part];
+            (self.arrays[part].clone(), host.clone(), rows.clone())
+        })
     }
 
+    /// For each host, the entry that it is, or else one that it is a view of.
     fn find(&self, hosts: &[RawHost], direction: &str, is_marked: fn(&Entry) -> bool) -> Result<Vec<usize>> {
+        self.device.check_not_recording("a plan's transfer")?;
+        let entries = &self.schedule.entries;
         let find = |(index, host)| {
-            let found = self.schedule.entries.iter().position(|entry| entry.host.is(host) && is_marked(entry));
+            let around = (0..entries.len()).filter(|at| entries[*at].host.contains(host) && is_marked(&entries[*at]));
             let expected = format_args!("one that the graph transfers to the {direction}");
+            let found = around.min_by_key(|at| !entries[*at].host.is(host));
             found.ok_or_else(|| Error::invalid(format_args!("arrays[{index}]"), "another array", expected))
         };
         hosts.iter().enumerate().map(find).collect()
     }
 
     pub(crate) fn upload(&mut self, hosts: &[RawHost]) -> Result<()> {
-        for index in self.find(hosts, "device", |entry| entry.to_device.is_some())? {
-            let Entry { host, name, .. } = &self.schedule.entries[index];
-            host.with_source(name, |source| self.arrays[index].write(source))?;
-            self.is_sent[index] = true;
+        for (index, host) in self.find(hosts, "device", |entry| entry.to_device.is_some())?.into_iter().zip(hosts) {
+            let entry = &self.schedule.entries[index];
+            host.with_source(&entry.name, |source| view(&self.arrays[index], &entry.host, host).write(source))?;
+            self.is_sent[index] |= host.contains(&entry.host);
         }
         Ok(())
     }
 
     pub(crate) fn download(&self, hosts: &[RawHost]) -> Result<impl Future<Output = Result<()>> + use<>> {
-        let wanted = self.find(hosts, "host", |entry| entry.to_host.is_some())?;
-        if let Some(index) = wanted.iter().find(|index| !self.has_executed && !self.is_sent[**index]) {
-            let name = &self.schedule.entries[*index].name;
-            return Err(Error::invalid(name, "not on the device yet", "an execution before the download"));
+        let mut wanted = Vec::new();
+        for (index, host) in self.find(hosts, "host", |entry| entry.to_host.is_some())?.into_iter().zip(hosts) {
+            let entry = &self.schedule.entries[index];
+            if !self.has_executed && !self.is_sent[index] && !self.is_sent[entry.root] {
+                return Err(Error::invalid(&entry.name, "not on the device yet", "an execution before the download"));
+            }
+            if host.contains(&entry.host) {
+                wanted.extend(self.parts(index));
+            } else if entry.parts == [index] && entry.rows.is_empty() {
+                wanted.push((view(&self.arrays[index], &entry.host, host), host.clone(), Vec::new()));
+            } else {
+                return Err(Error::invalid(&entry.name, "only partly on the device", "a download of all of it"));
+            }
         }
         self.device.begin_run(false)?;
-        let arrived = self.end(false, &[], &wanted);
+        let arrived = self.device.end_run(false, &[], wanted);
         Ok(async { arrived.await.map(drop) })
     }
+}
+
+/// The part of `array` that lies where `part` does in `host`.
+fn view(array: &RawArray, host: &RawHost, part: &RawHost) -> RawArray {
+    array.view(part.bytes().start - host.bytes().start, part.shape)
 }
 
 fn milliseconds(since: Instant) -> f64 {

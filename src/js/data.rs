@@ -15,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(js_name = Uint32Array)]
     type Words;
     #[wasm_bindgen(catch, constructor, js_class = Uint32Array)]
-    fn over(buffer: &JsValue, byte_offset: &JsValue, length: f64) -> std::result::Result<Words, JsValue>;
+    fn over(buffer: &JsValue, byte_offset: f64, length: f64) -> std::result::Result<Words, JsValue>;
 }
 
 /// What a `DeviceArray` holds.
@@ -104,7 +104,7 @@ impl Data {
     pub(crate) fn overlap(&self, other: &Self) -> Overlap {
         match (&self.place, &other.place) {
             (Place::Host(own, _), Place::Host(others, _)) => own.overlap(others),
-            (Place::Device(own), Place::Device(others)) if own.is(others) => Overlap::Same,
+            (Place::Device(own), Place::Device(others)) => own.overlap(others),
             _ => Overlap::Apart,
         }
     }
@@ -141,9 +141,9 @@ fn view(Argument { name, value }: &Argument) -> Result<Option<Place>> {
     let Some(element) = ElementType::ALL.into_iter().find(|known| Some(known.class()) == tag.as_deref()) else {
         return Ok(None);
     };
-    let words = get(value, "byteLength").as_f64().unwrap_or_default() / 4.0;
-    let words: Uint32Array = Words::over(&get(value, "buffer"), &get(value, "byteOffset"), words)
+    let [offset, bytes] = ["byteOffset", "byteLength"].map(|key| get(value, key).as_f64().unwrap_or_default());
+    let words: Uint32Array = Words::over(&get(value, "buffer"), offset, bytes / 4.0)
         .map_err(|_| Error::invalid(name, "detached", "an array whose buffer has not been transferred"))?
         .unchecked_into();
-    Ok(Some(Place::Host(RawHost::from_js(element, words.clone()), words)))
+    Ok(Some(Place::Host(RawHost::from_js(element, words.clone(), offset as u64), words)))
 }

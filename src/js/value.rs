@@ -103,6 +103,10 @@ impl Argument {
 
     pub(super) fn load_options(&self, keys: &[&'static str], fields: &mut [Self]) -> Result<()> {
         let Some(options) = self.given() else { return Ok(()) };
+        // Such as a DeviceArray in the place of `{ out }`. Most have no keys to refuse.
+        if Array::is_array(&self.value) || class_tag(&self.value).is_some_and(|tag| tag != "Module") {
+            return Err(self.invalid("an object of options"));
+        }
         for key in options.keys()? {
             position("an option's name", &key, keys)?;
         }
@@ -147,6 +151,22 @@ impl Argument {
             let mut item = Self { name: format!("{}[{index}]", self.name).into(), value: JsValue::UNDEFINED };
             item.load(&self.value, &index.into()).map(|()| item)
         }))
+    }
+
+    /// Checks the class of one of the browser's own objects.
+    #[cfg(library_js)]
+    pub(crate) fn instance(&self, class: &str) -> Result<&JsValue> {
+        let is_one = class_tag(&self.value).is_some_and(|tag| tag == class);
+        if is_one { Ok(&self.value) } else { Err(self.invalid(format_args!("a {class}"))) }
+    }
+
+    /// From a typed array's class.
+    #[cfg(library_js)]
+    pub(crate) fn element_type(&self) -> Result<crate::base::ElementType> {
+        let classes = crate::base::ElementType::ALL.map(|element| element.class());
+        let name = get(&self.value, "name").as_string().filter(|_| self.value.is_function());
+        let name = name.ok_or_else(|| self.invalid("a class of typed arrays, such as Float32Array"))?;
+        Ok(crate::base::ElementType::ALL[position(&self.name, &name, &classes)?])
     }
 
     /// False if left out.

@@ -5,7 +5,8 @@ use super::{Bundle, KernelBackend};
 use crate::base::{ElementType, Error, HostSource, Result, Shape};
 use crate::compiler::{Buffer, Interface, Target};
 use crate::device::{RawArray, RawHost};
-use crate::recording::{BufferKind, Usage};
+use crate::engine::usage_of;
+use crate::recording::{BufferKind, Overlap, Usage};
 
 /// Where a buffer's contents come from.
 #[derive(Clone)]
@@ -114,6 +115,7 @@ fn storage(backend: &dyn KernelBackend, buffer: &Buffer, binding: &Binding) -> R
         Value::Kernel(output) => output.latest(&format!("the kernel bound to {}", binding.name))?,
     };
     check_resident(backend, &binding.name, &array)?;
+    array.storage_for(backend.device(), &binding.name, usage_of(buffer.slot.kind))?;
     Value::Array(array.clone()).check_buffer(buffer)?;
     Ok(Source::Resident(array))
 }
@@ -162,11 +164,12 @@ fn check_apart(interface: &Interface, sources: &[Source], fed: Option<[usize; 2]
     let is_writable = |index: usize| interface.buffers[index].slot.kind == BufferKind::Writable;
     for (first, second) in (0..sources.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         if let (Source::Resident(a), Source::Resident(b)) = (&sources[first], &sources[second])
-            && a.is(b)
+            && a.overlap(b) != Overlap::Apart
             && (is_writable(first) || is_writable(second))
-            && fed != Some([first, second])
+            && !(a.is(b) && fed == Some([first, second]))
         {
-            let found = format_args!("the same array as {}", interface.buffers[first].named.name);
+            let how = if a.is(b) { "the same array" } else { "in the same memory" };
+            let found = format_args!("{how} as {}", interface.buffers[first].named.name);
             return Err(Error::invalid(&interface.buffers[second].named, found, "arrays that do not overlap"));
         }
     }
@@ -175,16 +178,21 @@ fn check_apart(interface: &Interface, sources: &[Source], fed: Option<[usize; 2]
 
 /// The arrays that a kernel made for itself, by the names of their buffers. A changed value reuses the array.
 #[derive(Default)]
-pub(super) struct Held(Vec<(String, Source, RawArray)>);
+pub(super) struct Held {
+    arrays: Vec<(String, Source, RawArray)>,
+    /// An encoder of the caller's may still use them, whenever it is submitted.
+    was_recorded: bool,
+}
 
 impl Held {
     pub(super) fn contains(&self, array: &RawArray) -> bool {
-        self.0.iter().any(|(.., held)| held.is(array))
+        self.arrays.iter().any(|(.., held)| held.is(array))
     }
 
     /// Gives the buffer `name` a new array next time, unless it already has the contents of `current`.
     pub(super) fn renew(&mut self, name: &str, current: Option<&Source>) {
-        self.0.retain(|(known, old, _)| known != name || current.is_some_and(|source| old.has_same_contents(source)));
+        self.arrays
+            .retain(|(known, old, _)| known != name || current.is_some_and(|source| old.has_same_contents(source)));
     }
 
     pub(super) fn place(
@@ -193,7 +201,8 @@ impl Held {
         interface: &Interface,
         sources: Vec<Source>,
     ) -> Result<Vec<RawArray>> {
-        let (before, mut arrays) = (std::mem::take(&mut self.0), Vec::new());
+        self.was_recorded |= backend.device().is_recording();
+        let (before, mut arrays) = (std::mem::take(&mut self.arrays), Vec::new());
         for (buffer, source) in interface.buffers.iter().zip(sources) {
             if let Source::Resident(array) = source {
                 arrays.push(array);
@@ -202,15 +211,21 @@ impl Held {
             let (name, shape) = (&buffer.named.name, source.shape());
             let old = before.iter().find(|(known, old, _)| known == name && old.shape() == source.shape());
             let is_current = old.is_some_and(|(_, old, _)| old.has_same_contents(&source));
-            let reused = old.filter(|_| is_current || !matches!(source, Source::Zeros(..)));
+            let may_overwrite = match source {
+                Source::Zeros(..) => false,
+                // Written ahead of each launch, in whichever encoder has that.
+                Source::Uniform(..) => true,
+                _ => !self.was_recorded,
+            };
+            let reused = old.filter(|_| is_current || may_overwrite);
             let array = reused.map_or_else(|| backend.zeros(name, shape), |(.., array)| Ok(array.clone()))?;
             match &source {
-                Source::Host(host, _) if !is_current => host.with_source(name, |source| array.write(source))?,
+                Source::Host(host, _) if !is_current => host.with_source(name, |source| array.fill(source))?,
                 Source::Sent(sent, _) if !is_current => backend.copy(sent, &array)?,
-                Source::Uniform(words) if !is_current => array.write(&HostSource::Slice(words))?,
+                Source::Uniform(words) if !is_current || self.was_recorded => array.write(&HostSource::Slice(words))?,
                 _ => {}
             }
-            self.0.push((name.clone(), source, array.clone()));
+            self.arrays.push((name.clone(), source, array.clone()));
             arrays.push(array);
         }
         Ok(arrays)

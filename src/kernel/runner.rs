@@ -153,10 +153,13 @@ impl Runner {
         let ended = self.backend.device().end_run(false, written.as_deref().unwrap_or_default(), Vec::new());
         written.and(published).inspect_err(|error| _ = is_fault(error).then(|| self.note_failure()))?;
         let (finished, output, note_time) = (self.backend.finished(), self.output.clone(), self.output.timekeeper());
+        let is_timed = !self.backend.device().is_recording();
         Ok(async move {
             let result = if let Some(finished) = finished { finished.await } else { Ok(()) }.and(ended.await.map(drop));
             // The time holds whatever was queued before, so the speed is never overstated.
-            note_time(CAUTION * (start.elapsed().as_secs_f64() * 1e3 + 1.0) / f64::from(iterations));
+            if is_timed {
+                note_time(CAUTION * (start.elapsed().as_secs_f64() * 1e3 + 1.0) / f64::from(iterations));
+            }
             output.lock().has_failed |= result.is_err();
             result
         })

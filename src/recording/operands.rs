@@ -1,5 +1,7 @@
 //! What an operation declares of each array, and the one check of a call against that.
 
+use std::ops::Range;
+
 use crate::base::{Batch, ElementType, Error, Result, Shape};
 
 /// Whether work depends on an array's contents, and whether it changes them.
@@ -44,8 +46,20 @@ pub(crate) enum Role {
 pub(crate) enum Overlap {
     Apart,
     Same,
-    #[cfg_attr(not(library_js), expect(dead_code, reason = "only JavaScript has views"))]
     Partial,
+}
+
+impl Overlap {
+    /// Of two ranges of one memory.
+    pub(crate) fn of(one: Range<u64>, other: Range<u64>) -> Self {
+        if one == other {
+            Self::Same
+        } else if one.start.max(other.start) < one.end.min(other.end) {
+            Self::Partial
+        } else {
+            Self::Apart
+        }
+    }
 }
 
 impl Operand {

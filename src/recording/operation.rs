@@ -56,7 +56,8 @@ impl<T: Any + Clone + PartialEq + Send + Sync> Key for T {
 }
 
 pub(crate) enum CpuArray<'a> {
-    Input(&'a Bytes),
+    /// Aligned for its type.
+    Input(&'a [u32]),
     Output(&'a mut Bytes),
     /// An input that is this output too.
     Shared(usize),
@@ -68,7 +69,7 @@ pub(crate) struct CpuArrays<'a>(pub Vec<CpuArray<'a>>);
 impl<'a> CpuArrays<'a> {
     pub(crate) fn input<T: Pod>(&self, index: usize) -> &[T] {
         match &self.0[index] {
-            CpuArray::Input(bytes) => bytes.items(),
+            CpuArray::Input(words) => bytemuck::cast_slice(words),
             CpuArray::Output(bytes) => bytes.items(),
             CpuArray::Shared(output) => self.input(*output),
         }
@@ -76,7 +77,7 @@ impl<'a> CpuArrays<'a> {
 
     /// An input that can be read while an output is written. None where it is the output.
     pub(crate) fn apart<T: Pod>(&self, index: usize) -> Option<&'a [T]> {
-        if let CpuArray::Input(bytes) = self.0[index] { Some(bytes.items()) } else { None }
+        if let CpuArray::Input(words) = self.0[index] { Some(bytemuck::cast_slice(words)) } else { None }
     }
 
     pub(crate) fn output<T: Pod>(&mut self, index: usize) -> &mut [T] {

@@ -41,7 +41,7 @@ impl Trial {
             }
             arguments.push(bytes);
         }
-        let inputs = arguments[..arguments.len() - expected.len()].iter().map(CpuArray::Input);
+        let inputs = arguments[..arguments.len() - expected.len()].iter().map(|bytes| CpuArray::Input(bytes.items()));
         self.small.on_cpu(&mut CpuArrays(inputs.chain(expected.iter_mut().map(CpuArray::Output)).collect()))?;
         let mut recording = Recording::default();
         recording.include(self.small.record(setting), &slots);

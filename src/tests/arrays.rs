@@ -20,6 +20,42 @@ fn calls_take_effect_in_order_within_a_batch_too() {
 }
 
 #[test]
+fn views_of_one_array_serve_one_call() {
+    for device in every_backend() {
+        let all = device.upload_wide(&[9.0_f64, 3.0, 1.0, 2.0, 8.0, 8.0, 8.0, 7.0]).unwrap();
+        let part = |range| all.subarray(range).unwrap();
+        device.sort_into(&part(1..4), &part(4..7), SortOptions::default()).unwrap();
+        part(7..8).write(&[6.0]).unwrap();
+        assert_eq!(block_on(all.read()).unwrap(), [9.0, 3.0, 1.0, 2.0, 1.0, 2.0, 3.0, 6.0]);
+        let inner = part(2..8).subarray(1..=2).unwrap();
+        assert_eq!((inner.byte_offset(), block_on(inner.read()).unwrap()), (24, vec![2.0, 1.0]));
+
+        let overlap = device.sort_into(&part(0..4), &part(2..6), SortOptions::default()).unwrap_err();
+        assert_eq!(overlap.to_string(), "out is in the same memory as keys; expected arrays that do not overlap");
+        assert_eq!(all.subarray(5..9).unwrap_err().to_string(), "range is 5..9; expected one within 0..8");
+        all.destroy();
+        assert_eq!(block_on(inner.read()).unwrap_err().code(), "destroyed");
+    }
+}
+
+#[test]
+fn a_graph_takes_views_of_what_it_transferred() -> crate::Result<()> {
+    use crate::{HostArray, Task, TaskGraph, ToDevice, ToHost};
+    for device in every_backend() {
+        let all: HostArray<i32> = [9, 3, 1, 2, 0, 0, 0].into_iter().collect();
+        let (keys, out) = (all.subarray(1..4)?, all.subarray(4..)?);
+        let graph = TaskGraph::new("views")
+            .transfer_to_device(ToDevice::First, &all)
+            .task("sort", Task::sort(&keys, &out, SortOptions::default()))
+            .transfer_to_host(ToHost::Every, &out);
+        let profile = block_on(device.plan(&graph.snapshot())?.execute())?;
+        assert_eq!((profile.bytes_in, profile.bytes_out, out.to_vec()), (28, 12, vec![1, 2, 3]));
+        assert_eq!(all.to_vec(), [9, 3, 1, 2, 1, 2, 3]);
+    }
+    Ok(())
+}
+
+#[test]
 fn threads_share_a_device() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(Device, DeviceArray<f32>, Error)>();

@@ -70,6 +70,9 @@ declare function typeOf<Found>(found: Found): {
   is<Expected>(this: Same<Found, Expected> extends true ? unknown : never): void;
 };
 
+/** A result has narrowed since, so that `queue.writeBuffer` takes it. */
+type Returned<T> = Today.Returned<T>;
+
 /** tsc erases type parameters when it compares overloads, so what they infer is checked by calls. */
 export async function inferences<Keys extends Today.Data>(
   device: Today.Device,
@@ -80,14 +83,14 @@ export async function inferences<Keys extends Today.Data>(
   const resident = device.upload(floats);
   const matrix = <D>(data: D) => ({ rows: 1, cols: 1, data });
   typeOf(resident).is<OnDevice>();
-  typeOf(await device.sort(ints, { out: ints })).is<Int32Array>();
+  typeOf(await device.sort(ints, { out: ints })).is<Returned<Int32Array>>();
   typeOf(await device.sort(resident, { out: resident })).is<OnDevice>();
-  typeOf(device.sort(keys)).is<Promise<Keys>>();
-  typeOf(await device.sortPairs(floats, ints)).is<{ keys: Float32Array; values: Int32Array }>();
+  device.sort(keys) satisfies Promise<Keys>;
+  typeOf(await device.sortPairs(floats, ints)).is<{ keys: Returned<Float32Array>; values: Returned<Int32Array> }>();
   typeOf(await device.sortPairs(resident, resident)).is<{ keys: OnDevice; values: OnDevice }>();
-  typeOf(await device.argsort(floats)).is<Uint32Array>();
+  typeOf(await device.argsort(floats)).is<Returned<Uint32Array>>();
   typeOf(await device.argsort(resident)).is<Today.DeviceArray<Uint32Array>>();
-  typeOf((await device.matmul(matrix(floats), matrix(floats))).data).is<Float32Array>();
+  typeOf((await device.matmul(matrix(floats), matrix(floats))).data).is<Returned<Float32Array>>();
   typeOf((await device.matmul(matrix(resident), matrix(resident))).data).is<OnDevice>();
   typeOf(device.batch(() => ints)).is<Int32Array>();
 }

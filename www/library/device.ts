@@ -1,11 +1,12 @@
 import type { CoreDevice } from "#wasm/core";
 import { copyArgument } from "./copy.ts";
 import { guard, guardAsync } from "./error.ts";
-import { expose } from "./expose.ts";
+import { disown, expose } from "./expose.ts";
 import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
 import type { Operations } from "./operations.ts";
+import { refuseStrays, strict } from "./strays.ts";
 import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile, Wide } from "./types.ts";
 import { loadLaterPart, loadWasm } from "./wasm.ts";
 
@@ -24,6 +25,17 @@ export interface Device extends Operations {
    */
   readonly gpuDevice: GPUDevice | undefined;
   upload<T extends Numbers | Wide>(data: T): DeviceArray<T>;
+  zeros<T extends Numbers | Wide>(type: new (length: number) => T, length: number): DeviceArray<T>;
+  /**
+   * The caller's buffer, with no copy. `length` defaults to all of it. `destroy` leaves it alive. A usage that a call
+   * needs and the buffer lacks is named.
+   */
+  wrap<T extends Numbers | Wide>(buffer: GPUBuffer, type: new (length: number) => T, length?: number): DeviceArray<T>;
+  /**
+   * The calls on DeviceArrays that `calls` makes before it returns go into the caller's encoder, and run when the caller
+   * submits it. One that cannot be recorded is refused.
+   */
+  record<R>(encoder: GPUCommandEncoder, calls: () => R): R;
   /** These two fetch the compiler where they need it, so that no later call waits for a download. */
   kernel(bundle: Bundle): Promise<Kernel>;
   plan(snapshot: Snapshot): Promise<Plan>;
@@ -40,12 +52,16 @@ export interface Device extends Operations {
 }
 
 /** Asks for the high-performance adapter, and where there is none, for one in compatibility mode. */
-export function openDevice(options?: DeviceOptions): Promise<Device> {
+export function openDevice(options?: DeviceOptions): Promise<Device>;
+export function openDevice(...given: [DeviceOptions?]): Promise<Device> {
   return guardAsync(async () => {
+    refuseStrays(undefined, "openDevice", 1, given);
     // The wasm may take a while to arrive, and arguments are read before the call returns.
-    const read = copyArgument(options);
+    const read = copyArgument(given[0]);
     const wasm = await loadWasm();
-    return wrap(await wasm.openDevice(read), wasm.operations());
+    const core = await wasm.openDevice(read);
+    disown(read?.gpuDevice);
+    return wrap(core, wasm.operations());
   });
 }
 
@@ -53,16 +69,19 @@ async function loadWithWasm<M>(what: string, loading: Promise<M>): Promise<M> {
   return (await Promise.all([loadModule(what, loading), loadLaterPart()]))[0];
 }
 
-function wrap(core: CoreDevice, operations: string[]): Device {
+/** For the calls that take a function: what that throws is the user's own. */
+const unguarded = (call: () => unknown) => call();
+
+function wrap(core: CoreDevice, operations: [name: string, takes: number][]): Device {
   const describe = () => ({ info: Object.freeze(core.info()), profile: Object.freeze(core.profile()) });
   let described = describe();
   function current(): typeof described {
     if (described.info.portableReason === undefined && core.hasFallenBack()) described = describe();
     return described;
   }
-  const calls = operations.map((name, index) => [
+  const calls = operations.map(([name, takes], index) => [
     name,
-    (first: unknown, second: unknown, third: unknown) => guardAsync(() => core.call(index, first, second, third)),
+    strict(name, guardAsync, (first, second, third) => core.call(index, first, second, third), takes),
   ]);
   const device: Device = {
     get info() {
@@ -75,17 +94,27 @@ function wrap(core: CoreDevice, operations: string[]): Device {
       return expose(core.gpuDevice(), core);
     },
     ...(Object.fromEntries(calls) as Operations),
-    upload: (data) => guard(() => core.upload(data)),
-    kernel: (bundle) =>
-      guardAsync(async () => {
-        const read = copyArgument(bundle);
-        return (await loadWithWasm("custom kernels", import("./kernel.ts"))).makeKernel(core, read);
-      }),
-    plan: (snapshot) =>
-      guardAsync(async () => (await loadWithWasm("task graphs", import("./plan.ts"))).makePlan(core, snapshot)),
-    batch: (calls) => core.batch(calls),
+    upload: strict("upload", guard, (data: unknown) => core.upload(data)),
+    zeros: strict("zeros", guard, (type: unknown, length: number) => core.zeros(type, length)),
+    wrap: strict("wrap", guard, (buffer: GPUBuffer, type: unknown, length?: number) => {
+      const array = core.wrap(buffer, type, length);
+      disown(buffer);
+      return array;
+    }),
+    record: strict("record", unguarded, (encoder: unknown, calls: unknown) => core.record(encoder, calls)),
+    kernel: strict("kernel", guardAsync, async (bundle: Bundle) => {
+      const read = copyArgument(bundle);
+      return (await loadWithWasm("custom kernels", import("./kernel.ts"))).makeKernel(core, read);
+    }),
+    plan: strict("plan", guardAsync, async (snapshot: Snapshot) =>
+      (await loadWithWasm("task graphs", import("./plan.ts"))).makePlan(core, snapshot),
+    ),
+    batch: strict("batch", unguarded, (calls: unknown) => core.batch(calls)),
     finish: () => guardAsync(() => core.finish()),
-    tune: () => guardAsync(() => loadLaterPart().then(() => core.tune())),
+    tune: strict("tune", guardAsync, () => {
+      core.checkNotRecording("tune");
+      return loadLaterPart().then(() => core.tune());
+    }),
     destroy: () => guard(() => core.destroy()),
   };
   return Object.defineProperty(device, "gpuDevice", { enumerable: false });

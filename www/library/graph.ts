@@ -3,6 +3,7 @@ import { copyArgument } from "./copy.ts";
 import { Hidden } from "./hidden.ts";
 import type { Bundle, Workgroups } from "./kernel-types.ts";
 import type { OperationTask } from "./operations.ts";
+import { refuseStrays } from "./strays.ts";
 import type { Numbers, Wide } from "./types.ts";
 
 export type Task =
@@ -48,8 +49,10 @@ const graphs = new Hidden<{ name: string; steps: Step[] }>();
 
 /** Transfers and tasks, to be planned once and executed many times. It holds arrays by reference. */
 export class TaskGraph {
-  constructor(name: string) {
-    graphs.set(this, { name, steps: [] });
+  constructor(name: string);
+  constructor(...given: [string]) {
+    refuseStrays(this, "TaskGraph", 1, given);
+    graphs.set(this, { name: given[0], steps: [] });
   }
 
   /** These come before all tasks. An array that a task only writes needs no transfer. */
@@ -58,7 +61,10 @@ export class TaskGraph {
     return this;
   }
 
-  task(name: string, task: Task): this {
+  task(name: string, task: Task): this;
+  task(...given: [string, Task]): this {
+    refuseStrays(this, "task", 2, given);
+    const [name, task] = given;
     graphs.get(this).steps.push({ call: "task", name, task: copyArgument(task) });
     return this;
   }

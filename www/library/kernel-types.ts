@@ -1,4 +1,4 @@
-import type { Data, Numbers } from "./types.ts";
+import type { Data, Numbers, Returned } from "./types.ts";
 
 export interface Bundle {
   wgsl?: string;
@@ -24,7 +24,7 @@ export interface Translation {
   /** What WebGPU compiles. */
   wgsl: string;
   /** The same shader as Vulkan takes it. */
-  spirv: Uint32Array;
+  spirv: Returned<Uint32Array>;
 }
 
 /** A shader of your own, with its bindings. */
@@ -41,7 +41,7 @@ export interface Kernel {
   setBinding(bindings: Record<string, Binding>): this;
   /** Queues the iterations at once, and resolves when they are done. Compiles on first use, and after a change that needs it. */
   execute(iterations?: number): Promise<this>;
-  getOutput(): Promise<Numbers>;
+  getOutput(): Promise<Returned<Numbers>>;
   getTranslation(): Translation;
   destroy(): void;
 }

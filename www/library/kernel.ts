@@ -5,7 +5,8 @@ import { guard, guardAsync } from "./error.ts";
 import { Hidden } from "./hidden.ts";
 import type { Binding, Bundle, Kernel, Translation, Workgroups } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
-import type { Numbers } from "./types.ts";
+import { refuseStrays } from "./strays.ts";
+import type { Numbers, Returned } from "./types.ts";
 import type { WebGlEngine } from "./webgl/engine.ts";
 
 /** What src/web/library/kernel.rs is given. */
@@ -50,37 +51,45 @@ class CustomKernel implements Kernel {
     return cores.get(this).target() as Kernel["target"];
   }
 
-  setBundle(bundle: Bundle): this {
-    guard(() => cores.get(this).setBundle(bundle));
+  setBundle(...given: [Bundle]): this {
+    refuseStrays(this, "setBundle", 1, given);
+    guard(() => cores.get(this).setBundle(given[0]));
     return this;
   }
 
-  setDispatch(workgroups: Workgroups): this {
-    guard(() => cores.get(this).setDispatch(workgroups));
+  setDispatch(...given: [Workgroups]): this {
+    // A number is refused first, by a message that asks for a list.
+    if (Array.isArray(given[0])) refuseStrays(this, "setDispatch", 1, given);
+    guard(() => cores.get(this).setDispatch(given[0]));
     return this;
   }
 
-  setMaxIteration(iterations: number): this {
-    guard(() => cores.get(this).setMaxIteration(iterations));
+  setMaxIteration(...given: [number]): this {
+    refuseStrays(this, "setMaxIteration", 1, given);
+    guard(() => cores.get(this).setMaxIteration(given[0]));
     return this;
   }
 
-  setBinding(name: string | Record<string, Binding>, value?: Binding): this {
+  setBinding(...given: [string | Record<string, Binding>, Binding?]): this {
+    const [name, value] = given;
+    refuseStrays(this, "setBinding", Object(name) === name ? 1 : 2, given);
     guard(() => cores.get(this).bind(typeof name === "string" ? { [name]: value } : name));
     return this;
   }
 
-  execute(iterations?: number): Promise<this> {
-    return guardAsync(() =>
-      cores
-        .get(this)
-        .execute(iterations)
-        .then(() => this),
-    );
+  execute(...given: [number?]): Promise<this> {
+    return guardAsync(async () => {
+      refuseStrays(this, "execute", 1, given);
+      await cores.get(this).execute(given[0]);
+      return this;
+    });
   }
 
-  getOutput(): Promise<Numbers> {
-    return guardAsync(() => cores.get(this).read());
+  getOutput(...given: []): Promise<Returned<Numbers>> {
+    return guardAsync(() => {
+      refuseStrays(this, "getOutput", 0, given);
+      return cores.get(this).read();
+    });
   }
 
   getTranslation(): Translation {

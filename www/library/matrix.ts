@@ -1,6 +1,7 @@
 // These are plain TypeScript so that they work at once, with no wasm.
 import { CrossoverError } from "./error.ts";
-import type { Matrix } from "./types.ts";
+import { refuseStrays } from "./strays.ts";
+import type { Matrix, Returned } from "./types.ts";
 
 const FIELDS = ["rows", "cols", "stride", "data", "batch", "batchStride"];
 const HEADER = 2;
@@ -8,7 +9,9 @@ const HEADER = 2;
 const MAX_PACKED_SIDE = 2 ** 24;
 
 /** Copies a matrix out of the packed form, [rows, cols, ...values]. */
-export function fromPacked(packed: Float32Array): Matrix {
+export function fromPacked(packed: Float32Array): Matrix<Returned<Float32Array>>;
+export function fromPacked(packed: Float32Array, ...strays: unknown[]): Matrix {
+  refuseStrays(undefined, "fromPacked", 1, [packed, ...strays]);
   checkFloats("packed", packed);
   if (packed.length < HEADER) throw invalid("packed.length", packed.length, "at least 2, for rows and cols");
   const [rows, cols] = [count("packed[0], the rows,", packed[0]), count("packed[1], the cols,", packed[1])];
@@ -18,7 +21,9 @@ export function fromPacked(packed: Float32Array): Matrix {
 }
 
 /** Copies a matrix into the packed form, without its padding. */
-export function toPacked(matrix: Matrix): Float32Array {
+export function toPacked(matrix: Matrix): Returned<Float32Array>;
+export function toPacked(matrix: Matrix, ...strays: unknown[]): Float32Array {
+  refuseStrays(undefined, "toPacked", 1, [matrix, ...strays]);
   if (typeof matrix !== "object" || matrix === null) throw invalid("matrix", matrix, "an object with rows, cols, data");
   checkFields(matrix);
   const rows = count("matrix.rows", matrix.rows, MAX_PACKED_SIDE);

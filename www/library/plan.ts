@@ -4,6 +4,7 @@ import { CrossoverError, guard, guardAsync } from "./error.ts";
 import { type Plan, type Profile, type Snapshot, snapshots } from "./graph.ts";
 import { loadModule } from "./load-module.ts";
 import { nextTask } from "./next-task.ts";
+import { strict } from "./strays.ts";
 
 export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<Plan> {
   const steps = snapshots.find(snapshot);
@@ -31,7 +32,7 @@ export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<
     }
   }
   return {
-    execute: () => guardAsync(execute),
+    execute: strict("execute", guardAsync, execute),
     upload: (...arrays) => guard(() => core.upload(arrays)),
     download: (...arrays) => guardAsync(() => core.download(arrays)),
     destroy: () => guard(() => core.destroy()),

@@ -2,6 +2,7 @@ declare global {
   // For projects whose TypeScript has no WebGPU types. Where it has, these merge with them.
   interface GPUDevice {}
   interface GPUBuffer {}
+  interface GPUCommandEncoder {}
 }
 
 export type Numbers = Float32Array | Uint32Array | Int32Array;
@@ -12,18 +13,29 @@ export type Keys = Numbers | Wide | DeviceArray<Numbers | Wide>;
 export type Floats = Float32Array | DeviceArray<Float32Array>;
 export type Indices<K> = K extends Numbers | Wide ? Uint32Array : DeviceArray<Uint32Array>;
 
+/**
+ * A result. A typed array is then over an ArrayBuffer, as `queue.writeBuffer` asks. `slice` says so in a way that
+ * TypeScript before 5.7 reads too.
+ */
+export type Returned<T> = (T extends Numbers | Wide ? ReturnType<T["slice"]> : unknown) & T;
+
 /** An array that lives on a device. One that is dropped without `destroy` is freed when it is collected. */
 export interface DeviceArray<T extends Numbers | Wide = Numbers> {
   readonly length: number;
+  /** Where a view starts in `gpuBuffer`. */
+  readonly byteOffset: number;
   /**
-   * The buffer that the array keeps for life, from offset 0; undefined on the CPU backend. It also serves as vertex,
-   * index, indirect and uniform data. Once it has been exposed, only `destroy` frees it.
+   * The buffer that the array keeps for life, which for a view is the whole array's; undefined on the CPU backend. It
+   * also serves as vertex, index, indirect and uniform data. Once it has been exposed, only `destroy` frees it.
    */
   readonly gpuBuffer: GPUBuffer | undefined;
+  /** A view, as a typed array's is, at any offset. Every call takes one. */
+  subarray(begin?: number, end?: number): DeviceArray<T>;
   /** Replaces the contents, after all earlier calls and before all later ones. */
   write(data: T): void;
   /** Rejects with the failure of any work that the contents depend on. */
-  read(): Promise<T>;
+  read(): Promise<Returned<T>>;
+  /** Destroying a view leaves the array; destroying the array ends its views. */
   destroy(): void;
 }
 
@@ -34,6 +46,8 @@ export interface DeviceOptions {
   portable?: boolean;
   /** What `tune` returned, on this device or another. */
   profile?: TuningProfile;
+  /** Work on the caller's device, within its limits. `destroy` leaves it alive. */
+  gpuDevice?: GPUDevice;
   /** What a renderer on the same device needs, as `requestDevice` takes them. */
   requiredFeatures?: string[];
   requiredLimits?: Record<string, number>;

@@ -49,12 +49,29 @@ fn answer(Request { language, source, constants, wants_spirv }: &Request) -> Res
         (compute, interface, Some(text.wgsl), &[][..])
     } else {
         depth::check_wgsl(source)?;
-        let compute = Compute::new(source, &|byte| Place::at(source, byte))?;
+        let compute = Compute::new(&without_enable_subgroups(source), &|byte| Place::at(source, byte))?;
         let interface = compute.reflection(source).interface()?;
         (compute, interface, None, &constants[..])
     };
     let spirv = if *wants_spirv { compute.spirv(overrides)? } else { Vec::new() };
     Ok(Answer { interface, entry_point: compute.entry_point().into(), wgsl, spirv, workgroup: compute.workgroup() })
+}
+
+/// naga knows the subgroup functions, but refuses the directive that a browser needs for them. It reads one of the same
+/// length that it knows, and the driver reads the user's.
+fn without_enable_subgroups(source: &str) -> String {
+    let mut text = source.to_owned();
+    for (start, _) in source.match_indices("enable") {
+        let rest = &source[start..];
+        let end =
+            rest.find(|letter: char| !(letter.is_alphanumeric() || letter.is_whitespace() || ",_".contains(letter)));
+        let names = end.filter(|end| rest[*end..].starts_with(';')).map_or("", |end| &rest[..end]);
+        let is_first_word = !source[..start].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+        if is_first_word && names.strip_prefix("enable").is_some_and(|names| names.starts_with(char::is_whitespace)) {
+            text.replace_range(start..start + names.len(), &names.replace("subgroups", "f16      "));
+        }
+    }
+    text
 }
 
 impl Compute {

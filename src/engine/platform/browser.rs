@@ -65,6 +65,11 @@ pub fn settle(task: impl Future<Output = ()> + 'static) {
     spawn_local(task);
 }
 
+/// wgpu takes each import for a new buffer.
+pub fn is_same_buffer(one: &wgpu::Buffer, other: &wgpu::Buffer) -> bool {
+    one.as_webgpu().map(AsRef::<JsValue>::as_ref) == other.as_webgpu().map(AsRef::as_ref)
+}
+
 pub fn write_buffer(queue: &wgpu::Queue, buffer: &wgpu::Buffer, at: u64, source: &HostSource<'_>) {
     let (Some(queue), Some(buffer)) = (queue.as_webgpu(), buffer.as_webgpu()) else { return };
     let write = |words: &Uint32Array| queue.unchecked_ref::<RawQueue>().write_buffer(buffer, at as f64, words);

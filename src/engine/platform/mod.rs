@@ -15,6 +15,8 @@ mod request;
 #[cfg(browser)]
 mod tasks;
 
+#[cfg(library_js)]
+pub(crate) use request::import::{Importer, import_device};
 #[cfg(not(browser))]
 pub(crate) use {alarm::Alarm, native::*};
 #[cfg(browser)]

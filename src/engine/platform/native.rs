@@ -55,6 +55,10 @@ pub fn thread_id() -> ThreadId {
     thread::current().id()
 }
 
+pub fn is_same_buffer(one: &wgpu::Buffer, other: &wgpu::Buffer) -> bool {
+    one == other
+}
+
 /// Only a browser throws.
 pub fn take_exception() -> Option<Error> {
     None

@@ -126,6 +126,63 @@ fn first_line(text: &str) -> String {
     }
 }
 
+/// wgpu imports nothing, but it also takes whatever an adapter or a device gives it. These are objects of our own, so the
+/// caller's are never changed.
+#[cfg(library_js)]
+pub mod import {
+    use js_sys::{Array, Object, Promise};
+    use wasm_bindgen::prelude::*;
+
+    use super::{answering, find_api, property, set};
+    use crate::base::{Error, Result};
+
+    pub async fn import_device(raw: &JsValue) -> Result<(wgpu::Device, wgpu::Queue)> {
+        let (gpu, adapter, next) = (find_api()?, Object::new(), Array::of1(&Promise::resolve(raw)));
+        set(&adapter, "requestDevice", &popping(&next));
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let (adapter, asked) =
+            answering(&gpu, "requestAdapter", &adapter, || instance.request_adapter(&Default::default()));
+        let refused = || Error::unsupported("navigator.gpu is frozen, so none of its objects can be shared");
+        let adapter = adapter.await.ok().filter(|_| asked.is_object()).ok_or_else(refused)?;
+        adapter.request_device(&Default::default()).await.map_err(|_| refused())
+    }
+
+    /// A function that takes the last item off `items`.
+    fn popping(items: &Array) -> JsValue {
+        property(items, &["pop"]).unchecked_into::<js_sys::Function>().bind0(items).into()
+    }
+
+    /// A device that makes nothing, and gives whatever it was last handed.
+    pub struct Importer {
+        device: wgpu::Device,
+        next: Array,
+    }
+
+    impl Importer {
+        pub async fn new() -> Result<Self> {
+            let (raw, next) = (Object::new(), Array::new());
+            set(&raw, "createBuffer", &popping(&next));
+            set(&raw, "createCommandEncoder", &popping(&next));
+            Ok(Self { device: import_device(&raw).await?.0, next })
+        }
+
+        pub fn buffer(&self, raw: &JsValue) -> wgpu::Buffer {
+            let [size, usage] = ["size", "usage"].map(|key| property(raw, &[key]).as_f64().unwrap_or_default() as u64);
+            let usage = wgpu::BufferUsages {
+                buffer_usages_webgpu: wgpu::wgt::BufferUsagesWebGPU::from_bits_truncate(usage as u32),
+                ..wgpu::BufferUsages::empty()
+            };
+            self.next.push(raw);
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        }
+
+        pub fn encoder(&self, raw: &JsValue) -> wgpu::CommandEncoder {
+            self.next.push(raw);
+            self.device.create_command_encoder(&Default::default())
+        }
+    }
+}
+
 /// While `ask` runs, the method resolves to `answer`. Also gives the argument that it was called with. No other script
 /// runs meanwhile, so none sees the change.
 fn answering<R>(owner: &Object, method: &str, answer: &JsValue, ask: impl FnOnce() -> R) -> (R, JsValue) {

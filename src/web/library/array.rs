@@ -4,12 +4,28 @@ use wasm_bindgen::prelude::*;
 use crate::base::Result;
 use crate::device::RawArray;
 use crate::engine::Blame;
-use crate::js::{Argument, CoreArray, Data, promise};
+use crate::js::{Argument, CoreArray, Data, promise, wrap_array};
 
 #[wasm_bindgen]
 impl CoreArray {
     pub fn length(&self) -> usize {
         self.0.len()
+    }
+
+    #[wasm_bindgen(js_name = byteOffset)]
+    pub fn byte_offset(&self) -> f64 {
+        self.0.byte_offset() as f64
+    }
+
+    /// Takes its numbers as a typed array's does.
+    pub fn subarray(&self, begin: JsValue, end: JsValue) -> Result<JsValue> {
+        let length = self.0.len() as i64;
+        let place = |name, value, default: i64| {
+            let index = Argument::new(name, value).number_or(default as f64)? as i64;
+            Result::Ok(if index < 0 { (length + index).max(0) } else { index.min(length) } as usize)
+        };
+        let (begin, end) = (place("begin", begin, 0)?, place("end", end, length)?);
+        self.0.subarray(begin..end.max(begin)).map(wrap_array)
     }
 
     /// Another handle on the same array, for Rust to take.

@@ -8,10 +8,10 @@ use crate::js::{Call, Data, object, promise};
 use crate::ops::SIGNATURES;
 use crate::recording::{Operand, Overlap};
 
-/// In the order that `call` numbers them.
+/// Each one's name and how many arguments it takes, in the order that `call` numbers them.
 #[wasm_bindgen]
 pub fn operations() -> Vec<JsValue> {
-    SIGNATURES.iter().map(|signature| signature.name.into()).collect()
+    SIGNATURES.iter().map(|it| js_sys::Array::of2(&it.name.into(), &(it.positional.len() + 1).into()).into()).collect()
 }
 
 #[wasm_bindgen]
@@ -34,7 +34,7 @@ impl CoreDevice {
                 None => Data::on_host(operand.shape())?,
             };
             // Before any output is allocated.
-            data.resident().map(|array| array.storage(device, operand.name)).transpose()?;
+            data.resident().map(|array| device.storage_of(operand, array)).transpose()?;
             arrays.push(data);
         }
         let inputs = operands.iter().filter(|operand| !operand.is_output()).count();

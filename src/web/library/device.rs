@@ -1,9 +1,10 @@
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 
-use super::share::{read_features, read_limits};
-use crate::base::Result;
+use super::share::{prepare_imports, read_device, read_features, read_limits};
+use crate::base::{Result, Shape};
 use crate::device::{Backend, Device, DeviceOptions, Lifetime, RawArray};
+use crate::engine::import_device;
 use crate::js::{Argument, Data, promise, wrap_array};
 use crate::web::info::{read_profile, write_info, write_profile};
 
@@ -13,12 +14,13 @@ pub struct CoreDevice(pub(super) Device);
 
 #[wasm_bindgen(js_name = openDevice)]
 pub fn open_device(options: JsValue) -> Result<Promise> {
-    let [backend, portable, profile, features, limits] = Argument::new("options", options).options([
+    let [backend, portable, profile, features, limits, gpu_device] = Argument::new("options", options).options([
         "backend",
         "portable",
         "profile",
         "requiredFeatures",
         "requiredLimits",
+        "gpuDevice",
     ])?;
     let options = DeviceOptions {
         backend: backend.choice([("auto", None), ("webgpu", Some(Backend::WebGpu)), ("cpu", Some(Backend::Cpu))])?,
@@ -27,7 +29,21 @@ pub fn open_device(options: JsValue) -> Result<Promise> {
         required_features: read_features(&features)?,
         required_limits: read_limits(&limits)?,
     };
-    Ok(promise(async { Ok(CoreDevice(Device::open(options).await?).into()) }))
+    let given = gpu_device.given().map(|given| read_device(given, &features, &limits)).transpose()?;
+    if given.is_some() && options.backend == Some(Backend::Cpu) {
+        return Err(backend.invalid("\"webgpu\" or \"auto\", as gpuDevice is given"));
+    }
+    Ok(promise(async move {
+        let device = match given {
+            Some(given) => {
+                let (device, queue) = import_device(&given).await?;
+                Device::from_wgpu(device, queue, options).await?
+            }
+            None => Device::open(options).await?,
+        };
+        prepare_imports(&device).await;
+        Ok(CoreDevice(device).into())
+    }))
 }
 
 #[wasm_bindgen]
@@ -51,10 +67,15 @@ impl CoreDevice {
         RawArray::upload(&self.0, "data", data.shape().element, &data.source()?, Lifetime::Lasting).map(wrap_array)
     }
 
+    pub fn zeros(&self, class: JsValue, length: JsValue) -> Result<JsValue> {
+        let element = Argument::new("type", class).element_type()?;
+        let length = Argument::new("length", length).count(self.0.info().max_elements / element.words())?;
+        RawArray::new(&self.0, "the array", Shape { element, length }, Lifetime::Lasting).map(wrap_array)
+    }
+
     /// What `calls` throws is the user's own, and passes through.
     pub fn batch(&self, calls: JsValue) -> std::result::Result<JsValue, JsValue> {
-        let calls = Argument::new("calls", calls);
-        let function = calls.value.dyn_ref::<Function>().ok_or_else(|| calls.invalid("a function"))?;
+        let function = read_calls(calls)?;
         self.0.batch(|| function.call0(&JsValue::UNDEFINED))
     }
 
@@ -71,4 +92,8 @@ impl CoreDevice {
     pub fn destroy(&self) {
         self.0.destroy();
     }
+}
+
+pub(super) fn read_calls(calls: JsValue) -> Result<Function> {
+    calls.dyn_into().map_err(|calls| Argument::new("calls", calls).invalid("a function"))
 }

@@ -1,16 +1,62 @@
 //! What a renderer needs in order to share the device.
 
+use std::cell::OnceCell;
+
 use wasm_bindgen::prelude::*;
 
-use super::device::CoreDevice;
-use crate::base::{Result, position};
-use crate::js::{Argument, CoreArray};
+use super::device::{CoreDevice, read_calls};
+use crate::base::{Error, Result, Shape, position};
+use crate::device::Device;
+use crate::engine::Importer;
+use crate::js::{Argument, CoreArray, get, wrap_array};
+
+thread_local! {
+    static IMPORTER: OnceCell<Result<Importer>> = const { OnceCell::new() };
+}
+
+/// `wrap` and `record` cannot wait for this.
+pub(super) async fn prepare_imports(device: &Device) {
+    if device.engine().is_some() && IMPORTER.with(|cell| cell.get().is_none()) {
+        let importer = Importer::new().await;
+        IMPORTER.with(|cell| _ = cell.set(importer));
+    }
+}
+
+fn import<T>(import: impl FnOnce(&Importer) -> T) -> Result<T> {
+    IMPORTER.with(|cell| cell.get().expect("a GPU is open").as_ref().map(import).map_err(Error::clone))
+}
 
 #[wasm_bindgen]
 impl CoreDevice {
     #[wasm_bindgen(js_name = gpuDevice)]
     pub fn gpu_device(&self) -> JsValue {
         self.0.wgpu().and_then(|(device, _)| device.as_webgpu()).map(JsValue::from).unwrap_or_default()
+    }
+
+    pub fn wrap(&self, buffer: JsValue, class: JsValue, length: JsValue) -> Result<JsValue> {
+        self.0.shared_engine()?;
+        let (buffer, element) = (Argument::new("buffer", buffer), Argument::new("type", class).element_type()?);
+        let raw = buffer.instance("GPUBuffer")?;
+        let buffer = import(|importer| importer.buffer(raw))?;
+        let all = usize::try_from(buffer.size() / 4 / element.words() as u64).unwrap_or(usize::MAX);
+        let length = Argument::new("length", length).given().map_or(Ok(all), |length| length.count(usize::MAX))?;
+        self.0.wrap(buffer, Shape { element, length }).map(wrap_array)
+    }
+
+    /// For a call that starts later.
+    #[wasm_bindgen(js_name = checkNotRecording)]
+    pub fn check_not_recording(&self, call: &str) -> Result<()> {
+        self.0.check_not_recording(call)
+    }
+
+    /// What `calls` throws is the user's own, and passes through.
+    pub fn record(&self, encoder: JsValue, calls: JsValue) -> std::result::Result<JsValue, JsValue> {
+        let (engine, encoder) = (self.0.shared_engine()?, Argument::new("encoder", encoder));
+        let (raw, calls) = (encoder.instance("GPUCommandEncoder")?, read_calls(calls)?);
+        engine.work().begin_loan(import(|importer| importer.encoder(raw))?);
+        let result = calls.call0(&JsValue::UNDEFINED);
+        engine.work().end_loan();
+        result
     }
 }
 
@@ -25,12 +71,40 @@ impl CoreArray {
     }
 }
 
+/// The caller's `GPUDevice`, if it has what the kernels need and what the caller asks for.
+pub(super) fn read_device(device: &Argument, features: &Argument, limits: &Argument) -> Result<JsValue> {
+    let raw = device.instance("GPUDevice")?;
+    let has = Argument::new("limits", get(raw, "limits"));
+    let check = |name: &str, least: u64| {
+        let found = has.entry(name)?.whole().unwrap_or(least);
+        if if name.starts_with("min") { found <= least } else { found >= least } {
+            return Ok(());
+        }
+        Err(Error::unsupported(format_args!(
+            "gpuDevice's {name} is {found}; request it with {least} in requiredLimits"
+        )))
+    };
+    // In compatibility mode these are 128 unless more is asked for.
+    check("maxComputeInvocationsPerWorkgroup", 256)?;
+    check("maxComputeWorkgroupSizeX", 256)?;
+    for name in limits.given().map(Argument::keys).transpose()?.unwrap_or_default() {
+        check(&name, limits.entry(&name)?.whole()?)?;
+    }
+    for name in features.given().map(Argument::items).transpose()?.into_iter().flatten() {
+        let name = name?;
+        if !get(raw, "features").unchecked_into::<js_sys::Set>().has(&name.value) {
+            return Err(Error::unsupported(format_args!("gpuDevice lacks the feature {}", name.text()?)));
+        }
+    }
+    Ok(raw.clone())
+}
+
 pub(super) fn read_features(names: &Argument) -> Result<wgpu::Features> {
     let mut features = wgpu::Features::empty();
     for name in names.given().map(Argument::items).transpose()?.into_iter().flatten() {
         let name = name?;
         let known = name.text()?.parse::<wgpu::Features>().ok();
-        let on_the_web = known.filter(|feature| wgpu::Features::all_webgpu_mask().contains(*feature));
+        let on_the_web = known.filter(|feature| wgpu::Features::ALLOWED_ON_WEB_BACKEND.contains(*feature));
         features |= on_the_web.ok_or_else(|| name.invalid("one of the WebGPU features that wgpu can request"))?;
     }
     Ok(features)

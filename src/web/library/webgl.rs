@@ -122,7 +122,7 @@ impl WebGl {
             return Ok(mirror.0.clone());
         }
         let mirror = self.new_texture(array.shape())?;
-        mirror.write(&HostSource::Slice(bytes.items()))?;
+        mirror.write(&HostSource::Slice(&bytes.items()[array.words()]))?;
         let texture = mirror.0.clone();
         mirrors.push((array.clone(), mirror, is_written));
         Ok(texture)

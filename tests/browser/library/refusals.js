@@ -45,6 +45,35 @@ export const cases = {
     await invalid(/^count.length is 0/, () => device.sort(keys, { count: device.upload(new Uint32Array()) }));
     await invalid(/^out is the same array as count/, () => device.sort(keys, { count, out: count }));
   },
+  async "stray and misplaced arguments"(device) {
+    const [array, throws] = [device.upload(Float32Array.of(2, 1)), { throws: true }];
+    await invalid(/^argument 1 of read is 0; expected no arguments; subarray/, () => array.read(0, 2));
+    await invalid(/^argument 2 of write is 1; expected at most 1 argument;/, () => array.write(zeros(2), 1), throws);
+    await invalid(/^argument 2 of upload is 1/, () => device.upload(zeros(2), 1), throws);
+    await invalid(/^argument 3 of zeros is 7/, () => device.zeros(Float32Array, 2, 7), throws);
+    await invalid(/^argument 3 of sort is of type Object/, () =>
+      device.sort(array, { out: array }, { descending: true }),
+    );
+    await invalid(/^argument 4 of gather/, () => device.gather(zeros(1), new Uint32Array(1), undefined, {}));
+    await invalid(/^options is of type DeviceArray/, () => device.sort(array, array));
+    await invalid(/^options is of type Promise/, () => device.sort(array, Promise.resolve({})));
+    await invalid(/^argument 2 of kernel/, () => device.kernel({}, {}));
+    await invalid(/^argument 2 of openDevice/, () => library.openDevice({}, { backend: "cpu" }));
+    await invalid(/^argument 2 of toPacked/, () => library.toPacked(square(), zeros(6)), throws);
+    await invalid(/^argument 2 of compare/, () => library.compare({ job: "sort" }, { size: 1 }));
+    const plan = await device.plan(new library.TaskGraph("empty").snapshot());
+    await invalid(/^argument 1 of execute is 3/, () => plan.execute(3));
+    assertEqual(await array.read(undefined), [2, 1]);
+    // As callbacks, which released programs may use them as.
+    const list = [zeros(1), zeros(2)];
+    const uploaded = [list.map(device.upload), list.map(device.upload, device), Array.from(list, device.upload)];
+    assertEqual(
+      uploaded.flat().map(({ length }) => length),
+      [1, 2, 1, 2, 1, 2],
+    );
+    assertEqual([1, 5].map(library.recommendedStride), [4, 8]);
+    await Promise.resolve(1).then(plan.execute).then(device.finish);
+  },
   async shapes(device) {
     for (const rows of [-1, 1.5, Number.NaN, Infinity, "2"]) {
       await invalid(new RegExp(`^a.rows is "?${rows}`), () => device.matmul({ ...square(), rows }, square()));

@@ -1,12 +1,14 @@
 //! Follows each array through a graph, and refuses a graph that cannot run. It allocates nothing on the device.
 
+mod views;
+
 use std::sync::Arc;
 
 use super::{Backends, Described, Graph, KernelTask, ToDevice, ToHost};
 use crate::base::{Batch, Error, Result};
 use crate::device::{Device, RawHost};
 use crate::kernel::{Bundle, Runner, Value};
-use crate::recording::{Operand, Operation, Overlap, Role, Usage, check_operands};
+use crate::recording::{Operand, Operation, Role, Usage, check_operands};
 
 const READ: Usage = Usage { reads: true, writes: false };
 const WRITE: Usage = Usage { reads: false, writes: true };
@@ -23,6 +25,10 @@ pub(super) struct Entry {
     pub is_needed: bool,
     /// The padded matrices that are all that the device has of it, if it has not all. The host keeps their padding.
     pub rows: Vec<Batch<()>>,
+    /// The entry whose device memory this is a view of, or else itself.
+    pub root: usize,
+    /// The entries that a transfer of this to the host brings: itself, or the parts of it that the device has.
+    pub parts: Vec<usize>,
 }
 
 /// A task that names arrays by their place among the entries.
@@ -57,22 +63,11 @@ impl Schedule {
         for (index, (when, host)) in graph.to_host.iter().enumerate() {
             let name = format!("array {index} of the transfers to the host");
             let at = schedule.entry(host, name.clone());
-            schedule.entries[at].read(&name)?;
+            schedule.entries[at].parts = schedule.parts_to_host(at, &name)?;
             set_once(&mut schedule.entries[at].to_host, *when, "to the host", index)?;
         }
-        for (index, entry) in schedule.entries.iter().enumerate() {
-            device.check_shape(&entry.name, entry.host.shape)?;
-            // The device would have two copies that disagree.
-            let clashes = |other: &&Entry| {
-                (entry.is_written || other.is_written)
-                    && entry.host.shape.length > 0
-                    && entry.host.overlap(&other.host) != Overlap::Apart
-            };
-            if let Some(other) = schedule.entries[..index].iter().find(clashes) {
-                let found = format_args!("in the same memory as {}", other.name);
-                return Err(Error::invalid(&entry.name, found, "arrays that do not overlap"));
-            }
-        }
+        schedule.entries.iter().try_for_each(|entry| device.check_shape(&entry.name, entry.host.shape))?;
+        schedule.find_roots()?;
         Ok(schedule)
     }
 
@@ -87,6 +82,8 @@ impl Schedule {
                 is_written: false,
                 is_needed: false,
                 rows,
+                root: self.entries.len(),
+                parts: Vec::new(),
             });
             self.entries.len() - 1
         })
@@ -99,9 +96,10 @@ impl Schedule {
             entry.name = format!("{name} of task \"{task}\"");
         }
         if usage.reads {
-            entry.read(name)?;
+            self.read(host, name)?;
         }
         if usage.writes {
+            let entry = &mut self.entries[index];
             (entry.is_written, entry.rows) = (true, Vec::new());
         }
         Ok(index)
@@ -129,8 +127,7 @@ impl Schedule {
                         }
                     }
                     let known = self.entries.iter().find(|entry| entry.host.is(host));
-                    let is_whole = !operand.usage(host.shape.length).reads
-                        || known.is_some_and(|it| it.has_contents() && it.rows.is_empty());
+                    let is_whole = !operand.usage(host.shape.length).reads || self.covers(host, Entry::is_whole);
                     let rows = known
                         .iter()
                         .flat_map(|it| it.rows.clone())
@@ -154,7 +151,7 @@ impl Schedule {
         runner.bind(kernel.numbers.into_iter().map(|(name, numbers)| (name, Value::Numbers(numbers))).collect())?;
         let mut arrays = Vec::new();
         for (name, host) in kernel.arrays {
-            let is_on_device = self.entries.iter().any(|entry| entry.host.is(&host) && entry.has_contents());
+            let is_on_device = self.covers(&host, Entry::has_contents);
             match runner.usage(&name)? {
                 // A uniform gets the numbers that the array has now.
                 None if !is_on_device => {
@@ -173,13 +170,9 @@ impl Entry {
         self.is_written || self.to_device.is_some()
     }
 
-    fn read(&mut self, name: &str) -> Result<()> {
-        if !self.has_contents() {
-            let expected = "one that is transferred to the device, or that an earlier task writes";
-            return Err(Error::invalid(name, "an array that nothing transferred or wrote", expected));
-        }
-        self.is_needed |= !self.is_written;
-        Ok(())
+    /// Whether the device has its padding too.
+    fn is_whole(&self) -> bool {
+        self.has_contents() && self.rows.is_empty()
     }
 }
 
