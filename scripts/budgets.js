@@ -10,7 +10,7 @@ const BUDGETS = [
   {
     name: "an embed's first sort or product",
     kilobytes: 250,
-    modules: ["www/embed.ts", "www/worker/main.ts", "target/glue/compare.js"],
+    modules: ["www/embed.ts", "www/worker/main.ts"],
     wasm: ["gpu-crossover-compare-relaxed_bg.wasm"],
   },
   {
@@ -22,10 +22,10 @@ const BUDGETS = [
 ];
 
 /**
- * @param {import("esbuild").Metafile} metafile
+ * @param {import("esbuild").Metafile["outputs"]} outputs
  * @param {string} folder where the built files are
  */
-export function checkBudgets({ outputs }, folder) {
+export function checkBudgets(outputs, folder) {
   let exceeded = false;
   for (const { name, kilobytes, modules, wasm } of BUDGETS) {
     const chunks = new Set(Object.keys(outputs).filter((path) => modules.includes(outputs[path].entryPoint ?? "")));

@@ -1,4 +1,5 @@
 // Trunk's post-build hook: optimises the wasm files, bundles www/ beside them, and holds the size budgets.
+import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { checkBudgets } from "./budgets.js";
 import { writeDocs } from "./docs.js";
@@ -9,10 +10,11 @@ import { finishWasm } from "./wasm/index.js";
 const ENTRIES = {
   crossover: "www/crossover.ts",
   embed: "www/embed.ts",
-  worker: "www/worker/main.ts",
   page: "www/page/main.ts",
   frame: "www/page/frame.ts",
 };
+/** Each is one file that imports and exports nothing, so that a user's bundler need only copy it. */
+const WORKERS = { worker: "www/worker/main.ts", "tools-worker": "www/worker/tools.ts" };
 /** Bundled apart, so that what the lab imports splits no chunk that has a budget. */
 const LAB_ENTRIES = { lab: "www/lab/main.ts", "lab-worker": "www/lab/worker/main.ts" };
 
@@ -52,8 +54,20 @@ const options = {
   external: ["node:*"],
   logLevel: "warning",
 };
-const { metafile } = await build({ ...options, entryPoints: ENTRIES, metafile: true });
+const main = await build({ ...options, entryPoints: ENTRIES, metafile: true, write: false });
+for (const { path, text } of main.outputFiles) {
+  // Users' bundlers warn of an import that they cannot follow, and minifying drops the comments that stop them.
+  writeFileSync(path, text.replace(/\bimport\((?=[\w$]+\))/g, "$&/* @vite-ignore */ /* webpackIgnore: true */"));
+}
+const workers = await build({
+  ...options,
+  entryPoints: WORKERS,
+  metafile: true,
+  splitting: false,
+  format: "iife",
+  define: { "import.meta.url": "location.href" },
+});
 // A script logs the library's objects under their classes' names.
 await build({ ...options, entryPoints: LAB_ENTRIES, keepNames: true });
 writeDocs(staging);
-checkBudgets(metafile, staging);
+checkBudgets({ ...main.metafile.outputs, ...workers.metafile.outputs }, staging);

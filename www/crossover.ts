@@ -13,6 +13,7 @@ export type {
 export type { Workload } from "./jobs/types.ts";
 export { type Device, openDevice } from "./library/device.ts";
 export { CrossoverError, type ErrorCode } from "./library/error.ts";
+export { setFilesUrl } from "./library/files.ts";
 export { type Plan, type Profile, type Snapshot, type Task, TaskGraph } from "./library/graph.ts";
 export type * from "./library/kernel-types.ts";
 export { fromPacked, recommendedStride, toPacked } from "./library/matrix.ts";

@@ -71,8 +71,8 @@ describe("without WebGPU", () => {
   });
 
   for (const [name, script, reason] of [
-    ["cannot be made", "null", /^a worker failed: worker\.js did not start: Error: refused$/],
-    ["throws as it starts", '"throw new Error(`broken`)"', /^a worker failed: worker\.js did not start: .*broken$/],
+    ["cannot be made", "null", /^a worker failed: worker\.js did not start: Error: refused \(/],
+    ["throws as it starts", '"throw new Error(`broken`)"', /^a worker failed: worker\.js did not start: .*broken \(/],
     ["never starts", '""', /^a worker.* no answer in 15 s$/],
   ]) {
     test(`a member of the team that ${name}`, async (t) => {

@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -12,7 +13,14 @@ export const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^npm_(command|package|lifecycle|config_(local_)?prefix)/.test(name),
 );
-const env = { ...Object.fromEntries(inherited), CARGO_TARGET_DIR: target };
+const env = {
+  ...Object.fromEntries(inherited),
+  CARGO_TARGET_DIR: target,
+  NEXT_TELEMETRY_DISABLED: "1",
+  ASTRO_TELEMETRY_DISABLED: "1",
+  ASTRO_DISABLE_UPDATE_CHECK: "true",
+  NO_COLOR: "1",
+};
 
 const scratch = mkdtempSync(join(tmpdir(), "gpu-crossover-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
@@ -23,6 +31,27 @@ export async function run(cwd, program, ...args) {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
   return stdout.trim();
+}
+
+/** Starts a project's server on a free port, until test `t` ends. Gives its origin, once it has printed that. */
+export function listening(t, cwd, tool, ...args) {
+  const server = spawn("npx", [tool, ...args, "--port", "0"], { cwd, env, detached: true });
+  const closed = once(server, "close");
+  t.after(async () => {
+    // The whole group, as these servers start others.
+    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+    await closed;
+  });
+  return new Promise((resolve, reject) => {
+    let printed = "";
+    const hear = (chunk) => {
+      printed += chunk;
+      const origin = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(printed);
+      if (origin) resolve(origin[0]);
+    };
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", hear);
+    closed.then(() => reject(new Error(`${tool} ended:\n${printed}`)), reject);
+  });
 }
 
 /** A folder outside the checkout. */

@@ -3,8 +3,8 @@ import { lazyWasm } from "../library/fetch-wasm.ts";
 
 /** Fetches the comparison's wasm on first use. */
 export const loadComparison: () => Promise<typeof import("#wasm/compare")> = lazyWasm({
-  url: () => new URL("./gpu-crossover-compare_bg.wasm", import.meta.url),
-  relaxedUrl: () => new URL("./gpu-crossover-compare-relaxed_bg.wasm", import.meta.url),
+  file: "gpu-crossover-compare_bg.wasm",
+  relaxedFile: "gpu-crossover-compare-relaxed_bg.wasm",
   importGlue: () => import("#wasm/compare"),
   prepare: (glue, relaxed) =>
     glue.connect({ error: (code: ErrorCode, message: string) => new CrossoverError(code, message) }, relaxed),

@@ -22,8 +22,11 @@ import { shown, Tasks } from "./tasks.ts";
 import { toolbar } from "./toolbar.ts";
 import { Tuning } from "./tuning.ts";
 
+/** A framework also imports this file on its server, which has no elements. */
+const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
+
 /** `<gpu-crossover>`. Its attributes are its settings; it fires "settingschange" when they change. */
-export class CrossoverElement extends HTMLElement {
+export class CrossoverElement extends Base {
   static readonly observedAttributes: string[] = [...KEYS.map(nameOf), ...PRESENTATION, "lang", "autorun"];
 
   readonly #root = this.attachShadow({ mode: "open" });

@@ -5,7 +5,7 @@ import type { Progress } from "../compare/types.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import type { WorkerClient } from "../worker/client.ts";
-import { type Conditions, conditionsHere } from "../worker/protocol.ts";
+import { type Conditions, conditionsHere, type Script } from "../worker/protocol.ts";
 import { Hang, startWorker } from "../worker/start.ts";
 import { button, fill, h, notice } from "./dom.ts";
 import { takeTurns } from "./turns.ts";
@@ -37,7 +37,7 @@ export class Tasks {
    * The worker ends with the task, and takes its device and its memory with it.
    * If it hangs, `body` starts over in another, without the step that hung.
    */
-  async run<T>(body: (worker: WorkerClient) => Promise<T>): Promise<T> {
+  async run<T>(body: (worker: WorkerClient) => Promise<T>, script: Script = "worker.js"): Promise<T> {
     this.cancel();
     const task = new AbortController();
     const { signal } = task;
@@ -54,7 +54,7 @@ export class Tasks {
         };
         let open = true;
         const start = async (barred: Conditions["barred"]): Promise<T> => {
-          worker = startWorker();
+          worker = startWorker(script);
           worker.tell({ conditions: conditionsHere(barred) });
           worker.tell({ open });
           return body(worker).catch((problem) => {

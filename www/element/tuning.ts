@@ -45,7 +45,7 @@ export class Tuning {
     const tune = button(
       language.text((words) => words.tune),
       () => {
-        tasks.run((worker) => worker.call("tune", [])).then(change, shown);
+        tasks.run((worker) => worker.call("tune", []), "tools-worker.js").then(change, shown);
       },
     );
     this.#forget = button(

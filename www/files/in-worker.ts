@@ -8,7 +8,7 @@ export async function inWorker<Name extends "readFile" | "writeFile">(
   args: Parameters<Operations[Name]>,
   onStart?: (worker: WorkerClient) => void,
 ): Promise<Awaited<ReturnType<Operations[Name]>>> {
-  const worker = startWorker();
+  const worker = startWorker("tools-worker.js");
   onStart?.(worker);
   try {
     return await worker.call(name, args);

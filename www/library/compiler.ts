@@ -10,7 +10,7 @@ interface Exports {
 /** Gives undefined after a trap. */
 export type Compile = (request: Uint8Array) => Uint8Array | undefined;
 
-const loadModule = lazyModule(() => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url));
+const loadModule = lazyModule("gpu-crossover-kernel_bg.wasm");
 let running: Exports | undefined;
 
 export async function loadCompiler(): Promise<Compile> {

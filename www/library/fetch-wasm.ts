@@ -1,4 +1,5 @@
 import { withDeadline } from "./deadline.ts";
+import { FILES_HINT, type FileName, locate } from "./files.ts";
 import { loadFailed } from "./load-module.ts";
 
 /** The module that wasm-bindgen writes beside a wasm file. */
@@ -8,9 +9,9 @@ interface Glue {
 }
 
 export interface WasmFile<G> {
-  url(): URL;
+  file: FileName;
   /** The same file with relaxed SIMD, whose multiply-add makes the CPU's product much faster. */
-  relaxedUrl?(): URL;
+  relaxedFile?: FileName;
   importGlue(): Promise<G>;
   prepare?(glue: NoInfer<G>, relaxed: boolean): void;
 }
@@ -25,14 +26,14 @@ const RELAXED_SIMD_PROBE = Uint8Array.of(
 );
 
 /** Gives a function that loads a wasm file and its glue once. */
-export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare }: WasmFile<G>): () => Promise<G> {
+export function lazyWasm<G extends Glue>({ file, relaxedFile, importGlue, prepare }: WasmFile<G>): () => Promise<G> {
   async function compileBest(): Promise<[module: WebAssembly.Module, relaxed: boolean]> {
-    const isUsable = relaxedUrl && WebAssembly.validate(RELAXED_SIMD_PROBE);
+    const isUsable = relaxedFile && WebAssembly.validate(RELAXED_SIMD_PROBE);
     // A site may have copied only the plain file. Reports say which one ran.
-    const relaxed = isUsable && (await fetchModule(relaxedUrl()).catch(() => undefined));
-    return relaxed ? [relaxed, true] : [await fetchModule(url()), false];
+    const relaxed = isUsable && (await fetchModule(relaxedFile).catch(() => undefined));
+    return relaxed ? [relaxed, true] : [await fetchModule(file), false];
   }
-  return once(url, async () => {
+  return once(file, async () => {
     const [glue, [module, relaxed]] = await Promise.all([withDeadline(importGlue), compileBest()]);
     await glue.default(module);
     prepare?.(glue, relaxed);
@@ -41,36 +42,37 @@ export function lazyWasm<G extends Glue>({ url, relaxedUrl, importGlue, prepare 
 }
 
 /** The same for a file with no glue. */
-export function lazyModule(url: () => URL): () => Promise<WebAssembly.Module> {
-  return once(url, () => fetchModule(url()));
+export function lazyModule(file: FileName): () => Promise<WebAssembly.Module> {
+  return once(file, () => fetchModule(file));
 }
 
 /** The same for the second part of a file that scripts/wasm/split.js has cut in two. */
-export function lazyPart(url: () => URL, loadFirst: () => Promise<Glue>): () => Promise<void> {
-  return once(url, async () => (await loadFirst()).addPart(await fetchModule(url())));
+export function lazyPart(file: FileName, loadFirst: () => Promise<Glue>): () => Promise<void> {
+  return once(file, async () => (await loadFirst()).addPart(await fetchModule(file)));
 }
 
 /** After a failure the next call tries again. */
-function once<T>(url: () => URL, load: () => Promise<T>): () => Promise<T> {
+function once<T>(file: FileName, load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;
   return () =>
     (loading ??= load().catch((cause) => {
       loading = undefined;
-      throw loadFailed(url(), cause);
+      throw loadFailed(file, cause, FILES_HINT);
     }));
 }
 
-const fetchModule = (url: URL): Promise<WebAssembly.Module> => withDeadline((renew) => compile(url, renew));
+const fetchModule = (file: FileName): Promise<WebAssembly.Module> =>
+  withDeadline(async (renew) => compile(locate(file), renew));
 
 async function compile(url: URL, onBytes: () => void): Promise<WebAssembly.Module> {
   if (url.protocol === "file:" && "process" in globalThis) {
     // Node cannot fetch files. The name is in a variable so that bundlers leave it alone.
     const files = "node:fs/promises";
-    const { readFile } = await import(/* @vite-ignore */ /* webpackIgnore: true */ files);
+    const { readFile } = await import(files);
     return WebAssembly.compile(await readFile(url));
   }
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (!response.ok) throw new Error(`the server answered ${response.status} for ${url}`);
   // A slow download is not a stalled one. A failure of this copy is the original's too, and comes from there.
   response
     .clone()

@@ -5,8 +5,8 @@ import { lazyPart, lazyWasm } from "./fetch-wasm.ts";
 
 /** Fetches the core wasm on first use. */
 export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
-  url: () => new URL("./gpu-crossover_bg.wasm", import.meta.url),
-  relaxedUrl: () => new URL("./gpu-crossover-relaxed_bg.wasm", import.meta.url),
+  file: "gpu-crossover_bg.wasm",
+  relaxedFile: "gpu-crossover-relaxed_bg.wasm",
   importGlue: () => import("#wasm/core"),
   prepare(core, relaxed) {
     const hooks = {
@@ -19,4 +19,4 @@ export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
 });
 
 /** Fetches the code of task graphs, custom kernels and the tuner, whose exports are missing until then. */
-export const loadLaterPart = lazyPart(() => new URL("./gpu-crossover-graph_bg.wasm", import.meta.url), loadWasm);
+export const loadLaterPart = lazyPart("gpu-crossover-graph_bg.wasm", loadWasm);

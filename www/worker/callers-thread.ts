@@ -5,7 +5,7 @@ import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/typ
 import { refuseStrays } from "../library/strays.ts";
 import { startWorker } from "./start.ts";
 
-const callersThread = (): Surroundings => ({ memoryBytes: memoryBudget(), hire: () => startWorker() });
+const callersThread = (): Surroundings => ({ memoryBytes: memoryBudget(), hire: () => startWorker("worker.js") });
 
 /**
  * Times and checks every contender, on the calling thread. Every GPU result is read back and checked on the CPU;

@@ -3,18 +3,27 @@ import type { TeamWork } from "../compare/team.ts";
 import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
+import type { Addresses } from "../library/files.ts";
 import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
 
-/** What a worker does on request. */
-export interface Operations extends TeamWork {
+export type Script = "worker.js" | "tools-worker.js";
+
+/** What worker.js does on request. */
+export interface RaceWork extends TeamWork {
   compare(options: CompareOptions): Promise<Report>;
   /** `result` has the type of the first input, and is absent if no contender got it right. */
   compareOwn(options: CompareOptions, inputs: (Numbers | Wide)[]): Promise<{ report: Report; result?: Numbers | Wide }>;
   sweep(options: SweepOptions): Promise<Sweep>;
+}
+
+/** What tools-worker.js does. */
+export interface ToolWork {
   tune(): Promise<TuningProfile>;
   readFile(file: Blob, options: ReadOptions): Promise<Reading>;
   writeFile(data: Numbers | Wide, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
 }
+
+export type Operations = RaceWork & ToolWork;
 
 /** During these a worker says every second that it is alive. The others may keep its thread busy for long. */
 export const WATCHED: (keyof Operations)[] = ["compare", "compareOwn", "sweep", "tune"];
@@ -28,11 +37,13 @@ export interface Conditions {
 
 export const conditionsHere = (barred: Conditions["barred"]): Conditions => ({ memoryBytes: memoryBudget(), barred });
 
+/** `open` lets the measuring go on, or holds it. */
+export type Notice = { open: boolean } | { conditions: Conditions };
+
 export type Request =
   | { name: keyof Operations; args: unknown[] }
-  /** Lets the measuring go on, or holds it. */
-  | { open: boolean }
-  | { conditions: Conditions }
+  | Notice
+  | { files: Addresses }
   /** Take requests from here too. */
   | { port: MessagePort };
 

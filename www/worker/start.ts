@@ -1,10 +1,11 @@
-// Starts worker.js, watches that it stays alive, and starts the workers that it asks for.
+// Starts a worker, watches that it stays alive, and starts the workers that it asks for.
 // In Firefox a worker that starts another by itself now and then hangs for good.
 import type { Step } from "../compare/surroundings.ts";
 import { DEADLINE_SECONDS, type Deadline, deadline } from "../library/deadline.ts";
 import { CrossoverError } from "../library/error.ts";
+import { FILES_HINT, locate, locateAll } from "../library/files.ts";
 import { connect, type WorkerClient } from "./client.ts";
-import { type Reply, WATCHED } from "./protocol.ts";
+import { type Reply, type Script, WATCHED } from "./protocol.ts";
 
 /** Longer than the worker's own deadlines, which can say more. */
 const SILENCE_SECONDS = 2 * DEADLINE_SECONDS;
@@ -21,8 +22,8 @@ export class Hang extends CrossoverError {
 }
 
 /** `onStart` hears that the worker is ready, or why it will never be. */
-export function startWorker(onStart?: (problem?: CrossoverError) => void): WorkerClient {
-  const worker = spawn();
+export function startWorker(script: Script, onStart?: (problem?: CrossoverError) => void): WorkerClient {
+  const worker = spawn(script);
   const team: WorkerClient[] = [];
   let isReady = false;
   let step: Step | undefined;
@@ -32,7 +33,7 @@ export function startWorker(onStart?: (problem?: CrossoverError) => void): Worke
     client.stop(problem);
     if (!isReady) onStart?.(problem);
   };
-  const starting = deadline(() => fail(notStarted(`no answer in ${DEADLINE_SECONDS} s`)));
+  const starting = deadline(() => fail(notStarted(script, `no answer in ${DEADLINE_SECONDS} s`)));
   const dismiss = (): void => {
     for (const member of team.splice(0)) member.stop();
   };
@@ -51,9 +52,10 @@ export function startWorker(onStart?: (problem?: CrossoverError) => void): Worke
     worker.terminate();
     dismiss();
   });
+  client.tell({ files: locateAll() });
   worker.onerror = (event) => {
     event.preventDefault();
-    fail(isReady ? new CrossoverError("internal", event.message) : notStarted(event.message));
+    fail(isReady ? new CrossoverError("internal", event.message) : notStarted(script, event.message));
   };
 
   return {
@@ -81,32 +83,30 @@ export function askForMember(reply: (message: Reply, transfer: Transferable[]) =
 export function hire(port: MessagePort, team: WorkerClient[]): void {
   const refuse = ({ code, message }: CrossoverError): void => port.postMessage({ kind: "failed", code, message });
   try {
-    const member = startWorker((problem) => (problem ? refuse(problem) : member.tell({ port }, [port])));
+    const member = startWorker("worker.js", (problem) => (problem ? refuse(problem) : member.tell({ port }, [port])));
     team.push(member);
   } catch (problem) {
     refuse(problem as CrossoverError);
   }
 }
 
-function notStarted(detail: unknown): CrossoverError {
-  return new CrossoverError("load-failed", `worker.js did not start${detail ? `: ${detail}` : ""}`);
+function notStarted(script: Script, detail: unknown): CrossoverError {
+  return new CrossoverError("load-failed", `${script} did not start${detail ? `: ${detail}` : ""} ${FILES_HINT}`);
 }
 
-function spawn(): Worker {
+const blobs: Record<string, string> = {};
+
+function spawn(script: Script): Worker {
   try {
-    // In a variable, or a bundler would inline the script as an asset, without the chunks that it imports.
-    const here = import.meta.url;
-    const script = new URL("./worker.js", here);
-    if (script.origin === self.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    const url = locate(script);
+    if (url.origin === self.origin) return new Worker(url, { type: "module" });
     // A worker's script cannot come from another origin, but it can import one. Rethrowing reaches `onerror`.
-    const source = `import(${JSON.stringify(script)}).catch((error) => setTimeout(() => { throw error }))`;
+    const source = `import(${JSON.stringify(url)}).catch((error) => setTimeout(() => { throw error }))`;
     // In a sandboxed frame, Chromium counts a blob's worker as insecure, and gives it no WebGPU.
     if (self.origin === "null") return new Worker(`data:text/javascript,${encodeURIComponent(source)}`);
-    blobScript ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    return new Worker(blobScript);
+    blobs[source] ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    return new Worker(blobs[source]);
   } catch (problem) {
-    throw notStarted(problem);
+    throw notStarted(script, problem);
   }
 }
-
-let blobScript: string | undefined;
