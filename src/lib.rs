@@ -48,6 +48,7 @@ pub use kernel::{Binding, Bundle, Kernel};
 pub use ops::matmul::MatmulOptions;
 pub use ops::scan::ScanOptions;
 pub use ops::sort::{SortAlgorithm, SortOptions};
+pub use ops::top_k::TopKOptions;
 pub use tuning::Tuning;
 /// The version of wgpu whose devices and buffers this crate shares.
 pub use wgpu;

@@ -28,6 +28,7 @@ fn every_call() -> Calls {
         boxed(super::matmul::tests::every_product()),
         boxed(super::scan::tests::every_scan()),
         boxed(vec![(crate::engine::Shift { starts: [1, 0], count: 9 }, super::gather::tests::every_gather()[0].1)]),
+        boxed(super::top_k::tests::every_top_k()),
     ]
     .into_iter()
     .flatten()

@@ -29,6 +29,8 @@ pub(crate) enum Extent {
     AtMost(&'static str, usize),
     /// The array may be longer, and its padding is left alone.
     Matrix(Batch<()>),
+    /// A length, and in words what it comes from.
+    Exactly(&'static str, usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,6 +106,7 @@ impl Operand {
         match self.extent {
             Extent::Like(_, length) | Extent::AtMost(_, length) => length as u64,
             Extent::Matrix(matrix) => matrix.span(),
+            Extent::Exactly(_, length) => length as u64,
         }
     }
 
@@ -134,6 +137,10 @@ impl Operand {
             Extent::Like(other, length) | Extent::AtMost(other, length) => {
                 let expected = format_args!("{length}, the same as {other}.length");
                 Err(Error::invalid(format_args!("{name}.length"), given.length, expected))
+            }
+            Extent::Exactly(_, length) if length == given.length => Ok(()),
+            Extent::Exactly(why, length) => {
+                Err(Error::invalid(format_args!("{name}.length"), given.length, format_args!("{length}, {why}")))
             }
         }
     }

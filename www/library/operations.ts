@@ -12,6 +12,11 @@ import type {
   Wide,
 } from "./types.ts";
 
+interface TopKOptions {
+  rows?: number;
+  smallest?: boolean;
+}
+
 export interface Operations {
   /** Floats order as in Float32Array.sort: -0 before +0, every NaN last. Bits are kept. */
   sort<K extends Keys>(keys: K, options?: SortOptions & { out?: K }): Promise<Returned<K>>;
@@ -29,6 +34,15 @@ export interface Operations {
   scan<D extends Data>(data: D, options?: { exclusive?: boolean; out?: D }): Promise<Returned<D>>;
   /** result[i] = data[indices[i]], with its bits kept, and zero where the index is past the end. */
   gather<K extends Keys>(data: K, indices: Indices<K>, options?: { out?: K }): Promise<Returned<K>>;
+  /**
+   * Of each of `rows` equal rows, 1 by default: the first k of a stable descending sort, or with `smallest` an ascending
+   * one, and their places within the row. k is at most the row's length.
+   */
+  topK<K extends Keys>(
+    keys: K,
+    k: number,
+    options?: TopKOptions & { out?: { keys: K; indices: Indices<K> } },
+  ): Promise<{ keys: Returned<K>; indices: Returned<Indices<K>> }>;
 }
 
 type SortTaskOptions = Omit<SortOptions, "count"> & { count?: Uint32Array };
@@ -36,6 +50,7 @@ type SortTaskOptions = Omit<SortOptions, "count"> & { count?: Uint32Array };
 export type OperationTask =
   | ({ op: "matmul"; a: Matrix; b: Matrix; out: Matrix } & MatmulOptions<Float32Array>)
   | { op: "gather"; data: Numbers | Wide; indices: Uint32Array; out: Numbers | Wide }
+  | ({ op: "topK"; keys: Numbers | Wide; k: number; out: { keys: Numbers | Wide; indices: Uint32Array } } & TopKOptions)
   | { op: "scan"; data: Numbers; out: Numbers; exclusive?: boolean }
   | ({ op: "sort"; keys: Numbers | Wide; out: Numbers | Wide } & SortTaskOptions)
   | ({

@@ -5,6 +5,7 @@ import { checkProduct, checkSort } from "./oracle.js";
 import { SORTS, TILES, withPolicies } from "./policies.js";
 import { DEPTH_EDGES, SIDE_EDGES, SORT_EDGES } from "./random.js";
 import { checkScan } from "./scan.js";
+import { checkAnyTopK, checkTopK } from "./top-k.js";
 import { checkWide } from "./wide.js";
 
 const IN_FLIGHT = 8;
@@ -109,6 +110,28 @@ export const cases = {
     withDevice({}, (device) =>
       many(40, 0, (random) => checkWide(device, random, random.near([2048, 65_536, 300_000, 2 ** 20]))),
     ),
+  "the best k of long rows and of many, and of one 1,000 times": () =>
+    withDevice({}, async (device) => {
+      await many(300, 0, (random) => checkAnyTopK(device, random));
+      await many(12, 0, (random) =>
+        checkTopK(device, random, 2, random.near([2 ** 17, 300_000]), random.pick([10, 1024, 2000])),
+      );
+      await checkTopK(device, seeded(1), 70_000, 3, 2);
+
+      // Past 65,535 workgroups, and against the argsort.
+      const words = randomWords(2 ** 25 - 3).map((word) => word & 0xfff0fff3);
+      const keys = device.upload(words);
+      const order = await device.argsort(keys, { descending: true });
+      const sorted = await order.read();
+      for (const k of [1, 1024, 5000, 2 ** 24]) {
+        const out = { keys: device.upload(new Uint32Array(k)) };
+        const best = async (indices) => (await device.topK(keys, k, { out: indices && { ...out, indices } })).indices;
+        assertEqual(
+          k === 1024 ? await assertRepeatable(device, best) : await (await best()).read(),
+          sorted.subarray(0, k),
+        );
+      }
+    }),
   "2^27 keys": () =>
     withDevice({}, async (device) => {
       // An odd multiplier permutes the 27-bit numbers, so the sorted keys are known without sorting.

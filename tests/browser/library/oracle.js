@@ -3,7 +3,7 @@ import { assertEqual, bits, library } from "./harness.js";
 
 const AWKWARD = [0, 1, 0x7f800000, 0x7f800001, 0x7fffffff, 0x80000000, 0x80000001, 0xff800000, 0xffc00000, 0xffffffff];
 
-const DISTRIBUTIONS = {
+export const DISTRIBUTIONS = {
   random: (random) => random.word(),
   awkward: (random) => random.pick(AWKWARD),
   equal: (_random, _index, constant) => constant,
