@@ -32,6 +32,7 @@ class DeviceArray {
   DeviceArray& operator=(const DeviceArray&) = delete;
   ~DeviceArray() { cudaFree(data); }
 
+  // From the start of `host`, which may be longer.
   void write(const std::vector<T>& host) {
     check(cudaMemcpy(data, host.data(), length_ * sizeof(T), cudaMemcpyHostToDevice));
   }
@@ -67,6 +68,12 @@ inline std::vector<uint32_t> words(size_t length, uint32_t seed) {
   return generate(length, seed, [](uint32_t word) { return word; });
 }
 
+inline std::vector<uint64_t> wide_words(size_t length, uint32_t seed) {
+  std::vector<uint64_t> values(length);
+  for (size_t i = 0; i < length; i++) values[i] = uint64_t(random_word(seed, 2 * i + 1)) << 32 | random_word(seed, 2 * i);
+  return values;
+}
+
 inline std::vector<float> reals(size_t length, uint32_t seed) {
   return generate(length, seed, [](uint32_t word) { return float(int32_t(word) / 2147483648.0); });
 }
@@ -80,11 +87,11 @@ struct Timing {
   int batch;
 };
 
-// Wall clock over batches of about 60 ms; the median of 7.
+// Wall clock over batches of about 50 ms; the median of 5.
 template <typename Call>
 Timing time_calls(Call call) {
-  constexpr double batch_ms = 60;
-  constexpr int samples = 7, max_batch = 1 << 16;
+  constexpr double batch_ms = 50;
+  constexpr int samples = 5, max_batch = 1 << 16;
   auto elapsed = [&](int calls) {
     auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < calls; i++) call();

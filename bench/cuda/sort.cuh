@@ -11,10 +11,11 @@ template <typename Key>
 std::pair<uint32_t, uint32_t> fingerprint(const std::vector<Key>& keys) {
   std::pair<uint32_t, uint32_t> sums;
   for (Key key : keys) {
-    uint32_t word;
-    std::memcpy(&word, &key, sizeof word);
-    sums.first += mix(word);
-    sums.second += mix(~mix(word));
+    uint32_t halves[2] = {};
+    std::memcpy(halves, &key, sizeof key);
+    uint32_t hash = mix(halves[0] ^ mix(halves[1]));
+    sums.first += hash;
+    sums.second += mix(~hash);
   }
   return sums;
 }
@@ -27,11 +28,13 @@ void check_sorted(const std::vector<Key>& input, const std::vector<Key>& result)
 
 // Each value is its key's first index with the bits inverted.
 inline void check_pairs(const std::vector<uint32_t>& input, const std::vector<uint32_t>& keys,
-                        const std::vector<uint32_t>& values) {
-  check_sorted(input, keys);
+                        const std::vector<uint32_t>& values, int bits) {
+  const uint32_t mask = ~0u >> (32 - bits);
   for (size_t i = 0; i < keys.size(); i++) {
     expect(~values[i] < input.size() && input[~values[i]] == keys[i], "a value has left its key");
-    expect(i == 0 || keys[i - 1] < keys[i] || ~values[i - 1] < ~values[i], "equal keys changed places");
+    if (i == 0) continue;
+    expect(std::make_pair(keys[i - 1] & mask, ~values[i - 1]) < std::make_pair(keys[i] & mask, ~values[i]),
+           "pairs out of stable order");
   }
 }
 
@@ -47,7 +50,7 @@ Timing measure_keys(const std::vector<Key>& input) {
       [&] { check_sorted(input, out.read()); });
 }
 
-inline Timing measure_pairs(const std::vector<uint32_t>& input) {
+inline Timing measure_pairs(const std::vector<uint32_t>& input, int bits) {
   const int length = input.size();
   std::vector<uint32_t> host_values(length);
   for (int i = 0; i < length; i++) host_values[i] = ~i;
@@ -57,7 +60,7 @@ inline Timing measure_pairs(const std::vector<uint32_t>& input) {
   return measure_with_scratch(
       [&](void* scratch, size_t& bytes) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data, out_keys.data, values.data, out_values.data,
-                                               length);
+                                               length, 0, bits);
       },
-      [&] { check_pairs(input, out_keys.read(), out_values.read()); });
+      [&] { check_pairs(input, out_keys.read(), out_values.read(), bits); });
 }

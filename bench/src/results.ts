@@ -1,8 +1,10 @@
-// The stored format. The page and the CUDA program each give a Run; results.json is a list of them.
+// The stored format. The page, the CUDA program and the PyTorch script each give a Run; results.json is a list of them.
 
+import { checkSeed } from "./shapes.ts";
 import { onCpu } from "./work.ts";
 
-export const FORMAT_VERSION = 1;
+/** Version 1 has no seeds, and no runs of PyTorch. */
+export const FORMAT_VERSION = 2;
 
 /** Milliseconds a call, over the samples. */
 export interface Timing {
@@ -31,8 +33,8 @@ export type Untimed = { error: string } | { skipped: string };
 export type Outcome = Timed | Untimed;
 
 export interface Run {
-  version: typeof FORMAT_VERSION;
-  source: "browser" | "cuda";
+  version: 1 | typeof FORMAT_VERSION;
+  source: "browser" | "cuda" | "pytorch";
   /** "no GPU" in a run of CPU rows alone. */
   card: string;
   /** The CPU's model, which a page cannot learn by itself. */
@@ -42,6 +44,8 @@ export interface Run {
   versions: Record<string, string>;
   /** What was passed to openDevice, beyond the defaults. */
   deviceOptions?: object;
+  /** In the browser's run: what its shapes were drawn from, by `drawShapes`, which is thus part of the format. */
+  seeds?: number[];
   outcomes: Record<string, Outcome>;
 }
 
@@ -60,9 +64,10 @@ export function parseRuns(text: string): Run[] {
   if (json === undefined) throw new Error("found no run: expected JSON, or a log with a line of JSON");
   const runs: Run[] = [JSON.parse(json)].flat();
   for (const run of runs) {
-    if (run.version !== FORMAT_VERSION) {
-      throw new Error(`the run has format version ${run.version}; expected ${FORMAT_VERSION}`);
+    if (run.version !== 1 && run.version !== FORMAT_VERSION) {
+      throw new Error(`the run has format version ${run.version}; expected 1 or ${FORMAT_VERSION}`);
     }
+    run.seeds?.forEach(checkSeed);
     for (const [id, outcome] of Object.entries(run.outcomes)) {
       if (isTimed(outcome) && !(outcome.median > 0)) {
         throw new Error(`${id} has a median of ${outcome.median}; expected a positive time`);
@@ -70,6 +75,10 @@ export function parseRuns(text: string): Run[] {
     }
   }
   return runs;
+}
+
+export function seedsOf(runs: Run[]): number[] {
+  return [...new Set(runs.flatMap((run) => run.seeds ?? []))];
 }
 
 /** Where two runs hold the same id, the later one counts. */

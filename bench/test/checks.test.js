@@ -4,13 +4,15 @@ import {
   checkArgsort,
   checkCopy,
   checkExclusiveSum,
+  checkGather,
   checkPairs,
   checkPrecision,
   checkSorted,
+  checkTopK,
   checkWholeProduct,
 } from "../src/page/checks.ts";
-import { makeKeys, makeValues, reals, wholeNumbers, words } from "../src/page/inputs.ts";
-import { product } from "../src/work.ts";
+import { kept, makeKeys, makeSortKeys, makeValues, reals, wholeNumbers, words } from "../src/page/inputs.ts";
+import { product, topK } from "../src/work.ts";
 import { exclusiveSum, multiply, stableOrder } from "./reference.js";
 
 const fails = (check) => assert.throws(check, /wrong result/);
@@ -62,6 +64,59 @@ test("values must stay with their keys", () => {
   checkPairs(input, input.toSorted(), values);
   fails(() => checkPairs(input, input.toSorted(), swapped(values, 3, 4)));
   fails(() => checkPairs(input, input.toSorted(), makeValues(1000)));
+});
+
+test("64-bit keys are ordered by both words, and keep them together", () => {
+  const input = BigUint64Array.of(2n ** 63n, 2n ** 32n + 5n, 2n ** 32n + 2n ** 31n, 7n, ...makeSortKeys("u64", 99));
+  const sorted = input.toSorted();
+  checkSorted(input, sorted);
+  for (const i of [0, 1]) fails(() => checkSorted(input, swapped(sorted, i, i + 1)));
+  fails(() => checkSorted(input, sorted.with(0, 5n).with(1, 2n ** 32n + 7n)));
+});
+
+test("pairs by some bits are in stable order of those alone", () => {
+  const input = makeKeys("u32", 1000);
+  const checkIn = (order) =>
+    checkPairs(
+      input,
+      order.map((i) => input[i]),
+      order.map((i) => ~i),
+      4,
+    );
+  const order = stableOrder(input.map((key) => key % 16));
+  checkIn(order);
+  for (const bad of [swapped(order, 0, 1), stableOrder(input)]) fails(() => checkIn(bad));
+});
+
+test("only the stable best of each row pass", () => {
+  const input = Float32Array.of(1, 9, 5, 5, 0, 3, 4, 2);
+  const check = (keys, indices) => checkTopK(topK(2, 2, 4), input, keys, indices);
+  check([9, 5, 4, 3], [1, 2, 2, 1]);
+  fails(() => check([9, 5, 4, 3], [1, 3, 2, 1]));
+  fails(() => check([9, 5, 4, 2], [1, 2, 2, 3]));
+  fails(() => check([9, 5, 3, 3], [1, 2, 1, 1]));
+  fails(() => check([9, 5, 4, 3], [1, 2, 6, 5]));
+  fails(() => check([9, 5, 4, 0], [1, 2, 2, 1]));
+});
+
+test("a gather must be whole", () => {
+  checkGather([7, 8], [1, 1, 0], [8, 8, 7]);
+  fails(() => checkGather([7, 8], [1, 1, 0], [8, 8, 0]));
+});
+
+test("every product of a batch is checked, on kept inputs", () => {
+  const work = { ...product(2, 3, 4), batch: 2 };
+  for (const [make, check] of [
+    [wholeNumbers, checkWholeProduct],
+    [reals, checkPrecision],
+  ]) {
+    const operand = kept(make, 1);
+    const [b, a] = [operand(24), operand(16)];
+    assert.deepEqual(a, make(16, 1));
+    const [first, second] = [0, 1].map((i) => multiply(work, a.subarray(8 * i), b.subarray(12 * i)));
+    check(work, a, b, Float32Array.of(...first, ...second));
+    fails(() => check(work, a, b, Float32Array.of(...first, ...first)));
+  }
 });
 
 test("a copy must be whole", () => {

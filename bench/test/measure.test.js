@@ -8,14 +8,23 @@ import { exclusiveSum, multiply } from "./reference.js";
 
 const BRIEF = { batchMs: 0.01, samples: 1 };
 
-test("batches last about 60 ms, whatever stalls first, and the median ignores a slow one", async () => {
+test("batches last about 50 ms, whatever stalls first, and the median ignores a slow one", async () => {
   let clock = 0;
   let batches = 0;
   const run = async (calls) => {
     batches++;
-    clock += calls * 0.05 + (batches === 1 || batches === 9 ? 600 : 0);
+    clock += calls * 0.05 + (batches === 1 || batches === 8 ? 500 : 0);
   };
-  assert.deepEqual(await time(run, FULL, () => clock), { median: 0.05, min: 0.05, max: 0.55, batch: 1200 });
+  assert.deepEqual(await time(run, FULL, () => clock), { median: 0.05, min: 0.05, max: 0.55, batch: 1000 });
+});
+
+test("one that needs a second a call gets few calls", async () => {
+  let clock = 0;
+  const run = async (calls) => {
+    clock += 1000 * calls;
+  };
+  assert.equal((await time(run, FULL, () => clock)).median, 1000);
+  assert.equal(clock, 5000);
 });
 
 /** A product that stops working after that many batches. */
@@ -23,7 +32,7 @@ function multiplier(workingBatches) {
   return {
     async product(work) {
       let operands;
-      let c;
+      let c = new Float32Array(work.m * work.n);
       let batches = 0;
       return {
         load(...given) {
@@ -41,8 +50,8 @@ function multiplier(workingBatches) {
 
 test("a stale product gets no time, whether it stops before the check or after", async () => {
   assert.ok((await measure(multiplier(Number.POSITIVE_INFINITY), product(4), BRIEF)).median > 0);
+  await assert.rejects(measure(multiplier(0), product(4), BRIEF), /wrong result/);
   await assert.rejects(measure(multiplier(1), product(4), BRIEF), /wrong result/);
-  await assert.rejects(measure(multiplier(2), product(4), BRIEF), /wrong result/);
 });
 
 test("a wrong sort is never timed, and is still disposed of", async () => {
@@ -74,7 +83,7 @@ test("a sort that goes wrong while it is timed gets no time", async () => {
 /** A scan that writes its output in only those batches. */
 function scanner(worksIn) {
   return {
-    async scan(_, input) {
+    async scan(input) {
       const out = new Uint32Array(input.length);
       let batches = 0;
       return {

@@ -1,18 +1,23 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { browserEntries, CPU_TARGETS, TARGETS } from "../src/plan.ts";
+import { browserEntries, CPU_TARGETS, nativeEntries, TARGETS } from "../src/plan.ts";
 import { chart } from "../src/report/chart.ts";
 import { markdown } from "../src/report/markdown.ts";
 import { formatRatio, judge } from "../src/report/ratios.ts";
+import { summary } from "../src/report/summary.ts";
 import { parseRuns } from "../src/results.ts";
-import { entryId, shrink } from "../src/work.ts";
+import { drawShapes } from "../src/shapes.ts";
+import { entryId, shapeTitle, shrink } from "../src/work.ts";
 
 const runs = parseRuns(readFileSync(new URL("invented-v1.json", import.meta.url), "utf8"));
 
+const timed = (median) => ({ median, min: median, max: median, batch: 1 });
+const withOutcome = (run, id, outcome) => ({ ...run, outcomes: { ...run.outcomes, [id]: outcome } });
+
 /** Judges the last target for `id`, given its outcome and then its rivals'. A number stands for a time. */
 function verdict(id, ...given) {
-  const target = TARGETS.findLast(({ subject }) => entryId(subject) === id);
+  const target = TARGETS.findLast(({ subject, against }) => entryId(subject) === id && against !== "luma.gl");
   const outcomes = [target.subject, ...target.rivals].map((entry, i) => [
     entryId(entry),
     typeof given[i] === "number" ? { median: given[i] } : given[i],
@@ -24,12 +29,12 @@ test("a ratio is against the fastest rival", () => {
   const id = "crossover matmul 512x512x512";
   assert.deepEqual(verdict(id, 2, 9, 3, 8), { ratio: 1.5, rival: "onnx", met: "must" });
   assert.equal(verdict(id, 2, 9, 4, 8).met, "aim");
-  assert.equal(verdict(id, 2, 9, 2.7, 8).met, "no");
+  assert.equal(verdict(id, 2, 9, 2.5, 8).met, "no");
 });
 
 test("less is better in a ratio of times", () => {
   const met = (ms) => verdict("crossover round-trip 2^20 f32", ms, 10).met;
-  assert.deepEqual([7, 11.5, 11.6].map(met), ["aim", "must", "no"]);
+  assert.deepEqual([5, 8, 8.1].map(met), ["aim", "must", "no"]);
 });
 
 test("a rival's failure wins us nothing", () => {
@@ -52,8 +57,8 @@ test("ratios round against us", () => {
 test("a stored run of version 1 gives its tables", () => {
   const lines = markdown(runs).split("\n");
   for (const line of [
-    "| Product, 4096³ | cuBLAS | 79% | 80% | 95% | no |",
-    "| Product, 4096³ | best browser peer (ONNX Runtime Web) | 1.5× | 1.4× | 2× | must |",
+    "| Product, 4096³ | cuBLAS | 79% | 88% | 100% | no |",
+    "| Product, 4096³ | best browser peer (ONNX Runtime Web) | 1.5× | 1.3× | 2× | must |",
     "| Product, 4096³ | gpu-crossover | 4 | 3.9 to 4.2 | 15 | 34.4 TFLOP/s |",
     "| Product, 512³ | jax-js | failed: a \\| b \\<c\\> |  |  |  |",
     "| Sort, 2^20 keys, u32 | 5.00 | 5.00 | 4.4 | no | 0.0954 |",
@@ -64,10 +69,19 @@ test("a stored run of version 1 gives its tables", () => {
   }
 });
 
-test("the chart's bars are in proportion to speed, and its text stays text", () => {
+test("rows that are no longer measured are still reported", () => {
+  const stored = withOutcome(runs[0], "crossover-batched matmul 512x512x512", timed(0.02));
+  assert.match(markdown([stored]), /Product, 512³ \| gpu-crossover, batched \| 0.02 /);
+});
+
+test("the chart's marks are at their ratios, and its text stays text", () => {
   const svg = chart(runs);
-  const bars = [...svg.matchAll(/<rect class="(ours|peer|cuda)".*? width="(\d+)"/g)].map((bar) => bar.slice(1).join());
-  assert.deepEqual(bars, ["cuda,180", "ours,144", "peer,96", "peer,58", "peer,29"]);
+  const level = Number(svg.match(/class="level" x1="(\d+)"/)[1]);
+  const marks = [...svg.matchAll(/class="(?:peer" cx="|cuda" d="M)(\d+)/g)].slice(2);
+  assert.deepEqual(
+    marks.map(([, x]) => (2 ** ((x - level) / 70)).toFixed(1)),
+    ["0.8", "1.5"],
+  );
   assert.ok(!svg.includes("<card>"));
 });
 
@@ -81,7 +95,8 @@ test("a rehearsal meets no target and mixes with no real run", () => {
 test("a run is found in a log, and other text is refused", () => {
   assert.deepEqual(parseRuns(`[info] a line\n${JSON.stringify(runs[1])}\n`), [runs[1]]);
   assert.throws(() => parseRuns("out of time\n"), /found no run/);
-  assert.throws(() => parseRuns('{"version":2}'), /version 2; expected 1/);
+  assert.throws(() => parseRuns('{"version":3}'), /version 3; expected 1 or 2/);
+  assert.throws(() => parseRuns('{"version":2,"seeds":[1.5]}'), /a seed is 1.5/);
   assert.throws(() => parseRuns('{"version":1,"outcomes":{"x":{"median":0}}}'), /positive time/);
 });
 
@@ -91,7 +106,6 @@ test("the filter picks by id", () => {
   assert.throws(() => browserEntries("nothing"), /matches no id/);
 });
 
-const timed = (median) => ({ median, min: median, max: median, batch: 1 });
 const cpuRun = {
   ...runs[0],
   card: "no GPU",
@@ -141,13 +155,12 @@ test("^cpu picks exactly the CPU rows, and none shrinks to nothing", () => {
 });
 
 const SCAN_ROW = "crossover-batched scan 2^24 u32";
-const withOutcome = (run, id, outcome) => ({ ...run, outcomes: { ...run.outcomes, [id]: outcome } });
 const scanRuns = [
   withOutcome(runs[0], SCAN_ROW, { ...timed(0.064), usage: { idle: 0, scratch: 4352, created: [0, 0, 0] } }),
   withOutcome(runs[1], "cub scan 2^24 u32", timed(0.048)),
 ];
 
-test("a scan has a ratio, times, memory and bars", () => {
+test("a scan has a ratio, times, memory and a mark", () => {
   const lines = markdown(scanRuns).split("\n");
   for (const line of [
     "| Exclusive sum, 2^24 u32, batched | CUB | 75% | 70% | 100% | must |",
@@ -157,7 +170,7 @@ test("a scan has a ratio, times, memory and bars", () => {
   ]) {
     assert.ok(lines.includes(line), line);
   }
-  assert.match(chart(scanRuns), /sorts and a scan on.*Exclusive sum.*"cuda".*width="180".*"ours".*width="135"/s);
+  assert.match(chart(scanRuns), /Exclusive sum.*"cuda"/s);
 });
 
 test("a scan that failed, or that lacks one side, is still listed", () => {
@@ -171,8 +184,72 @@ test("a file with no scan rows gets no word of a scan, and no table for one", ()
   assert.match(markdown(runs), /0\.191 \|\n\nNot measured\.\n\n## Repeated calls/);
 });
 
-test("the browser has one scan row, which a rehearsal shrinks", () => {
-  const entries = browserEntries("scan");
+test("gpu-crossover has one scan row, which a rehearsal shrinks", () => {
+  const entries = browserEntries("^crossover.* scan");
   assert.deepEqual(entries.map(entryId), [SCAN_ROW]);
   assert.deepEqual(shrink(entries[0].work), { op: "scan", log2: 14 });
+});
+
+test("a seed gives the same 30 shapes every time, within their bounds", () => {
+  assert.deepEqual(drawShapes(1).slice(0, 2).map(shapeTitle), ["549×9×23294", "316×227×8968"]);
+  assert.notDeepEqual(drawShapes(1), drawShapes(2));
+  const shapes = [0, 1, 2, 2 ** 32 - 1].flatMap(drawShapes);
+  assert.equal(shapes.length, 120);
+  for (const { m, n, k } of shapes) {
+    assert.ok(Math.min(m, n, k) >= 2 && Math.max(m, n, k) <= 2 ** 20 && Math.max(m * n, m * k, n * k) <= 2 ** 24);
+    assert.ok(2 * m * n * k >= 1e8 && 2 * m * n * k <= 1e11);
+  }
+});
+
+test("CUDA gets the browser's shapes, and without a list the rows that need no seed", () => {
+  const seeds = { seeds: [1], cublasSeeds: [2] };
+  const count = (entries, id) => entries.filter(({ contender, work }) => contender === id && work.isDrawn).length;
+  const entries = browserEntries("", seeds);
+  assert.deepEqual(
+    [count(entries, "crossover"), count(entries, "jax"), count(nativeEntries(entries, seeds), "cublas")],
+    [60, 30, 60],
+  );
+  const fixed = readFileSync(new URL("../cuda/main.cu", import.meta.url), "utf8").match(/(?<=^ {4}")cub.*(?=",$)/gm);
+  const wanted = nativeEntries(browserEntries(), { seeds: [] }).filter(({ contender }) => contender !== "pytorch");
+  assert.deepEqual(fixed, wanted.map(entryId));
+});
+
+/** We take 1 ms on every shape. cuBLAS takes 0.4 on the first and 2.5 on the second, and the best peer twice that. */
+function drawnRun(peerOfLast) {
+  const outcomes = drawShapes(1).flatMap((work, i) => {
+    const cublas = [0.4, 2.5][i] ?? 1;
+    const times = {
+      crossover: timed(1),
+      cublas: timed(cublas),
+      tfjs: timed(2 * cublas),
+      onnx: timed(9),
+      jax: i === 29 ? peerOfLast : timed(9),
+    };
+    return Object.entries(times).map(([contender, outcome]) => [entryId({ contender, work }), outcome]);
+  });
+  return { ...runs[0], version: 2, seeds: [1], outcomes: Object.fromEntries(outcomes) };
+}
+
+test("drawn shapes have a geometric mean and a worst, and the summary names the losses", () => {
+  const [run, worst] = [drawnRun({ error: "hung" }), shapeTitle(drawShapes(1)[0])];
+  const lines = (markdown([run]) + summary([run])).split("\n");
+  for (const line of [
+    `| 1 | cuBLAS | 100% | 40%, ${worst} | 29 of 30 | 75% | 100% in the mean | no |`,
+    `| 1 | best browser peer | 2× | 0.8×, ${worst} | 29 of 30 | 1.3× | 2× | no |`,
+    `- Against cuBLAS, on 30 shapes: 100% in geometric mean. Slower on 1: ${worst} at 40%.`,
+    `- Against the best browser peer, on 30 shapes: 2× in geometric mean. Slower on 1: ${worst} at 0.8×. On 1, a rival has no time.`,
+  ]) {
+    assert.ok(lines.includes(line), line);
+  }
+});
+
+test("the summary gives each ratio once, against the best of all libraries", () => {
+  const times = { crossover: 1, cub: 0.9, luma: 2, "playcanvas-portable": 4, "playcanvas-onesweep": 3 };
+  const outcomes = Object.entries(times).map(([id, ms]) => [`${id} pairs 2^20 u32`, timed(ms)]);
+  outcomes.push(["crossover cold 2^20 f32", timed(120)], ["bare-device cold 2^20 f32", timed(60)]);
+  const rows = summary([{ ...runs[0], outcomes: Object.fromEntries(outcomes) }]).match(/^\| (Sort|Opening).*/gm);
+  assert.deepEqual(rows, [
+    "| Sort, 2^20 pairs | 1 | 1.05 G keys/s | 90% of CUB | 2× luma.gl |",
+    "| Opening and a first sort, 2^20 keys, f32 | 120 | 2× that of a bare requestDevice |",
+  ]);
 });

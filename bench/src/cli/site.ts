@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { ONNX_WASM, PACKED } from "../contenders/onnx-binary.ts";
-import { type Entry, RELEASE } from "../work.ts";
-import { BENCH, BUILD, fromCaller, RELEASED, REPOSITORY } from "./paths.ts";
+import { nativeEntries, type Seeds } from "../plan.ts";
+import { type Entry, entryId, RELEASE } from "../work.ts";
+import { BENCH, BUILD, fromCaller, NATIVE_IDS, RELEASED, REPOSITORY } from "./paths.ts";
 import { buildRelease, type Release } from "./release.ts";
 
 const PEERS = [
@@ -16,6 +17,7 @@ const PEERS = [
   "onnxruntime-web",
   "@jax-js/jax",
   "playcanvas",
+  "@luma.gl/gpgpu",
 ];
 const TFJS_WASM = "tfjs-backend-wasm-simd.wasm";
 
@@ -40,7 +42,7 @@ function findRelease(entries: Entry[], released?: string): Release {
 }
 
 /** Builds the library too, and its release if `entries` need it, unless `dist` and `released` name builds of them. */
-export async function buildSite(entries: Entry[], dist?: string, released?: string): Promise<void> {
+export async function buildSite(entries: Entry[], seeds: Seeds, dist?: string, released?: string): Promise<void> {
   const library = dist ? givenBuild("--dist", dist) : join(REPOSITORY, "dist");
   const release = findRelease(entries, released);
   if (!dist) execFileSync(process.execPath, ["scripts/build.js"], { cwd: REPOSITORY, stdio: ["ignore", 2, 2] });
@@ -53,7 +55,9 @@ export async function buildSite(entries: Entry[], dist?: string, released?: stri
   rmSync(BUILD, { recursive: true, force: true });
   await build({
     absWorkingDir: BENCH,
-    entryPoints: ["src/page/main.ts", "src/page/worker.ts", "src/page/cpu-worker.ts", "src/page/index.html"],
+    entryPoints: ["main.ts", "worker.ts", "cpu-worker.ts", "cold-worker.ts", "index.html"].map(
+      (file) => `src/page/${file}`,
+    ),
     outdir: BUILD,
     bundle: true,
     splitting: true,
@@ -62,6 +66,7 @@ export async function buildSite(entries: Entry[], dist?: string, released?: stri
     external: ["node:*"],
     define: {
       VERSIONS: JSON.stringify(versions),
+      SEEDS: JSON.stringify(seeds),
       NO_RELEASE: JSON.stringify("missing" in release ? release.missing : ""),
     },
     logLevel: "error",
@@ -71,6 +76,8 @@ export async function buildSite(entries: Entry[], dist?: string, released?: stri
     writeFileSync(join(BUILD, file + PACKED), gzipSync(binary));
   }
   cpSync(join(BENCH, "node_modules/@tensorflow/tfjs-backend-wasm/dist", TFJS_WASM), join(BUILD, TFJS_WASM));
+  const nativeIds = nativeEntries(entries, seeds).map((entry) => `${entryId(entry)}\n`);
+  writeFileSync(NATIVE_IDS, nativeIds.join(""));
   cpSync(library, join(BUILD, "dist"), { recursive: true });
   if ("dist" in release) cpSync(release.dist, join(BUILD, "released"), { recursive: true });
 }

@@ -1,6 +1,7 @@
 // Upload and read-back with no kernel: writeBuffer, copy, mapAsync, into a reused array.
 
 import type { Contender } from "../page/contender.ts";
+import { blankLike } from "../page/inputs.ts";
 import { destroyAll, readThrough, requestAdapter, stagingBuffer, storageBuffer } from "./webgpu.ts";
 
 export async function open(): Promise<Contender> {
@@ -9,7 +10,7 @@ export async function open(): Promise<Contender> {
     async sort(_work, keys) {
       const buffer = storageBuffer(device, keys.byteLength);
       const staging = stagingBuffer(device, keys.byteLength);
-      const out = keys.slice().fill(0);
+      const out = blankLike(keys);
       return {
         async run(calls) {
           for (let call = 0; call < calls; call++) {

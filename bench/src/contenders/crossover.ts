@@ -1,19 +1,19 @@
-// This project, through its public API, as built into dist/ or released/. Each measurement gets a new device, so an empty pool.
+// This project, through its public API, as built into dist/ or released/.
 
-import type { Contender, Job, ProductJob, ScanJob, SortJob } from "../page/contender.ts";
-import type { Keys } from "../page/inputs.ts";
-import type { Product, Sort } from "../work.ts";
-import type { Device, DeviceArray, DeviceOptions, Library } from "./crossover-api.ts";
+import type { Contender, Job, PassJob, ProductJob, SortJob, TopKJob } from "../page/contender.ts";
+import { blankLike, type Keys, type SortKeys } from "../page/inputs.ts";
+import type { Product, Sort, TopK } from "../work.ts";
+import { type Device, type DeviceArray, type DeviceOptions, type Library, loadBuild } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
+import { destroyAll } from "./webgpu.ts";
 
 interface Session {
   device: Device;
-  upload<T extends Keys>(data: T): DeviceArray<T>;
+  upload<T extends SortKeys>(data: T): DeviceArray<T>;
   /** A job that queues `call` with no wait between calls. */
   resident(call: () => Promise<unknown>): Job;
 }
 
-/** `callsABatch` of 15 is as many as TensorFlow.js puts in one submission. */
 export async function open(options: object, callsABatch = 1): Promise<Contender> {
   return contenderOf(await loadBuild("dist"), { ...options, backend: "webgpu" }, callsABatch, new Meter());
 }
@@ -22,21 +22,30 @@ export async function openCpu(folder: "dist" | "released"): Promise<Contender> {
   return contenderOf(await loadBuild(folder), { backend: "cpu" }, 1);
 }
 
-function loadBuild(folder: string): Promise<Library> {
-  return import(new URL(`${folder}/crossover.js`, import.meta.url).href);
-}
+export function contenderOf(
+  library: Library,
+  options: DeviceOptions,
+  callsABatch: number,
+  ownMeter?: Meter,
+): Contender {
+  let sharedDevice: Device | undefined;
 
-export function contenderOf(library: Library, options: DeviceOptions, callsABatch: number, meter?: Meter): Contender {
-  async function start(): Promise<Session> {
+  /** Only a new device has an empty pool, and so shows its scratch. The many drawn shapes share one, to save time. */
+  async function start(shares = false): Promise<Session> {
+    const meter = shares ? undefined : ownMeter;
     meter?.reset();
-    const device = await library.openDevice(options);
+    const device = (shares && sharedDevice) || (await library.openDevice(options));
+    if (shares) sharedDevice = device;
     const idle = meter?.live ?? 0;
+    const arrays: { destroy(): void }[] = [];
     let uploaded = 0;
     return {
       device,
       upload(data) {
+        const array = device.upload(data);
         uploaded += data.byteLength;
-        return device.upload(data);
+        arrays.push(array);
+        return array;
       },
       resident(call) {
         let hasRun = false;
@@ -52,7 +61,7 @@ export function contenderOf(library: Library, options: DeviceOptions, callsABatc
           if (!hasRun) meter?.restartPeak();
           hasRun = true;
         };
-        const job = { run, dispose: () => device.destroy() };
+        const job = { run, dispose: () => destroyAll(shares ? arrays : [device]) };
         if (!meter) return job;
         return {
           ...job,
@@ -67,14 +76,21 @@ export function contenderOf(library: Library, options: DeviceOptions, callsABatc
   }
 
   return {
-    product: async (work) => productJob(await start(), work),
+    product: async (work) => productJob(await start(work.isDrawn), work),
     sort: async (work, keys, values) => sortJob(await start(), work, keys, values),
-    scan: async (_work, input) => scanJob(await start(), input),
+    scan: async (input) => scanJob(await start(), input),
+    gather: async (data, indices) => gatherJob(await start(), data, indices),
+    topK: async (work, keys) => topKJob(await start(), work, keys),
   };
 }
 
-function productJob({ device, upload, resident }: Session, { m, n, k, form }: Product): ProductJob {
-  const matrix = (rows: number, cols: number) => ({ rows, cols, data: upload(new Float32Array(rows * cols)) });
+function productJob({ device, upload, resident }: Session, { m, n, k, form, batch }: Product): ProductJob {
+  const matrix = (rows: number, cols: number) => ({
+    rows,
+    cols,
+    ...(batch && { batch }),
+    data: upload(new Float32Array((batch ?? 1) * rows * cols)),
+  });
   const options = { transposeA: form[0] === "T", transposeB: form[1] === "T", out: matrix(m, n) };
   const a = options.transposeA ? matrix(k, m) : matrix(m, k);
   const b = options.transposeB ? matrix(n, k) : matrix(k, n);
@@ -88,9 +104,14 @@ function productJob({ device, upload, resident }: Session, { m, n, k, form }: Pr
   };
 }
 
-function sortJob(session: Session, { op }: Sort, hostKeys: Keys, hostValues: Uint32Array<ArrayBuffer>): SortJob {
+function sortJob(
+  session: Session,
+  { op, bits }: Sort,
+  hostKeys: SortKeys,
+  hostValues: Uint32Array<ArrayBuffer>,
+): SortJob {
   const { device, upload, resident } = session;
-  const blank = hostKeys.slice().fill(0);
+  const blank = blankLike(hostKeys);
   if (op === "round-trip") {
     return {
       async run(calls) {
@@ -110,14 +131,15 @@ function sortJob(session: Session, { op }: Sort, hostKeys: Keys, hostValues: Uin
   if (op === "pairs") {
     const values = upload(hostValues);
     const out = { keys: upload(blank), values: upload(new Uint32Array(blank.buffer)) };
-    const job = resident(() => device.sortPairs(keys, values, { out }));
+    const options = { out, ...(bits && { bits }) };
+    const job = resident(() => device.sortPairs(keys, values, options));
     return { ...job, readKeys: () => out.keys.read(), readValues: () => out.values.read() };
   }
   const options = { out: upload(blank), algorithm: op === "bitonic" ? ("bitonic" as const) : ("auto" as const) };
   return { ...resident(() => device.sort(keys, options)), readKeys: () => options.out.read() };
 }
 
-function scanJob({ device, upload, resident }: Session, input: Uint32Array<ArrayBuffer>): ScanJob {
+function scanJob({ device, upload, resident }: Session, input: Uint32Array<ArrayBuffer>): PassJob {
   const blank = new Uint32Array(input.length);
   const data = upload(input);
   const options = { exclusive: true, out: upload(blank) };
@@ -125,5 +147,34 @@ function scanJob({ device, upload, resident }: Session, input: Uint32Array<Array
     ...resident(() => device.scan(data, options)),
     clear: () => options.out.write(blank),
     read: () => options.out.read(),
+  };
+}
+
+function gatherJob(
+  session: Session,
+  hostData: Uint32Array<ArrayBuffer>,
+  hostIndices: Uint32Array<ArrayBuffer>,
+): PassJob {
+  const { device, upload, resident } = session;
+  const blank = blankLike(hostIndices);
+  const [data, indices, options] = [upload(hostData), upload(hostIndices), { out: upload(blank) }];
+  return {
+    ...resident(() => device.gather(data, indices, options)),
+    clear: () => options.out.write(blank),
+    read: () => options.out.read(),
+  };
+}
+
+function topKJob({ device, upload, resident }: Session, { k, rows }: TopK, hostKeys: Keys): TopKJob {
+  const [blankKeys, blankIndices] = [blankLike(hostKeys.slice(0, rows * k)), new Uint32Array(rows * k)];
+  const keys = upload(hostKeys);
+  const out = { keys: upload(blankKeys), indices: upload(blankIndices) };
+  return {
+    ...resident(() => device.topK(keys, k, { rows, out })),
+    clear() {
+      out.keys.write(blankKeys);
+      out.indices.write(blankIndices);
+    },
+    read: () => Promise.all([out.keys.read(), out.indices.read()]),
   };
 }

@@ -1,11 +1,10 @@
-// PlayCanvas's ComputeRadixSort, from its release build, on all 32 bits.
+// PlayCanvas's ComputeRadixSort, from its release build.
 
 import * as pc from "playcanvas";
 import { type Contender, Unsupported } from "../page/contender.ts";
-import type { Keys } from "../page/inputs.ts";
-import { destroyAll } from "./webgpu.ts";
+import type { SortKeys } from "../page/inputs.ts";
+import { destroyAll, inSubmissions } from "./webgpu.ts";
 
-const KEY_BITS = 32;
 const ONESWEEP_RADIX_BITS = 8;
 
 /** What the engine's frame loop would use to submit and wait, which its declarations leave out. */
@@ -17,14 +16,14 @@ export async function open(kind: "portable" | "onesweep"): Promise<Contender> {
   const options = { deviceTypes: [pc.DEVICETYPE_WEBGPU], powerPreference: "high-performance" as const };
   const device = (await pc.createGraphicsDevice(canvas as unknown as HTMLCanvasElement, options)) as Device;
 
-  const upload = (data: Keys) => {
+  const upload = (data: SortKeys) => {
     const buffer = new pc.StorageBuffer(device, data.byteLength, pc.BUFFERUSAGE_COPY_SRC | pc.BUFFERUSAGE_COPY_DST);
     buffer.write(0, data, 0, data.length);
     return buffer;
   };
 
   return {
-    async sort(_work, keys, values) {
+    async sort({ bits = 32 }, keys, values) {
       // Left to choose, it takes OneSweep on just those GPUs where it is safe.
       const sorter = new pc.ComputeRadixSort(device, {
         kind: kind === "portable" ? pc.RADIX_SORT_PORTABLE : pc.RADIX_SORT_AUTO,
@@ -42,10 +41,8 @@ export async function open(kind: "portable" | "onesweep"): Promise<Contender> {
 
       return {
         async run(calls) {
-          for (let call = 0; call < calls; call++) {
-            sorter.sort(keyBuffer, keys.length, KEY_BITS, valueBuffer);
-            device.submit();
-          }
+          const sort = () => sorter.sort(keyBuffer, keys.length, bits, valueBuffer);
+          inSubmissions(calls, sort, () => device.submit());
           await device.wgpu.queue.onSubmittedWorkDone();
         },
         readKeys: () => read(sorter.sortedKeys),

@@ -1,5 +1,16 @@
 // Plain WebGPU, for the contenders that work on raw buffers.
 
+/** For those that leave submitting to the caller: as many as TensorFlow.js puts in one. */
+export const CALLS_A_SUBMISSION = 15;
+
+/** Makes `calls` calls, and submits after every few of them and after the last. */
+export function inSubmissions(calls: number, call: () => void, submit: () => void): void {
+  for (let made = 1; made <= calls; made++) {
+    call();
+    if (made % CALLS_A_SUBMISSION === 0 || made === calls) submit();
+  }
+}
+
 export async function requestAdapter(): Promise<GPUAdapter> {
   const request = () => navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   // A Chromium that has just started answers the first request with null.

@@ -1,6 +1,6 @@
 import type { Untimed, Usage } from "../results.ts";
-import type { Product, Scan, Sort } from "../work.ts";
-import type { Floats, Keys } from "./inputs.ts";
+import type { Product, Sort, TopK } from "../work.ts";
+import type { Floats, Keys, SortKeys } from "./inputs.ts";
 
 export interface Job {
   /** Makes that many calls, at least one, and resolves when they have finished. */
@@ -18,23 +18,31 @@ export interface ProductJob extends Job {
 /** Every call reads the same input, which it must not overwrite. */
 export interface SortJob extends Job {
   /** Each read gives a new array. */
-  readKeys(): Promise<Keys>;
+  readKeys(): Promise<SortKeys>;
   /** The values of pairs, or the indices of an argsort. */
   readValues?(): Promise<Uint32Array<ArrayBuffer>>;
 }
 
 /** Every call reads the same input, which it must not overwrite. */
-export interface ScanJob extends Job {
+export interface PassJob extends Job {
   /** Fills the output with zeros. */
   clear(): void;
   read(): Promise<Uint32Array>;
 }
 
+export interface TopKJob extends Job {
+  /** Fills the outputs with zeros. */
+  clear(): void;
+  read(): Promise<[keys: Keys, indices: Uint32Array]>;
+}
+
 export interface Contender {
   product?(work: Product): Promise<ProductJob>;
   /** `values` is empty unless the work is pairs. */
-  sort?(work: Sort, keys: Keys, values: Uint32Array<ArrayBuffer>): Promise<SortJob>;
-  scan?(work: Scan, input: Uint32Array<ArrayBuffer>): Promise<ScanJob>;
+  sort?(work: Sort, keys: SortKeys, values: Uint32Array<ArrayBuffer>): Promise<SortJob>;
+  scan?(input: Uint32Array<ArrayBuffer>): Promise<PassJob>;
+  gather?(data: Uint32Array<ArrayBuffer>, indices: Uint32Array<ArrayBuffer>): Promise<PassJob>;
+  topK?(work: TopK, keys: Keys): Promise<TopKJob>;
 }
 
 /** The contender does not offer this here, which is no failure. */

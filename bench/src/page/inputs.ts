@@ -3,6 +3,7 @@
 import type { KeyKind } from "../work.ts";
 
 export type Keys = Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+export type SortKeys = Keys | BigUint64Array<ArrayBuffer>;
 export type Floats = Float32Array<ArrayBuffer>;
 
 /** MurmurHash3's finaliser, which maps distinct words to distinct words. */
@@ -30,14 +31,27 @@ export function reals(length: number, seed: number): Floats {
   return values;
 }
 
-/** From -8 to 7, so that sums of up to 2^18 products are exact in f32, in any order. */
+/** From -8 to 7. Sums of 2^20 of their products stay near 2^18, and so are exact in f32, in any order. */
 export function wholeNumbers(length: number, seed: number): Floats {
   const values = new Float32Array(length);
   for (let i = 0; i < length; i++) values[i] = random(seed, i) >> 28;
   return values;
 }
 
-export function makeKeys(kind: KeyKind, length: number): Keys {
+/** Makes the longest that is asked for once. A shorter array is the start of a longer one, so the rest are views. */
+export function kept(make: (length: number, seed: number) => Floats, seed: number): (length: number) => Floats {
+  let longest = new Float32Array();
+  return (length) => {
+    if (length > longest.length) longest = make(2 ** Math.ceil(Math.log2(length)), seed);
+    return longest.subarray(0, length);
+  };
+}
+
+export function makeSortKeys(kind: KeyKind, length: number): SortKeys {
+  return kind === "u64" ? new BigUint64Array(words(2 * length, 1).buffer) : makeKeys(kind, length);
+}
+
+export function makeKeys(kind: Exclude<KeyKind, "u64">, length: number): Keys {
   if (kind === "f32") return reals(length, 1);
   if (kind === "u32") return words(length, 1);
   const keys = new Uint32Array(length);
@@ -53,6 +67,10 @@ export function makeKeys(kind: KeyKind, length: number): Keys {
   }
   for (let i = 0; i < length; i++) keys[i] = random(2, random(1, i) & 15);
   return keys;
+}
+
+export function blankLike<T extends SortKeys>(keys: T): T {
+  return new (keys.constructor as new (length: number) => T)(keys.length);
 }
 
 /** A pair's value is its index with the bits inverted: it tells where the pair came from, yet an argsort fails. */

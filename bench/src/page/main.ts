@@ -1,12 +1,14 @@
 // The page: `await benchmark(options)` logs a line a measurement and resolves to a Run.
 
 import { requestAdapter } from "../contenders/webgpu.ts";
-import { browserEntries, byWork } from "../plan.ts";
+import { browserEntries, byWork, type Seeds } from "../plan.ts";
 import { FORMAT_VERSION, isTimed, type Outcome, type Run } from "../results.ts";
-import { type ContenderId, type Entry, entryId, formatRate, onCpu, shrink } from "../work.ts";
+import { checkSeed } from "../shapes.ts";
+import { type ContenderId, type Entry, entryId, formatRate, onCpu, type Sort, shrink } from "../work.ts";
+import type { ColdRequest, ColdTime } from "./cold-worker.ts";
 import { interleave, type Tally, type Turn } from "./interleave.ts";
 import { Supervisor } from "./supervisor.ts";
-import { FULL, INTERLEAVED, QUICK } from "./timing.ts";
+import { COLD, FULL, INTERLEAVED, QUICK } from "./timing.ts";
 import type { Request } from "./worker.ts";
 
 export interface Options {
@@ -18,6 +20,10 @@ export interface Options {
   limitSeconds?: number;
   /** Passed to gpu-crossover's openDevice, except in the portable and CPU rows. */
   deviceOptions?: object;
+  /** What to draw shapes from. By default the build's. */
+  seeds?: number[];
+  /** The same, for shapes on which the browser's peers are left out. */
+  cublasSeeds?: number[];
 }
 
 declare global {
@@ -26,6 +32,7 @@ declare global {
 
 /** Filled in by the build. */
 declare const VERSIONS: Record<string, string>;
+declare const SEEDS: Seeds;
 
 function log(line: string): void {
   console.log(line);
@@ -58,10 +65,32 @@ async function measureOnCpu(entries: Entry[], { quick, limitSeconds }: Settings,
   for (const supervisor of supervisors.values()) supervisor.stop();
 }
 
+/** Each sample has a new worker, and no other device is open. */
+async function measureCold(entries: Entry[], settings: Settings, report: Report): Promise<void> {
+  const { quick, limitSeconds, deviceOptions } = settings;
+  const supervisor = new Supervisor<ColdRequest, ColdTime>(workerOf("cold-worker.js"), limitSeconds);
+  const times = new Map(entries.map(({ contender }) => [contender, [] as number[]]));
+  const outcomes = await interleave(entries, quick ? QUICK : COLD, async ({ contender, work, step }) => {
+    const tally = { batch: 1, times: times.get(contender) ?? [] };
+    if (step === "end") return tally;
+    const answer = await supervisor.ask({ contender, work: (quick ? shrink(work) : work) as Sort, deviceOptions });
+    supervisor.stop();
+    if (!("ms" in answer)) return answer;
+    if (step === "sample") tally.times.push(answer.ms);
+    return tally;
+  });
+  for (const [i, entry] of entries.entries()) report(entry, outcomes[i]);
+}
+
+/** These keep buffers of every size that they have met, until their worker ends. */
+const HOARDERS: ContenderId[] = ["tfjs", "jax"];
+const ROWS_A_HOARDER = 16;
+
 async function measureOnGpu(entries: Entry[], settings: Settings, report: Report): Promise<void> {
   const { quick, limitSeconds, deviceOptions } = settings;
   const supervisor = new Supervisor<Request, Outcome>(workerOf("worker.js"), limitSeconds);
-  for (const entry of entries) {
+  for (const [row, entry] of entries.entries()) {
+    if (HOARDERS.includes(entry.contender) && row % ROWS_A_HOARDER === 0) supervisor.stop();
     const [work, method] = quick ? [shrink(entry.work), QUICK] : [entry.work, FULL];
     const attempt = () => supervisor.ask({ contender: entry.contender, work, method, deviceOptions });
     let outcome = await attempt();
@@ -72,10 +101,22 @@ async function measureOnGpu(entries: Entry[], settings: Settings, report: Report
   supervisor.stop();
 }
 
-globalThis.benchmark = async ({ only, quick = false, limitSeconds = 30, deviceOptions, ...unknown } = {}) => {
+globalThis.benchmark = async (options = {}) => {
+  const {
+    only,
+    quick = false,
+    limitSeconds = 30,
+    deviceOptions,
+    seeds,
+    cublasSeeds,
+    ...unknown
+  } = { ...SEEDS, ...options };
   const [stray] = Object.keys(unknown);
-  if (stray) throw new Error(`unknown option ${stray}; expected only, quick, limitSeconds or deviceOptions`);
-  const entries = browserEntries(only);
+  if (stray) {
+    throw new Error(`unknown option ${stray}; expected only, quick, limitSeconds, deviceOptions, seeds or cublasSeeds`);
+  }
+  const allSeeds = [seeds, cublasSeeds ?? []].flat().map(checkSeed);
+  const entries = browserEntries(only, { seeds, cublasSeeds });
   const cpuEntries = entries.filter(({ contender }) => onCpu(contender));
   const gpuEntries = entries.filter(({ contender }) => !onCpu(contender));
   const info = gpuEntries.length > 0 ? (await requestAdapter()).info : undefined;
@@ -86,9 +127,12 @@ globalThis.benchmark = async ({ only, quick = false, limitSeconds = 30, deviceOp
     rehearsal: quick || (info?.isFallbackAdapter ?? false),
     versions: { browser: navigator.userAgent.match(/(Chrome|Firefox|Version)\/\d+/)?.[0] ?? "unknown", ...VERSIONS },
     deviceOptions,
+    seeds: allSeeds,
     outcomes: {},
   };
-  log(`${run.card}: ${entries.length} measurements${quick ? ", at shrunken sizes" : ""}`);
+  log(
+    `${run.card}: ${entries.length} measurements, with shapes from seed ${allSeeds.join(" and ")}${quick ? ", at shrunken sizes" : ""}`,
+  );
 
   const start = performance.now();
   const report: Report = (entry, outcome) => {
@@ -99,6 +143,12 @@ globalThis.benchmark = async ({ only, quick = false, limitSeconds = 30, deviceOp
   const settings = { quick, limitSeconds, deviceOptions };
   // The CPU goes first, since a hung GPU can keep a core spinning.
   await measureOnCpu(cpuEntries, settings, report);
-  await measureOnGpu(gpuEntries, settings, report);
+  const isCold = ({ work }: Entry) => work.op === "cold";
+  await measureCold(gpuEntries.filter(isCold), settings, report);
+  await measureOnGpu(
+    gpuEntries.filter((entry) => !isCold(entry)),
+    settings,
+    report,
+  );
   return run;
 };

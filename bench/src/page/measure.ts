@@ -6,13 +6,25 @@ import {
   checkArgsort,
   checkCopy,
   checkExclusiveSum,
+  checkGather,
   checkPairs,
   checkPrecision,
   checkSorted,
+  checkTopK,
   checkWholeProduct,
 } from "./checks.ts";
-import type { Contender, Job, ProductJob, ScanJob, SortJob } from "./contender.ts";
-import { type Keys, makeKeys, makeValues, reals, wholeNumbers, words } from "./inputs.ts";
+import type { Contender, Job, ProductJob, SortJob } from "./contender.ts";
+import {
+  type Keys,
+  kept,
+  makeKeys,
+  makeSortKeys,
+  makeValues,
+  reals,
+  type SortKeys,
+  wholeNumbers,
+  words,
+} from "./inputs.ts";
 import { type Method, time } from "./timing.ts";
 
 /** A job that has passed its first check and is ready to be timed. */
@@ -33,21 +45,45 @@ export async function measure(contender: Contender, work: Work, method: Method):
 }
 
 export async function prepare(contender: Contender, work: Work): Promise<Trial> {
-  if (work.op === "matmul" && contender.product) {
-    const job = await contender.product(work);
-    return admit(job, vetProduct(job, work));
+  const lacking = (): never => {
+    throw new Error(`this contender has no ${work.op}`);
+  };
+  switch (work.op) {
+    case "matmul": {
+      const job = await (contender.product?.(work) ?? lacking());
+      return admit(job, vetProduct(job, work));
+    }
+    case "scan": {
+      const input = words(2 ** work.log2, 1);
+      const job = await (contender.scan?.(input) ?? lacking());
+      return admit(
+        job,
+        vetClearing(job, async () => checkExclusiveSum(input, await job.read())),
+      );
+    }
+    case "gather": {
+      const data = words(2 ** work.log2, 1);
+      const indices = words(data.length, 2).map((word) => word % data.length);
+      const job = await (contender.gather?.(data, indices) ?? lacking());
+      return admit(
+        job,
+        vetClearing(job, async () => checkGather(data, indices, await job.read())),
+      );
+    }
+    case "top-k": {
+      const keys = makeKeys(work.keys, work.rows * work.length);
+      const job = await (contender.topK?.(work, keys) ?? lacking());
+      return admit(
+        job,
+        vetClearing(job, async () => checkTopK(work, keys, ...(await job.read()))),
+      );
+    }
+    default: {
+      const keys = makeSortKeys(work.keys, 2 ** work.log2);
+      const job = await (contender.sort?.(work, keys, makeValues(work.op === "pairs" ? keys.length : 0)) ?? lacking());
+      return admit(job, vetSort(job, work, keys));
+    }
   }
-  if (work.op === "scan" && contender.scan) {
-    const input = words(2 ** work.log2, 1);
-    const job = await contender.scan(work, input);
-    return admit(job, vetScan(job, input));
-  }
-  if (work.op !== "matmul" && work.op !== "scan" && contender.sort) {
-    const keys = makeKeys(work.keys, 2 ** work.log2);
-    const job = await contender.sort(work, keys, makeValues(work.op === "pairs" ? keys.length : 0));
-    return admit(job, vetSort(job, work, keys));
-  }
-  throw new Error(`this contender has no ${work.op}`);
 }
 
 async function admit(job: Job, vetting: Promise<Trial["checkAgain"]>): Promise<Trial> {
@@ -59,32 +95,36 @@ async function admit(job: Job, vetting: Promise<Trial["checkAgain"]>): Promise<T
   }
 }
 
+const WHOLE_OPERANDS = [kept(wholeNumbers, 5), kept(wholeNumbers, 6)];
+const REAL_OPERANDS = [kept(reals, 1), kept(reals, 2)];
+
 async function vetProduct(job: ProductJob, work: Product): Promise<Trial["checkAgain"]> {
-  const { m, n, k } = work;
-  const [a, b] = [reals(m * k, 1), reals(k * n, 2)];
-  // These calls poison the output, and make the checked call a replay wherever the timed ones will be.
-  job.load(a, b);
+  const { m, n, k, batch = 1 } = work;
+  const load = ([makeA, makeB]: typeof REAL_OPERANDS) => {
+    const operands = [makeA(batch * m * k), makeB(batch * k * n)] as const;
+    job.load(...operands);
+    return operands;
+  };
+  const whole = load(WHOLE_OPERANDS);
+  // Two calls, so that the checked one is a replay wherever the timed ones will be.
   await job.run(2);
+  checkWholeProduct(work, ...whole, await job.read());
 
-  const [wholeA, wholeB] = [wholeNumbers(m * k, 5), wholeNumbers(k * n, 6)];
-  job.load(wholeA, wholeB);
+  // Then only later calls can pass the second check.
+  const real = load(REAL_OPERANDS);
   await job.run(1);
-  checkWholeProduct(work, wholeA, wholeB, await job.read());
-
-  job.load(a, b);
-  await job.run(1);
-  return async () => checkPrecision(work, a, b, await job.read());
+  return async () => checkPrecision(work, ...real, await job.read());
 }
 
-async function vetSort(job: SortJob, { op }: Sort, input: Keys): Promise<Trial["checkAgain"]> {
+async function vetSort(job: SortJob, { op, bits }: Sort, input: SortKeys): Promise<Trial["checkAgain"]> {
   const read = async () => ({
     keys: op === "argsort" ? new Uint32Array() : await job.readKeys(),
     values: (await job.readValues?.()) ?? new Uint32Array(),
   });
   await job.run(1);
   const { keys, values } = await read();
-  if (op === "argsort") checkArgsort(input, values);
-  else if (op === "pairs") checkPairs(input, keys, values);
+  if (op === "argsort") checkArgsort(input as Keys, values);
+  else if (op === "pairs") checkPairs(input as Keys, keys as Keys, values, bits);
   else if (op === "copy") checkCopy(input, keys);
   else checkSorted(input, keys);
 
@@ -95,8 +135,7 @@ async function vetSort(job: SortJob, { op }: Sort, input: Keys): Promise<Trial["
   };
 }
 
-async function vetScan(job: ScanJob, input: Uint32Array): Promise<Trial["checkAgain"]> {
-  const check = async () => checkExclusiveSum(input, await job.read());
+async function vetClearing(job: Job & { clear(): void }, check: Trial["checkAgain"]): Promise<Trial["checkAgain"]> {
   // Two calls, so that they share a batch wherever the timed ones will.
   await job.run(2);
   await check();

@@ -7,10 +7,16 @@ export interface Method {
   wake?: () => Promise<void>;
 }
 
-export const FULL: Method = { batchMs: 60, samples: 7 };
+export const FULL: Method = { batchMs: 50, samples: 5 };
 export const QUICK: Method = { batchMs: 4, samples: 3 };
 /** Shorter turns and more of them, so that rivals meet the same spells of a busy host. */
 export const INTERLEAVED: Method = { batchMs: 40, samples: 11 };
+
+/** One call a sample. */
+export const COLD: Method = { batchMs: 0, samples: 9 };
+
+/** A contender whose samples have taken this many batches' time stops at three of them. */
+const PATIENCE = 10;
 
 /** Bounds the search for a batch size, should calls take no time at all. */
 const MAX_BATCH = 1 << 16;
@@ -48,6 +54,7 @@ export async function time(run: Calls, { batchMs, samples, wake }: Method, now =
   await wake?.();
   const batch = await findBatch(run, batchMs, now);
   const times: number[] = [];
-  while (times.length < samples) times.push(await sample(run, batch, now));
+  const deadline = now() + PATIENCE * batchMs;
+  while (times.length < samples && (times.length < 3 || now() < deadline)) times.push(await sample(run, batch, now));
   return summarise(times, batch);
 }

@@ -1,5 +1,6 @@
 // Runs one GPU contender. A worker of its own can be stopped when it hangs, and frees its device when it ends.
 
+import { CALLS_A_SUBMISSION } from "../contenders/webgpu.ts";
 import type { Outcome } from "../results.ts";
 import type { ContenderId, Entry } from "../work.ts";
 import { type Contender, untimed } from "./contender.ts";
@@ -17,9 +18,15 @@ async function open(id: ContenderId, deviceOptions?: object): Promise<Contender>
     case "crossover":
       return (await import("../contenders/crossover.ts")).open({ ...deviceOptions });
     case "crossover-batched":
-      return (await import("../contenders/crossover.ts")).open({ ...deviceOptions }, 15);
+      return (await import("../contenders/crossover.ts")).open({ ...deviceOptions }, CALLS_A_SUBMISSION);
     case "crossover-portable":
       return (await import("../contenders/crossover.ts")).open({ portable: true });
+    case "crossover-allocating":
+    case "crossover-kernel":
+    case "crossover-graph":
+      return (await import("../contenders/crossover-trips.ts")).open(id, { ...deviceOptions });
+    case "luma":
+      return (await import("../contenders/luma.ts")).open();
     case "bare":
       return (await import("../contenders/bare.ts")).open();
     case "textbook":

@@ -1,51 +1,40 @@
-// Bars of speed, a group for each piece of work. Groups differ a hundredfold, so each is scaled to its own fastest.
+// A line for each piece of work, with a mark at gpu-crossover's speed over each kind of rival's, on a logarithmic axis.
 
-import { ENTRIES, SCAN, SHAPES } from "../plan.ts";
-import { isCpuOnly, isTimed, mergeOutcomes, type Run } from "../results.ts";
-import {
-  CONTENDERS,
-  type ContenderId,
-  entryId,
-  formatRate,
-  onCpu,
-  sort,
-  type Work,
-  workId,
-  workTitle,
-} from "../work.ts";
+import { isCpuOnly, mergeOutcomes, type Run, seedsOf } from "../results.ts";
+import { subjectTitle } from "../work.ts";
+import { drawnFields } from "./drawn.ts";
+import { headlines } from "./headlines.ts";
 
-const GPU_ENTRIES = ENTRIES.filter(({ contender }) => !onCpu(contender));
-const SORTS = [
-  sort("sort", 24, "u32"),
-  sort("sort", 24, "f32"),
-  sort("pairs", 16),
-  sort("pairs", 20),
-  sort("pairs", 24),
-  sort("bitonic", 23),
-  sort("round-trip", 20, "f32"),
-  sort("round-trip", 23, "f32"),
-];
-
+const WIDTH = 840;
 const MARGIN = 20;
-const TOP = 78;
-const ROW = 18;
-const LABEL = 168;
-const BAR = 180;
-const COLUMN = 480;
+const TOP = 112;
+const ROW = 21;
+/** Where the axis starts, and the room for each doubling. */
+const LEFT = 310;
+const OCTAVE = 70;
+/** A ratio beyond these is drawn at the end of the axis. */
+const TICKS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
+
+type Rival = "cuda" | "peer";
+
+interface Line {
+  title: string;
+  marks: [Rival, number | undefined][];
+}
 
 // The chart paints its own background, so it stays readable on a page whose theme is not the system's.
 const STYLE = `
-svg { --paper: #fff; --ink: #1f2328; --ours: #0b62d6; --peer: #9aa3ad; --cuda: #b86a00; }
+svg { --paper: #fff; --ink: #1f2328; --rule: #d8dee4; --peer: #0b62d6; --cuda: #b86a00; }
 @media (prefers-color-scheme: dark) {
-  svg { --paper: #0d1117; --ink: #e6edf3; --ours: #58a6ff; --peer: #656e79; --cuda: #e3a03a; }
+  svg { --paper: #0d1117; --ink: #e6edf3; --rule: #30363d; --peer: #58a6ff; --cuda: #e3a03a; }
 }
-text { fill: var(--ink); font: 12px system-ui, sans-serif; }
+text { fill: var(--ink); font: 13px system-ui, sans-serif; }
+line { stroke: var(--rule); }
 .heading { font-size: 16px; font-weight: 600; }
-.work { font-weight: 600; }
+.level { stroke: var(--ink); }
 .paper { fill: var(--paper); }
-.ours { fill: var(--ours); }
-.peer { fill: var(--peer); }
-.cuda { fill: var(--cuda); }
+.peer { fill: var(--peer); fill-opacity: 0.8; }
+.cuda { fill: var(--cuda); fill-opacity: 0.8; }
 `;
 
 function escapeXml(content: string): string {
@@ -56,53 +45,70 @@ function text(x: number, y: number, content: string, attributes = ""): string {
   return `<text x="${x}" y="${y}"${attributes}>${escapeXml(content)}</text>`;
 }
 
-function family(contender: ContenderId): string {
-  if (contender.startsWith("crossover")) return "ours";
-  return contender === "cublas" || contender === "cub" ? "cuda" : "peer";
+function place(ratio: number): number {
+  return Math.round(LEFT + OCTAVE * Math.min(Math.max(Math.log2(ratio / TICKS[0]), 0), TICKS.length - 1));
 }
 
-function column(works: Work[], x: number, outcomes: Run["outcomes"]): { marks: string[]; bottom: number } {
-  const marks: string[] = [];
-  let y = TOP;
-  for (const work of works) {
-    const ids = [workId(work), work.op === "round-trip" && workId({ ...work, op: "copy" })];
-    const bars = GPU_ENTRIES.flatMap((entry) => {
-      const outcome = outcomes[entryId(entry)];
-      return ids.includes(workId(entry.work)) && isTimed(outcome) ? [{ ...entry, ms: outcome.median }] : [];
-    }).sort((a, b) => a.ms - b.ms);
-    if (bars.length === 0) continue;
-    marks.push(text(x, y, workTitle(work), ' class="work"'));
-    for (const { contender, ms } of bars) {
-      y += ROW;
-      const width = Math.max(1, Math.round((BAR * bars[0].ms) / ms));
-      marks.push(
-        text(x + LABEL - 8, y, CONTENDERS[contender], ' text-anchor="end"'),
-        `<rect class="${family(contender)}" x="${x + LABEL}" y="${y - 10}" width="${width}" height="12" rx="2"/>`,
-        text(x + LABEL + width + 6, y, formatRate({ contender, work }, ms)),
-      );
-    }
-    y += ROW + 10;
-  }
-  return { marks, bottom: y };
+/** The kinds differ in shape as well as in colour. */
+function mark(rival: Rival, x: number, y: number): string {
+  return rival === "peer"
+    ? `<circle class="peer" cx="${x}" cy="${y}" r="5"/>`
+    : `<path class="cuda" d="M${x} ${y}m0 -6l6 6l-6 6l-6 -6z"/>`;
+}
+
+function linesOf(runs: Run[]): Line[] {
+  const outcomes = mergeOutcomes(runs);
+  const drawn = drawnFields(seedsOf(runs), outcomes).map(
+    ({ target, standings }): Line => ({
+      title: `Product, ${standings.length} drawn shapes`,
+      marks: standings.map(({ ratio }) => [target.unit === "share" ? "cuda" : "peer", ratio]),
+    }),
+  );
+  const named = headlines(outcomes).map(
+    ({ subject, native, browser }): Line => ({
+      title: subjectTitle(subject),
+      marks: [
+        ["cuda", native.ratio],
+        ["peer", browser.ratio],
+      ],
+    }),
+  );
+  return [...drawn, ...named].filter(({ marks }) => marks.some(([, ratio]) => ratio));
 }
 
 export function chart(runs: Run[]): string {
-  const outcomes = mergeOutcomes(runs);
-  const columns = [SHAPES, [...SORTS, SCAN]].map((works, i) => column(works, MARGIN + i * COLUMN, outcomes));
-  const [width, height] = [2 * (MARGIN + COLUMN), Math.max(...columns.map(({ bottom }) => bottom))];
+  const lines = linesOf(runs);
+  const bottom = TOP + ROW * lines.length;
+  const height = bottom + MARGIN;
   const { card, rehearsal } =
     runs.find((run) => run.source === "cuda") ?? runs.find((run) => !isCpuOnly(run)) ?? runs[0];
-  const hasScan = GPU_ENTRIES.some((entry) => entry.work.op === "scan" && isTimed(outcomes[entryId(entry)]));
-  const subjects = hasScan ? "Matrix products, sorts and a scan" : "Matrix products and sorts";
-  const title = rehearsal ? "A rehearsal: these figures mean nothing" : `${subjects} on ${card}`;
+  const title = rehearsal
+    ? "A rehearsal: these figures mean nothing"
+    : `How many times as fast gpu-crossover is, on ${card}`;
+  const axis = TICKS.flatMap((tick) => [
+    text(place(tick), TOP - 24, `${tick}×${tick === TICKS.at(-1) ? " or more" : ""}`, ' text-anchor="middle"'),
+    `<line${tick === 1 ? ' class="level"' : ""} x1="${place(tick)}" x2="${place(tick)}" y1="${TOP - 16}" y2="${bottom - 6}"/>`,
+  ]);
+  const rows = lines.flatMap(({ title, marks }, row) => {
+    const y = TOP + ROW * row;
+    return [
+      text(LEFT - 14, y + 4, title, ' text-anchor="end"'),
+      `<line x1="${LEFT}" x2="${place(Number.POSITIVE_INFINITY)}" y1="${y}" y2="${y}"/>`,
+      ...marks.flatMap(([rival, ratio]) => (ratio ? [mark(rival, place(ratio), y)] : [])),
+    ];
+  });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" role="img">`,
     `<title>${escapeXml(title)}</title>`,
     `<style>${STYLE}</style>`,
     '<rect class="paper" width="100%" height="100%" rx="6"/>',
     text(MARGIN, 28, title, ' class="heading"'),
-    text(MARGIN, 47, "Longer is faster; each group is scaled to its fastest. cuBLAS and CUB run outside the browser."),
-    ...columns.flatMap(({ marks }) => marks),
+    mark("peer", MARGIN + 6, 50),
+    text(MARGIN + 18, 54, "Against the best library in a browser"),
+    mark("cuda", LEFT, 50),
+    text(LEFT + 12, 54, "Against cuBLAS, CUB or PyTorch, outside the browser"),
+    ...axis,
+    ...rows,
     "</svg>\n",
   ].join("\n");
 }

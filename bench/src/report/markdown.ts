@@ -1,5 +1,20 @@
-import { byWork, CPU_TARGETS, ENTRIES, SCALING_OPS, SCALING_SIZES, SCAN, TARGETS, type Target } from "../plan.ts";
-import { isCpuOnly, isTimed, mergeOutcomes, type Run, type Usage } from "../results.ts";
+// The full report: every ratio beside its goals, every time, and the memory.
+
+import {
+  againstCublas,
+  againstPeers,
+  byWork,
+  CPU_TARGETS,
+  entriesOf,
+  RETIRED,
+  SCALING_OPS,
+  SCALING_SIZES,
+  SCAN,
+  TARGETS,
+  type Target,
+} from "../plan.ts";
+import { isCpuOnly, isTimed, mergeOutcomes, type Run, seedsOf, type Usage } from "../results.ts";
+import { drawShapes } from "../shapes.ts";
 import {
   CONTENDERS,
   type ContenderId,
@@ -7,34 +22,29 @@ import {
   entryId,
   formatRate,
   onCpu,
+  shapeTitle,
   sort,
+  subjectTitle,
   type Work,
   workTitle,
 } from "../work.ts";
+import { drawnFields, judgeField } from "./drawn.ts";
+import { heading } from "./heading.ts";
 import { formatRatio, judge } from "./ratios.ts";
+import { table } from "./table.ts";
 
 type Outcomes = Run["outcomes"];
 
 /** Arrays of scratch that a sort may hold, before its 10% of slack. */
 const SCRATCH_ARRAYS = { sort: 1, pairs: 2, argsort: 3 };
 
-function plain(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\|<>*_`[\]]/g, "\\$&");
-}
-
-function table(head: string[], rows: string[][]): string {
-  if (rows.length === 0) return "Not measured.";
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.map(plain).join(" | ")} |`).join("\n");
-}
-
 function ratioTable(targets: Target[], outcomes: Outcomes, rehearsal: boolean): string {
-  const isListed = ({ optional, subject, rivals }: Target) =>
-    !optional || [subject, ...rivals].some((entry) => entryId(entry) in outcomes);
+  const isListed = ({ subject, rivals }: Target) => [subject, ...rivals].some((entry) => entryId(entry) in outcomes);
   const rows = targets.filter(isListed).map((target) => {
     const { subject, against, rivals, unit } = target;
     const { ratio, rival, met } = judge(target, outcomes);
     return [
-      workTitle(subject.work) + CONTENDERS[subject.contender].slice(CONTENDERS.crossover.length),
+      subjectTitle(subject),
       rival && rivals.length > 1 ? `${against} (${CONTENDERS[rival]})` : against,
       ratio === undefined ? "" : formatRatio(ratio, unit) + (unit === "time" ? " the time" : ""),
       (unit === "time" ? "at most " : "") + formatRatio(target.must, unit),
@@ -43,6 +53,36 @@ function ratioTable(targets: Target[], outcomes: Outcomes, rehearsal: boolean): 
     ];
   });
   return table(["Work, resident unless said", "Against", "Ratio", "Must", "Aim", "Met"], rows);
+}
+
+function drawnTable(seeds: number[], outcomes: Outcomes, rehearsal: boolean): string {
+  const groups = [...seeds.map((seed) => [seed]), ...(seeds.length > 1 ? [seeds] : [])];
+  const rows = groups.flatMap((group) =>
+    drawnFields(group, outcomes).map((field) => {
+      const { target, standings, geometricMean } = field;
+      const format = (ratio: number) => formatRatio(ratio, target.unit);
+      return [
+        group.length > 1 ? "All" : `${group[0]}`,
+        target.against,
+        format(geometricMean),
+        `${format(standings[0].ratio)}, ${shapeTitle(standings[0].shape)}`,
+        `${standings.filter(({ ratio }) => ratio >= target.must).length} of ${standings.length}`,
+        format(target.must),
+        format(target.aim) + (target.unit === "share" ? " in the mean" : ""),
+        rehearsal ? "rehearsal" : judgeField(field),
+      ];
+    }),
+  );
+  return table(["Seed", "Against", "Geometric mean", "Worst", "Meet the must", "Must", "Aim", "Met"], rows);
+}
+
+function drawnSections(seeds: number[], outcomes: Outcomes, rehearsal: boolean): string[] {
+  const eachSeed = seeds.flatMap((seed) => {
+    const targets = drawShapes(seed).flatMap((shape) => [againstCublas(shape), againstPeers(shape)]);
+    const raced = targets.filter(({ rivals }) => rivals.some((rival) => entryId(rival) in outcomes));
+    return [`### Seed ${seed}`, ratioTable(raced, outcomes, rehearsal)];
+  });
+  return seeds.length > 0 ? ["## Drawn shapes", drawnTable(seeds, outcomes, rehearsal), ...eachSeed] : [];
 }
 
 function timeTable(entries: Entry[], outcomes: Outcomes, rehearsal: boolean): string {
@@ -86,9 +126,10 @@ function sortMemoryTable(outcomes: Outcomes): string {
   return table(["Work", "Scratch, MiB", "Bytes a key", "Limit", "Met", "ns a key"], rows);
 }
 
-function productMemoryTable(outcomes: Outcomes): string {
-  const rows = ENTRIES.flatMap(({ contender, work }) => {
-    const found = contender === "crossover" && work.op === "matmul" && ours(outcomes, work);
+function scratchTable(entries: Entry[], outcomes: Outcomes): string {
+  const rows = entries.flatMap(({ contender, work }) => {
+    const isListed = contender === "crossover" && (work.op === "matmul" || work.op === "top-k");
+    const found = isListed && ours(outcomes, work);
     return found ? [[workTitle(work), mebibytes(found.scratch)]] : [];
   });
   return table(["Work", "Scratch, MiB"], rows);
@@ -114,34 +155,24 @@ function repeatedCalls(outcomes: Outcomes): string {
   return `${summary}\n\n${table(["Measurement", "Buffers", "Bind groups", "Pipelines"], rows)}`;
 }
 
-function describeRun(run: Run): string {
-  const { source, card, processor = "the CPU", versions, deviceOptions, outcomes } = run;
-  const software = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
-  if (deviceOptions) software.push(`openDevice options ${JSON.stringify(deviceOptions)}`);
-  const hardware = [
-    !isCpuOnly(run) && `${source === "cuda" ? "CUDA" : "WebGPU"} on ${card}`,
-    Object.keys(outcomes).some(onCpu) && `WebAssembly on one core of ${processor}`,
-  ];
-  return `- ${plain(`${hardware.filter(Boolean).join(", and ")}: ${software.join(", ")}`)}`;
-}
-
-function gpuSections(outcomes: Outcomes, rehearsal: boolean): (string | undefined)[] {
-  const entries = ENTRIES.filter(({ contender }) => !onCpu(contender));
+function gpuSections(seeds: number[], outcomes: Outcomes, rehearsal: boolean): (string | undefined)[] {
+  const entries = [...entriesOf({ seeds }), ...RETIRED].filter(({ contender }) => !onCpu(contender));
   return [
     "## Ratios",
     ratioTable(TARGETS, outcomes, rehearsal),
+    ...drawnSections(seeds, outcomes, rehearsal),
     "## Times",
     timeTable(entries, outcomes, rehearsal),
     ...(rehearsal
       ? []
-      : ["## Memory", sortMemoryTable(outcomes), productMemoryTable(outcomes), scanMemoryTable(outcomes)]),
+      : ["## Memory", sortMemoryTable(outcomes), scratchTable(entries, outcomes), scanMemoryTable(outcomes)]),
     "## Repeated calls",
     repeatedCalls(outcomes),
   ];
 }
 
 function cpuSections(outcomes: Outcomes, rehearsal: boolean): string[] {
-  const entries = ENTRIES.filter(({ contender }) => onCpu(contender));
+  const entries = entriesOf({ seeds: [] }).filter(({ contender }) => onCpu(contender));
   return [
     "## Ratios on one CPU core",
     ratioTable(CPU_TARGETS, outcomes, rehearsal),
@@ -153,16 +184,11 @@ function cpuSections(outcomes: Outcomes, rehearsal: boolean): string[] {
 export function markdown(runs: Run[]): string {
   const outcomes = mergeOutcomes(runs);
   const rehearsal = runs.some((run) => run.rehearsal);
-  const gpuRuns = runs.filter((run) => !isCpuOnly(run));
-  const cpuRuns = runs.filter((run) => Object.keys(run.outcomes).some(onCpu));
-  // No ratio joins a CPU row with a GPU row, so one run of each is not a splice.
-  const spliced = new Set(gpuRuns.map((run) => run.source)).size < gpuRuns.length || cpuRuns.length > 1;
+  const hasCpuRows = Object.keys(outcomes).some(onCpu);
   const sections = [
-    rehearsal && "**A rehearsal, at shrunken sizes or on an emulated adapter: these figures mean nothing.**",
-    spliced && "**These figures come from several runs. Only ratios within one run are to be trusted.**",
-    runs.map(describeRun).join("\n"),
-    ...(gpuRuns.length > 0 ? gpuSections(outcomes, rehearsal) : []),
-    ...(cpuRuns.length > 0 ? cpuSections(outcomes, rehearsal) : []),
+    ...heading(runs),
+    ...(runs.every(isCpuOnly) ? [] : gpuSections(seedsOf(runs), outcomes, rehearsal)),
+    ...(hasCpuRows ? cpuSections(outcomes, rehearsal) : []),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -10,7 +10,10 @@ export interface Judgement {
   met: "aim" | "must" | "no" | "unproven" | "failed" | "not measured";
 }
 
-export function judge({ subject, rivals, unit, must, aim }: Target, outcomes: Run["outcomes"]): Judgement {
+export function judge(
+  { subject, rivals, unit, must, aim }: Omit<Target, "against">,
+  outcomes: Run["outcomes"],
+): Judgement {
   const own = outcomes[entryId(subject)];
   if (!isTimed(own)) return { met: own && "error" in own ? "failed" : "not measured" };
 
