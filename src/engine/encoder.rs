@@ -2,8 +2,9 @@
 
 use super::programs::{Bound, Command};
 
-/// Dispatches in a row share the open pass.
-pub(super) type OpenPass = Option<wgpu::ComputePass<'static>>;
+/// Dispatches in a row share the open pass. With it are the address of the last one's `Bound`, which outlives the pass,
+/// and its index there.
+pub(super) type OpenPass = Option<(wgpu::ComputePass<'static>, (usize, usize))>;
 
 /// Encodes command `index`, or of a launch only the first `piece` workgroups. `timestamps` are for a pass that it opens.
 pub(super) fn encode_command(
@@ -24,17 +25,21 @@ pub(super) fn encode_command(
             };
         }
     };
-    let pass = pass.get_or_insert_with(|| {
+    let (pass, last) = pass.get_or_insert_with(|| {
         let timestamp_writes = timestamps.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(*first),
             end_of_pass_write_index: Some(first + 1),
         });
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }).forget_lifetime()
+        let pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        (pass.forget_lifetime(), (0, 0))
     });
-    pass.set_pipeline(&launch.pipeline.pipeline);
-    for (group, bind_group) in (0..).zip(&bound.bind_groups[index]) {
-        pass.set_bind_group(group, bind_group, &[]);
+    let this = (std::ptr::from_ref(bound).addr(), index);
+    if std::mem::replace(last, this) != this {
+        pass.set_pipeline(&launch.pipeline.pipeline);
+        for (group, bind_group) in (0..).zip(&bound.bind_groups[index]) {
+            pass.set_bind_group(group, bind_group, &[]);
+        }
     }
     match (launch.counts.map(|counts| bound.locate(counts)), launch.groups) {
         (Some((counts, at)), _) => pass.dispatch_workgroups_indirect(counts, at),

@@ -12,7 +12,7 @@ use super::{Engine, Work};
 
 /// A longer pause ends a row. Browsers' clocks can be a millisecond coarse.
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
-const MOST_CALLS: u32 = 32;
+const MOST_CALLS: u32 = 64;
 /// This much keeps the fastest GPU busy for several times as long as a submission takes.
 const MOST_COST: u64 = 20_000_000_000;
 /// An array that could not be allocated fails every call that shares a submission with its first use. Only a long row of

@@ -34,7 +34,7 @@ pub(crate) use pace::SUBMISSION_MICROSECONDS;
 pub(crate) use platform::note_exception;
 pub(crate) use platform::{Boxed, within_deadline};
 #[cfg(library_js)]
-pub(crate) use platform::{Importer, import_device};
+pub(crate) use platform::{Importer, import_device, offer_adapter};
 pub(crate) use programs::Play;
 pub(crate) use proof::Distrust;
 #[cfg(test)]

@@ -20,6 +20,7 @@ pub(super) struct Staging {
     /// Mapped, and so ready to be filled without waiting.
     ready: Arc<Mutex<Vec<Owned>>>,
     made: usize,
+    has_been_wanted: bool,
 }
 
 impl Work<'_> {
@@ -39,7 +40,9 @@ impl Work<'_> {
         if done < length {
             self.write_buffer(buffer, at(done), &source.part(done, length - done));
         }
-        while staged && self.state.uploads.made < length.div_ceil(CHUNK_WORDS).min(MAX_CHUNKS) {
+        // Staging takes longer to make than it saves once, and a first result would wait for it.
+        let is_worth_staging = staged && std::mem::replace(&mut self.state.uploads.has_been_wanted, true);
+        while is_worth_staging && self.state.uploads.made < length.div_ceil(CHUNK_WORDS).min(MAX_CHUNKS) {
             let chunk = self.create_buffer(4 * CHUNK_WORDS as u64, Usage::MAP_WRITE | Usage::COPY_SRC, None);
             self.state.uploads.made += 1;
             self.make_ready(Owned(chunk));

@@ -6,6 +6,7 @@ import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
 import type { Operations } from "./operations.ts";
+import { callsOn } from "./repeats.ts";
 import { refuseStrays, strict } from "./strays.ts";
 import type { DeviceArray, DeviceInfo, DeviceOptions, Numbers, TuningProfile, Wide } from "./types.ts";
 import { loadLaterPart, loadWasm } from "./wasm.ts";
@@ -58,11 +59,19 @@ export function openDevice(...given: [DeviceOptions?]): Promise<Device> {
     refuseStrays(undefined, "openDevice", 1, given);
     // The wasm may take a while to arrive, and arguments are read before the call returns.
     const read = copyArgument(given[0]);
+    const adapter = read?.backend === "cpu" || read?.gpuDevice ? undefined : requestAdapter();
+    // A failure is the wasm's to report, if it gets so far.
+    adapter?.catch(() => {});
     const wasm = await loadWasm();
-    const core = await wasm.openDevice(read);
+    const core = await wasm.openDevice(read, adapter);
     disown(read?.gpuDevice);
     return wrap(core, wasm.operations());
   });
+}
+
+/** The wasm's first request, made while it is still on its way. */
+async function requestAdapter(): Promise<GPUAdapter | null> {
+  return await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
 }
 
 async function loadWithWasm<M>(what: string, loading: Promise<M>): Promise<M> {
@@ -79,9 +88,10 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
     if (described.info.portableReason === undefined && core.hasFallenBack()) described = describe();
     return described;
   }
+  const call = callsOn(core);
   const calls = operations.map(([name, takes], index) => [
     name,
-    strict(name, guardAsync, (first, second, third) => core.call(index, first, second, third), takes),
+    strict(name, guardAsync, (first, second, third) => call(index, first, second, third), takes),
   ]);
   const device: Device = {
     get info() {

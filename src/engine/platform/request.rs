@@ -3,6 +3,8 @@
 //! By itself wgpu never asks for compatibility mode, asks for limits that older browsers refuse, and puts a stack trace in
 //! its errors. But it takes whatever `navigator.gpu` gives it. This is the only file that stands in for that.
 
+use std::cell::Cell;
+
 use js_sys::{Function, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -16,15 +18,25 @@ pub struct Offer {
     raw: Object,
 }
 
+thread_local! {
+    static ASKED_AHEAD: Cell<Option<Promise>> = const { Cell::new(None) };
+}
+
+/// The next search for an adapter starts with this request's outcome.
+#[cfg(library_js)]
+pub fn offer_adapter(request: Option<Promise>) {
+    ASKED_AHEAD.set(request);
+}
+
 pub async fn find_adapter() -> Result<Option<Offer>> {
-    let gpu = find_api()?;
+    let (mut asked, gpu) = (ASKED_AHEAD.take(), find_api()?);
     let mut failure = None;
     // A browser that has just started may have no adapter for the first request.
     for level in [None, None, Some("compatibility")] {
         let options = Object::new();
         set(&options, "powerPreference", &"high-performance".into());
         level.inspect(|&level| set(&options, "featureLevel", &level.into()));
-        match call(&gpu, "requestAdapter", &options).await {
+        match outcome(asked.take().map_or_else(|| call(&gpu, "requestAdapter", &options), |it| Ok(it.into()))).await {
             Ok(raw) if raw.is_object() => {
                 let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
                 let (adapter, _) =
@@ -71,7 +83,7 @@ impl Offer {
                     _ = Reflect::delete_property(limits.unchecked_ref::<Object>(), &name);
                 }
             }
-            let raw = call(&self.raw, "requestDevice", &descriptor).await?;
+            let raw = outcome(call(&self.raw, "requestDevice", &descriptor)).await?;
             _ = resolve.map(|resolve: Function| resolve.call1(&JsValue::UNDEFINED, &raw));
         }
         device.await.map_err(|error| first_line(&error.to_string()))
@@ -106,14 +118,17 @@ fn set(owner: &Object, key: &str, value: &JsValue) {
     _ = Reflect::set(owner, &key.into(), value);
 }
 
-/// Whether the method throws or rejects, this fails with the message alone.
-async fn call(owner: &Object, method: &str, argument: &JsValue) -> std::result::Result<JsValue, String> {
+fn call(owner: &Object, method: &str, argument: &JsValue) -> std::result::Result<JsValue, JsValue> {
+    property(owner, &[method]).unchecked_into::<Function>().call1(owner, argument)
+}
+
+/// Whether the call threw or rejects, this fails with the message alone.
+async fn outcome(called: std::result::Result<JsValue, JsValue>) -> std::result::Result<JsValue, String> {
     let message = |thrown: JsValue| {
         let text = property(&thrown, &["message"]).as_string().or_else(|| thrown.as_string());
         first_line(text.as_deref().unwrap_or_default())
     };
-    let promise = property(owner, &[method]).unchecked_into::<Function>().call1(owner, argument).map_err(message)?;
-    JsFuture::from(Promise::resolve(&promise)).await.map_err(message)
+    JsFuture::from(Promise::resolve(&called.map_err(message)?)).await.map_err(message)
 }
 
 /// The first line, with no stack trace. Chromium names a refused limit only in the next, after a dash.

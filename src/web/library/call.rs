@@ -1,12 +1,22 @@
 //! The one export behind every operation.
 
+use std::sync::Arc;
+
 use wasm_bindgen::prelude::*;
 
 use super::device::CoreDevice;
 use crate::base::{Batch, Result};
+use crate::device::RawArray;
 use crate::js::{Call, Data, object, promise};
 use crate::ops::SIGNATURES;
-use crate::recording::{Operand, Overlap};
+use crate::recording::{Operand, Operation, Overlap};
+
+/// A call on resident arrays, ready to be made again.
+pub(super) struct Checked {
+    operation: Arc<dyn Operation>,
+    operands: Vec<Operand>,
+    arrays: Vec<RawArray>,
+}
 
 /// Each one's name and how many arguments it takes, in the order that `call` numbers them.
 #[wasm_bindgen]
@@ -17,7 +27,8 @@ pub fn operations() -> Vec<JsValue> {
 #[wasm_bindgen]
 impl CoreDevice {
     /// Returns the result itself for resident data, and a promise of it for host data.
-    pub fn call(&self, index: usize, first: JsValue, second: JsValue, third: JsValue) -> Result<JsValue> {
+    /// With `keeps`, a call that succeeds joins the list that `repeat` counts in.
+    pub fn call(&self, index: usize, first: JsValue, second: JsValue, third: JsValue, keeps: bool) -> Result<JsValue> {
         let (device, call) = (&self.0, SIGNATURES[index].read_call([first, second, third])?);
         let Call { operation, operands, arrays: given, out } = call;
         let overlap = |one: usize, other: usize| match (&given[one], &given[other]) {
@@ -40,12 +51,30 @@ impl CoreDevice {
         let inputs = operands.iter().filter(|operand| !operand.is_output()).count();
         let result = write_result(&operands[inputs..], &arrays[inputs..], out);
         if let Some(resident) = arrays.iter().map(Data::resident).collect::<Option<Vec<_>>>() {
-            return device.perform(&*operation, &operands, &resident).map(|()| result);
+            device.perform(&*operation, &operands, &resident)?;
+            if keeps {
+                self.1.borrow_mut().push(Checked {
+                    operation,
+                    operands,
+                    arrays: resident.into_iter().cloned().collect(),
+                });
+            }
+            return Ok(result);
         }
         let sources = arrays[..inputs].iter().map(Data::source).collect::<Result<Vec<_>>>()?;
         let mut sinks = arrays[inputs..].iter().map(Data::sink).collect::<Result<Vec<_>>>()?;
         let results = device.perform_from_host(operation, &sources)?;
         Ok(promise(async move { results.store_in(&mut sinks).await.map(|()| result) }).into())
+    }
+
+    pub fn repeat(&self, index: usize) -> Result<()> {
+        let Checked { operation, operands, arrays } = &self.1.borrow()[index];
+        self.0.perform(&**operation, operands, &Vec::from_iter(arrays))
+    }
+
+    #[wasm_bindgen(js_name = forgetCalls)]
+    pub fn forget_calls(&self) {
+        self.1.take();
     }
 }
 

@@ -1,19 +1,23 @@
+use std::cell::RefCell;
+
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 
+use super::call::Checked;
 use super::share::{prepare_imports, read_device, read_features, read_limits};
 use crate::base::{Result, Shape};
 use crate::device::{Backend, Device, DeviceOptions, Lifetime, RawArray};
-use crate::engine::import_device;
+use crate::engine::{import_device, offer_adapter};
 use crate::js::{Argument, Data, promise, wrap_array};
 use crate::web::info::{read_profile, write_info, write_profile};
 
 /// What a `Device` holds.
 #[wasm_bindgen]
-pub struct CoreDevice(pub(super) Device);
+pub struct CoreDevice(pub(super) Device, pub(super) RefCell<Vec<Checked>>);
 
+/// `adapter` is a request that was made ahead.
 #[wasm_bindgen(js_name = openDevice)]
-pub fn open_device(options: JsValue) -> Result<Promise> {
+pub fn open_device(options: JsValue, adapter: Option<Promise>) -> Result<Promise> {
     let [backend, portable, profile, features, limits, gpu_device] = Argument::new("options", options).options([
         "backend",
         "portable",
@@ -39,10 +43,13 @@ pub fn open_device(options: JsValue) -> Result<Promise> {
                 let (device, queue) = import_device(&given).await?;
                 Device::from_wgpu(device, queue, options).await?
             }
-            None => Device::open(options).await?,
+            None => {
+                offer_adapter(adapter);
+                Device::open(options).await?
+            }
         };
         prepare_imports(&device).await;
-        Ok(CoreDevice(device).into())
+        Ok(CoreDevice(device, RefCell::default()).into())
     }))
 }
 

@@ -70,6 +70,41 @@ export const cases = {
       for (const step of steps) counts.push(await submissions(step));
       assertEqual(counts, [1, 20, 1], "submissions");
     }),
+  "a call that is written almost like the last does what it says": () =>
+    counting(async ({ device, one, total }) => {
+      class Scaled {
+        alpha = 1;
+        get out() {
+          return total;
+        }
+      }
+      const [options, scaled, other] = [
+        { alpha: 1, out: total },
+        new Scaled(),
+        { ...total, data: device.zeros(Float32Array, 1) },
+      ];
+      const changes = [
+        () => options,
+        () => Object.assign(options, { alpha: 2 }),
+        () => Object.defineProperty({ out: total }, "alpha", { value: 3 }),
+        () => Object.assign(Object.create({ alpha: 4 }), { out: total }),
+        () => Object.defineProperty({ out: total }, "alpha", { get: () => 5 }),
+        () => Object.defineProperty({ out: total }, "alpha", { get: () => 6 }),
+        () => scaled,
+        () => Object.assign(scaled, { alpha: 8 }),
+      ];
+      const reads = changes.map((change) => device.matmul(one, one, change()) && total.data.read());
+      const outs = [total, { ...total }, other];
+      const results = outs.map((out) => device.matmul(one, one, { out }));
+      other.data.destroy();
+      const late = device.matmul(one, one, { out: other });
+      await assertRefused("destroyed", /out/, () => late);
+      assertEqual(await Promise.all(results), outs, "the results");
+      assertEqual(
+        (await Promise.all(reads)).map(([sum]) => sum),
+        [1, 2, 3, 4, 5, 6, 1, 8],
+      );
+    }),
   "a call that cannot compile spoils none of its row": () =>
     counting(async ({ device, total, addTimes }) => {
       const data = device.upload(new Uint32Array(9));
