@@ -32,5 +32,6 @@ export function shield(glue) {
   });
   if (missing.size > 0)
     fail(`wasm-bindgen's glue has no call of ${[...missing].join(", ")} in the form that is expected.`);
-  return shielded + CATCHER;
+  // First, as the end of the glue gives way to another loader.
+  return `${CATCHER}\n${shielded}`;
 }
