@@ -12,20 +12,33 @@ use super::shift::Shift;
 use crate::base::Result;
 use crate::recording::{BufferKind, Memory, Setting, Slot, Step, Usage};
 
-/// What a recording asks of each argument's buffer.
+/// What a recording asks of each argument.
 #[derive(Default)]
-pub(super) struct Needs(Vec<BufferUsages>);
+pub(super) struct Needs(Vec<Need>);
+
+#[derive(Clone, Copy)]
+struct Need {
+    usages: BufferUsages,
+    /// The `bit` of each argument that shares a step with this one.
+    company: u64,
+}
+
+const NO_NEED: Need = Need { usages: BufferUsages::empty(), company: 0 };
+
+fn bit(argument: usize) -> u64 {
+    1 << (argument % 64)
+}
 
 impl Needs {
     pub(super) fn of(steps: &[Step]) -> Self {
         let mut needs = Vec::new();
-        let mut note = |slot: Slot, usage| {
-            if let Memory::Argument(index) = slot.memory {
-                needs.resize(needs.len().max(index + 1), BufferUsages::empty());
-                needs[index] |= usage;
-            }
-        };
         for step in steps {
+            let mut used = Vec::new();
+            let mut note = |slot: Slot, usage| {
+                if let Memory::Argument(index) = slot.memory {
+                    used.push((index, usage));
+                }
+            };
             match step {
                 Step::Transfer(transfer) => {
                     transfer.from.into_iter().for_each(|from| note(from, BufferUsages::COPY_SRC));
@@ -39,13 +52,34 @@ impl Needs {
                     arrays.iter().zip(&shader.slots).for_each(|(array, slot)| note(*array, usage_of(slot.kind)));
                 }
             }
+            let company = used.iter().fold(0, |company, (index, _)| company | bit(*index));
+            for (index, usage) in used {
+                needs.resize(needs.len().max(index + 1), NO_NEED);
+                needs[index].usages |= usage;
+                needs[index].company |= company;
+            }
         }
         Self(needs)
     }
 
-    fn get(&self, index: usize) -> BufferUsages {
-        self.0.get(index).copied().unwrap_or(BufferUsages::empty())
+    /// Of all the `arguments` that are `array`, taken together.
+    fn of_array(&self, array: &GpuArray, arguments: &[(GpuArray, Usage)]) -> Use {
+        let mut all = Use { first: usize::MAX, bits: 0, need: NO_NEED, usage: Usage::default() };
+        for (index, (_, usage)) in arguments.iter().enumerate().filter(|(_, (other, _))| other.is(array)) {
+            let need = self.0.get(index).unwrap_or(&NO_NEED);
+            (all.first, all.bits) = (all.first.min(index), all.bits | bit(index));
+            all.need = Need { usages: all.need.usages | need.usages, company: all.need.company | need.company };
+            all.usage = Usage { reads: all.usage.reads || usage.reads, writes: all.usage.writes || usage.writes };
+        }
+        all
     }
+}
+
+struct Use {
+    first: usize,
+    bits: u64,
+    need: Need,
+    usage: Usage,
 }
 
 pub(crate) fn usage_of(kind: BufferKind) -> BufferUsages {
@@ -79,22 +113,21 @@ impl Work<'_> {
     ) -> Result<Detour> {
         let mut detour = Detour::default();
         for (index, (array, _)) in arguments.iter().enumerate() {
-            let (mut first, mut need, mut usage) = (index, BufferUsages::empty(), Usage::default());
-            // A dispatch cannot both read and write one buffer, however far apart. The last output keeps it.
-            let mut is_in_the_way = false;
-            for (other_index, (other, Usage { reads, writes })) in arguments.iter().enumerate() {
-                if other.is(array) {
-                    (first, need) = (first.min(other_index), need | needs.get(other_index));
-                    usage = Usage { reads: usage.reads || *reads, writes: usage.writes || *writes };
-                }
-                if other.id() == array.id() && *writes {
-                    is_in_the_way = !other.is(array);
-                }
+            let Use { first, need, usage, .. } = needs.of_array(array, arguments);
+            if first < index || need.usages.is_empty() {
+                continue;
             }
+            // One step cannot write a buffer and use it otherwise, however far apart. The last output keeps it.
+            let is_in_the_way = arguments.iter().any(|(other, _)| {
+                other.id() == array.id() && !other.is(array) && {
+                    let other = needs.of_array(other, arguments);
+                    other.usage.writes && other.bits & need.company != 0 && (!usage.writes || other.first > first)
+                }
+            });
             let Allocation { buffer, offset, .. } = &array.allocation;
             let reach = if reads_vectors { array.bytes.max(1).next_multiple_of(16) } else { array.bytes };
             let fits = offset.is_multiple_of(BINDING_STEP) && offset + reach <= buffer.size();
-            if first < index || need.is_empty() || (fits && !is_in_the_way && buffer.usage().contains(need)) {
+            if fits && !is_in_the_way && buffer.usage().contains(need.usages) {
                 continue;
             }
             let stand_in = self.borrow_array(array.bytes);

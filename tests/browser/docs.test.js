@@ -6,11 +6,16 @@ import { test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { useBrowser } from "./support/browser.js";
 
-const importMap = JSON.stringify({ imports: { "gpu-crossover": "/dist/crossover.js" } });
+const imports = {
+  "gpu-crossover": "/dist/crossover.js",
+  "three/webgpu": "/node_modules/three/build/three.webgpu.js",
+  "three/tsl": "/node_modules/three/build/three.tsl.js",
+};
+const importMap = JSON.stringify({ imports });
 const routes = { "/example.html": { body: `<!doctype html><script type="importmap">${importMap}</script>` } };
 const session = useBrowser("chromium", { routes });
 
-for (const file of ["api.md", "kernels.md", "graphs.md"]) {
+for (const file of ["api.md", "kernels.md", "graphs.md", "recipes.md"]) {
   const examples = [...readFileSync(join(root, "docs", file), "utf8").matchAll(/^```js\n(.*?)^```/gms)];
   assert.ok(examples.length > 0, `${file} has no examples`);
 
@@ -23,6 +28,12 @@ for (const file of ["api.md", "kernels.md", "graphs.md"]) {
         const { openDevice } = await import("gpu-crossover");
         const lines = [];
         Object.assign(globalThis, { openDevice, device: await openDevice() });
+        // With no display, Chromium loses a device that presents to a canvas.
+        GPUCanvasContext.prototype.getCurrentTexture = function () {
+          const { device, format, usage } = this.getConfiguration();
+          return device.createTexture({ size: [this.canvas.width, this.canvas.height], format, usage });
+        };
+        console.error = (...values) => lines.push(`error: ${values.join(" ")}`);
         console.log = (...values) => lines.push(values.join(" "));
         await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
         return lines;
@@ -31,3 +42,8 @@ for (const file of ["api.md", "kernels.md", "graphs.md"]) {
     });
   }
 }
+
+test("examples/renderer culls, sorts and draws, and a frame allocates nothing", async (t) => {
+  const page = await session.open(t, "/example.html");
+  await page.evaluate(async () => (await import("/tests/browser/support/renderer.js")).checkRenderer());
+});

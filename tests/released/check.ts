@@ -94,3 +94,21 @@ export async function inferences<Keys extends Today.Data>(
   typeOf((await device.matmul(matrix(resident), matrix(resident))).data).is<OnDevice>();
   typeOf(device.batch(() => ints)).is<Int32Array>();
 }
+
+/** What `queue.writeBuffer` takes, by @webgpu/types. */
+export async function results(device: Today.Device, kernel: Today.Kernel, keys: Float32Array, a: Today.Matrix) {
+  const zeros = device.zeros(BigInt64Array, 1);
+  return [
+    await device.sort(keys),
+    await device.argsort(keys),
+    (await device.sortPairs(keys, keys)).values,
+    (await device.topK(keys, 1)).indices,
+    await device.gather(keys, new Uint32Array(1)),
+    await device.scan(keys),
+    (await device.matmul(a, a)).data,
+    await device.upload(keys).subarray(1).read(),
+    (await zeros.read()) satisfies BigInt64Array,
+    await (await device.argsort(zeros)).read(),
+    await kernel.getOutput(),
+  ] satisfies BufferSource[];
+}

@@ -122,7 +122,7 @@ impl Schedule {
                     if operand.keeps_its_end() {
                         // Only the device knows where the end starts, so it needs what the host has there.
                         let at = self.entry(host, String::new());
-                        if !self.entries[at].has_contents() {
+                        if !self.covers(host, Entry::is_whole) {
                             self.entries[at].to_device = Some(ToDevice::First);
                         }
                     }

@@ -1,6 +1,7 @@
 // The long form, for a real GPU: `npm run test:long`. Each case resolves to what it covered.
 import { checkGather } from "./gather.js";
 import { assert, assertEqual, seeded, withDevice } from "./harness.js";
+import { checkMixture } from "./mixtures.js";
 import { checkProduct, checkSort } from "./oracle.js";
 import { SORTS, TILES, withPolicies } from "./policies.js";
 import { DEPTH_EDGES, SIDE_EDGES, SORT_EDGES } from "./random.js";
@@ -78,6 +79,13 @@ export const cases = {
       });
     }
   },
+  "900 random calls, tasks and recorded calls on views, of every operation": () =>
+    withDevice({}, async (device) => {
+      const lengths = [1, 64, 300, 2048, 4096, 20_000];
+      for (const [index, way] of ["call", "graph", "record"].entries()) {
+        await many(300, 300 * index, (random) => checkMixture(device, random, random.near(lengths), way));
+      }
+    }),
   async "longer sorts and larger products, with every policy"() {
     for (const sort of SORTS) {
       await withPolicies({ sort, units: 128 }, (device) =>

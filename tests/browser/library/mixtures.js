@@ -9,6 +9,7 @@ const POSITIONAL = {
   scan: ["data"],
   gather: ["data", "indices"],
   matmul: ["a", "b"],
+  topK: ["keys", "k"],
 };
 const NARROW = [Float32Array, Uint32Array, Int32Array];
 const KEYS = [...NARROW, Float64Array, BigInt64Array];
@@ -16,14 +17,25 @@ const KEYS = [...NARROW, Float64Array, BigInt64Array];
 /** Each draws a task. `take(type, length, most?)` gives a view of whole numbers below `most`. */
 const DRAWS = [
   function sort(random, take, length) {
-    const [op, type] = [random.pick(["sort", "argsort", "sortPairs"]), random.pick(KEYS)];
+    const [op, type] = [random.pick(["sort", "argsort", "sortPairs"]), random.pick([Uint32Array, ...KEYS])];
     const keys = take(type, length);
     const outFor = (input) => (random.coin() ? input : take(input.constructor, length));
     const task = { op, keys, descending: random.coin(), algorithm: random.pick(["auto", "radix", "bitonic"]) };
+    if (type === Uint32Array && random.coin()) task.bits = 1 + random.below(9);
+    if (random.coin()) task.count = take(Uint32Array, 1 + random.below(2), 1.2 * length + 1);
     if (op === "sort") return { ...task, out: outFor(keys) };
     if (op === "argsort") return { ...task, out: type === Uint32Array ? outFor(keys) : take(Uint32Array, length) };
     const values = take(random.pick(NARROW), length);
     return { ...task, values, out: { keys: outFor(keys), values: outFor(values) } };
+  },
+  function topK(random, take, length) {
+    const [type, rows] = [random.pick(KEYS), random.pick([1, 3])];
+    const k = Math.min(length, random.pick([1, 10, 300]));
+    const [keys, out] = [
+      take(type, rows * length),
+      { keys: take(type, rows * k), indices: take(Uint32Array, rows * k) },
+    ];
+    return { op: "topK", keys, k, rows, smallest: random.coin(), out };
   },
   function scan(random, take, length) {
     const data = take(random.pick(NARROW), length, 9);
@@ -85,7 +97,7 @@ function drawTask(random, length) {
     for (let i = 0; i < gap + length; i++) numbers.push(random.below(most));
     return new Place(whole, numbers.length - length, numbers.length);
   }
-  const task = random.pick(DRAWS)(random, take, length);
+  const task = random.pick([DRAWS[0], ...DRAWS])(random, take, length);
   for (const { numbers } of wholes) numbers.push(...Array(random.below(4)).fill(77));
   const arrays = () => wholes.map(({ type, numbers }) => type.from(numbers, type === BigInt64Array ? BigInt : Number));
   const over = (given) => mapViews(task, ({ whole, begin, end }) => given[whole.index].subarray(begin, end));
@@ -143,13 +155,18 @@ const WAYS = {
   },
 };
 
+/** Only a device takes a count. */
+function withoutCount({ count, ...task }) {
+  return count ? mapViews(task, (view) => view.subarray(0, count[0])) : task;
+}
+
 const reference = await library.openDevice({ backend: "cpu" });
 
 /** `way` is "call", "graph", or on a GPU "record". */
 export async function checkMixture(device, random, length, way) {
   const { arrays, over, label } = drawTask(random, length);
   const expected = arrays();
-  await call(reference, over(expected));
+  await call(reference, withoutCount(over(expected)));
   const found = await WAYS[way](device, arrays(), over, random);
   for (const [index, array] of found.entries())
     assertEqual(array, expected[index], `array ${index} after ${way} ${label}`);

@@ -16,7 +16,7 @@ export const cases = {
   async "random calls and tasks on views"(device) {
     for (const way of ["call", "graph", ...(device.info.backend === "cpu" ? [] : ["record"])]) {
       // The same seeds, as compiling their shaders takes most of the time.
-      for (let seed = 0; seed < 30; seed++) {
+      for (let seed = 0; seed < 20; seed++) {
         const random = seeded(seed);
         await checkMixture(device, random, random.near([1, 5, 64, 300]), way);
       }
