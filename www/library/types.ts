@@ -6,7 +6,7 @@ declare global {
 }
 
 export type Numbers = Float32Array | Uint32Array | Int32Array;
-/** These can be uploaded, read, gathered, and be a sort's keys. */
+/** These can be uploaded, read, gathered, and be the keys of a sort or of topK. */
 export type Wide = Float64Array | BigInt64Array | BigUint64Array;
 export type Data = Numbers | DeviceArray;
 export type Keys = Numbers | Wide | DeviceArray<Numbers | Wide>;
