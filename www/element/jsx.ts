@@ -48,12 +48,12 @@ declare module "react" {
 declare module "preact" {
   namespace JSX {
     /** @ts-ignore */
-    interface IntrinsicElements extends Tag<HTMLAttributes<CrossoverElement>> {}
+    interface IntrinsicElements extends Tag<import("preact").HTMLAttributes<CrossoverElement>> {}
   }
 }
 
 /** @ts-ignore */
-declare module "solid-js" {
+declare module "solid-js/jsx-runtime" {
   namespace JSX {
     /** @ts-ignore */
     interface IntrinsicElements extends Tag<HTMLAttributes<CrossoverElement>> {}
