@@ -29,7 +29,16 @@ const CRATES = {
         /^\$"?<?gpu_crossover::(graph|kernel|tuner|web::library::(plan|kernel|webgl|device::CoreDevice::tune))::/,
     },
   },
-  compare: { file: "gpu-crossover-compare", computes: true },
+  compare: {
+    file: "gpu-crossover-compare",
+    computes: true,
+    // What chooses a sweep's sizes and draws its answers. All that is timed stays in the first part.
+    later: {
+      file: "gpu-crossover-sweep",
+      exports: /^sweep$/,
+      pointers: /^\$"?gpu_crossover::(web::compare::sweep|compare::sweeping)::/,
+    },
+  },
   files: { file: "gpu-crossover-files" },
   kernel: { file: "gpu-crossover-kernel" },
 };

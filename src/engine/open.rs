@@ -30,7 +30,7 @@ impl Adapter {
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
             // Buffers are made of whole vectors.
             max_elements: (bytes / 16 * 4).min(MAX_GPU_ELEMENTS) as usize,
-            timestamps: device.features().contains(wgpu::Features::TIMESTAMP_QUERY),
+            timestamps: platform::has_timestamps(device),
         }
     }
 }
@@ -69,7 +69,9 @@ pub(crate) async fn open(
         limits = limits.or_better_values_from(required_limits);
     }
     if !portable {
-        required_features |= offer.adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        if offer.has_timestamps() {
+            required_features |= wgpu::Features::TIMESTAMP_QUERY;
+        }
         limits.max_buffer_size = limits.max_buffer_size.max(best.max_buffer_size);
         limits.max_storage_buffer_binding_size =
             limits.max_storage_buffer_binding_size.max(best.max_storage_buffer_binding_size);

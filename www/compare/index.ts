@@ -4,7 +4,7 @@ import { Gate } from "./gate.ts";
 import { Host } from "./host.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "./types.ts";
-import { loadComparison } from "./wasm.ts";
+import { loadComparison, loadSweeping } from "./wasm.ts";
 
 type Core = Awaited<ReturnType<typeof loadComparison>>;
 interface Watched<T> {
@@ -27,16 +27,17 @@ export function compareOn(
   inputs: Uint32Array[] | undefined,
   surroundings: Surroundings,
 ): Promise<{ report: Report; answer?: Uint32Array<ArrayBuffer> }> {
-  return measure(options, surroundings, (core, read, host) => core.compare(read, inputs, host));
+  return measure(options, surroundings, loadComparison, (core, read, host) => core.compare(read, inputs, host));
 }
 
 export function sweepIn(options: SweepOptions, surroundings: Surroundings): Promise<Sweep> {
-  return measure(options, surroundings, (core, read, host) => core.sweep(read, host));
+  return measure(options, surroundings, loadSweeping, (core, read, host) => core.sweep(read, host));
 }
 
 async function measure<T, R>(
   options: Watched<T>,
   surroundings: Surroundings,
+  load: () => Promise<Core>,
   call: (core: Core, options: unknown, host: Host<T>) => Promise<R>,
 ): Promise<R> {
   // The wasm may take a while to arrive, and arguments are read before the call returns.
@@ -55,9 +56,7 @@ async function measure<T, R>(
   follow();
   gates.add(gate);
   try {
-    return await new Host(gate, surroundings, signal, onProgress).serve(async (host) =>
-      call(await loadComparison(), read, host),
-    );
+    return await new Host(gate, surroundings, signal, onProgress).serve(async (host) => call(await load(), read, host));
   } finally {
     watching.abort();
     gates.delete(gate);

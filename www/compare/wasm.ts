@@ -1,5 +1,5 @@
 import { CrossoverError, type ErrorCode } from "../library/error.ts";
-import { lazyWasm } from "../library/fetch-wasm.ts";
+import { lazyPart, lazyWasm } from "../library/fetch-wasm.ts";
 
 /** Fetches the comparison's wasm on first use. */
 export const loadComparison: () => Promise<typeof import("#wasm/compare")> = lazyWasm({
@@ -9,3 +9,6 @@ export const loadComparison: () => Promise<typeof import("#wasm/compare")> = laz
   prepare: (glue, relaxed) =>
     glue.connect({ error: (code: ErrorCode, message: string) => new CrossoverError(code, message) }, relaxed),
 });
+
+/** The same, with the code behind its `sweep`. */
+export const loadSweeping = lazyPart("gpu-crossover-sweep_bg.wasm", loadComparison);

@@ -47,8 +47,14 @@ export function lazyModule(file: FileName): () => Promise<WebAssembly.Module> {
 }
 
 /** The same for the second part of a file that scripts/wasm/split.js has cut in two. */
-export function lazyPart(file: FileName, loadFirst: () => Promise<Glue>): () => Promise<void> {
-  return once(file, async () => (await loadFirst()).addPart(await fetchModule(file)));
+export function lazyPart<G extends Glue>(file: FileName, loadFirst: () => Promise<G>): () => Promise<G> {
+  const loadSecond = lazyModule(file);
+  const link = once(file, async () => (await loadFirst()).addPart(await loadSecond()));
+  return async () => {
+    const [glue] = await Promise.all([loadFirst(), loadSecond()]);
+    await link();
+    return glue;
+  };
 }
 
 /** After a failure the next call tries again. */

@@ -9,6 +9,7 @@ const BESIDE = {
   "gpu-crossover-kernel_bg.wasm": () => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url),
   "gpu-crossover-compare_bg.wasm": () => new URL("./gpu-crossover-compare_bg.wasm", import.meta.url),
   "gpu-crossover-compare-relaxed_bg.wasm": () => new URL("./gpu-crossover-compare-relaxed_bg.wasm", import.meta.url),
+  "gpu-crossover-sweep_bg.wasm": () => new URL("./gpu-crossover-sweep_bg.wasm", import.meta.url),
   "gpu-crossover-files_bg.wasm": () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
   "worker.js": () => new URL("./worker.js", import.meta.url),
   "tools-worker.js": () => new URL("./tools-worker.js", import.meta.url),

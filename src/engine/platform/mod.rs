@@ -22,5 +22,5 @@ pub(crate) use {alarm::Alarm, native::*};
 #[cfg(browser)]
 pub(crate) use {
     browser::*, deadline::within_deadline, nudge::Waiter, nudge::Watch, request::describe, request::find_adapter,
-    tasks::Alarm,
+    request::has_timestamps, tasks::Alarm,
 };

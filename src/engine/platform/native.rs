@@ -33,6 +33,14 @@ impl Offer {
     pub fn describe(&self) -> (String, bool) {
         name_and_kind(self.adapter.get_info())
     }
+
+    pub fn has_timestamps(&self) -> bool {
+        self.adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+}
+
+pub fn has_timestamps(device: &wgpu::Device) -> bool {
+    device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
 }
 
 /// The adapter's name, and whether it says that it is software.

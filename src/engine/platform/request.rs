@@ -94,6 +94,20 @@ impl Offer {
         // Older browsers have it on the adapter.
         (name, is_fallback || property(&self.raw, &["isFallbackAdapter"]).is_truthy())
     }
+
+    pub fn has_timestamps(&self) -> bool {
+        lists_timestamps(&self.raw)
+    }
+}
+
+pub fn has_timestamps(device: &wgpu::Device) -> bool {
+    device.as_webgpu().is_some_and(|raw| lists_timestamps(raw))
+}
+
+/// Asking wgpu would add its parser of every feature's name to the download.
+fn lists_timestamps(owner: &JsValue) -> bool {
+    let features = property(owner, &["features"]);
+    call(features.unchecked_ref(), "has", &"timestamp-query".into()).is_ok_and(|has| has.is_truthy())
 }
 
 /// The adapter's name, and whether it says that it is software.
