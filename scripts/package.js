@@ -1,12 +1,12 @@
-// npm's `prepare`: writes package/, which holds the library, the element and their declarations.
-import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+// Writes package/, which holds the library, the element and their declarations.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { installBuildTools } from "./setup.js";
 import { root, run } from "./shell.js";
 
-const { npm_command: command = "", npm_config_local_prefix: project = root } = process.env;
-// npm also prepares a project when it only installs that project's own dependencies.
-if (["ci", "install"].includes(command) && realpathSync(project) === realpathSync(root)) process.exit();
+// `prepare` would serve for both a tarball and a git URL, but npm then warns all who install the tarball of a script.
+// For a git URL npm runs only `npm install` in its clone, which this variable tells from one in a checkout.
+if (process.env.npm_lifecycle_event === "postprepare" && !process.env._PACOTE_NO_PREPARE_) process.exit();
 
 /**
  * Copies a file, and every file that it names by a relative path.

@@ -1,6 +1,6 @@
 // The packed package, in projects outside the checkout. `npm run test:bundlers` also runs the tests that are `slow`.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -8,7 +8,7 @@ import * as esbuild from "esbuild";
 import { build, createServer, preview } from "vite";
 import { root } from "../../scripts/shell.js";
 import { useBrowser } from "../browser/support/browser.js";
-import { call, inside, press, shows } from "../browser/support/element.js";
+import { appears, call, inside, press, shows } from "../browser/support/element.js";
 import { ASTRO, JSX, NEXT, PLAIN, TYPED, WEBPACK } from "./apps.js";
 import { listening, project, repository, run } from "./support.js";
 
@@ -47,6 +47,7 @@ async function open(t, url) {
 async function works(tab) {
   assert.equal(await tab.evaluate(() => window.use()), "webgpu 1,2,3 14 2,4,6 true");
   await press(tab, "Use your own data");
+  await appears(tab, ".source");
   await tab.locator(inside(".source textarea")).fill("1.23e2 4\n5 6");
   await shows(tab, "123", ".preview");
   const { results } = await call(tab, "run");
@@ -65,16 +66,9 @@ async function served(t, folder) {
 const typeCheck = (folder, ...args) =>
   run(folder, join(root, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--target", "es2022", ...args);
 
-test("installing the tarball runs no script", async () => {
-  const printed = await run(
-    project("quiet", MANIFEST),
-    "npm",
-    "install",
-    "--no-audit",
-    "--script-shell=false",
-    tarball,
-  );
-  assert.match(printed, /^added 1 package/);
+test("the package has no script that an install runs or warns of", () => {
+  const { scripts } = JSON.parse(readFileSync(join(plain, "node_modules/gpu-crossover/package.json"), "utf8"));
+  for (const name of ["preinstall", "install", "postinstall", "prepare"]) assert.equal(scripts[name], undefined, name);
 });
 
 test("Node imports every entry, and uses the CPU backend", async () => {
