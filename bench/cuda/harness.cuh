@@ -87,11 +87,11 @@ struct Timing {
   int batch;
 };
 
-// Wall clock over batches of about 50 ms; the median of 5.
+// Wall clock over batches of about 50 ms, and their median.
 template <typename Call>
-Timing time_calls(Call call) {
+Timing time_calls(Call call, int samples = 5) {
   constexpr double batch_ms = 50;
-  constexpr int samples = 5, max_batch = 1 << 16;
+  constexpr int max_batch = 1 << 16;
   auto elapsed = [&](int calls) {
     auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < calls; i++) call();

@@ -43,7 +43,8 @@ std::vector<std::string> read_ids(const std::string& path) {
 Timing measure(cublasHandle_t handle, const char* id) {
   Shape shape{0, 0, 0, 1};
   if (std::sscanf(id, "cublas matmul %zux%zux%zu batch %zu", &shape.m, &shape.n, &shape.k, &shape.batch) >= 3) {
-    return measure_product(handle, shape);
+    const bool is_drawn = std::find(FIXED_IDS.begin(), FIXED_IDS.end(), id) == FIXED_IDS.end();
+    return measure_product(handle, shape, is_drawn ? 3 : 5);
   }
   char op[8] = "", keys[4] = "";
   int log2 = 0, bits = 32;

@@ -49,7 +49,7 @@ inline void check_precision(Shape shape, const std::vector<float>& a, const std:
   }
 }
 
-inline Timing measure_product(cublasHandle_t handle, Shape shape) {
+inline Timing measure_product(cublasHandle_t handle, Shape shape, int samples) {
   // A shorter operand is the start of a longer one, so these serve every shape.
   constexpr size_t longest = 1 << 24;
   static const auto whole_a = whole_numbers(longest, 5), whole_b = whole_numbers(longest, 6);
@@ -74,7 +74,7 @@ inline Timing measure_product(cublasHandle_t handle, Shape shape) {
 
   a.write(real_a);
   b.write(real_b);
-  Timing timing = time_calls(multiply);
+  Timing timing = time_calls(multiply, samples);
   check_precision(shape, real_a, real_b, c.read());
   return timing;
 }

@@ -8,7 +8,7 @@ import { type ContenderId, type Entry, entryId, formatRate, onCpu, type Sort, sh
 import type { ColdRequest, ColdTime } from "./cold-worker.ts";
 import { interleave, type Tally, type Turn } from "./interleave.ts";
 import { Supervisor } from "./supervisor.ts";
-import { COLD, FULL, INTERLEAVED, QUICK } from "./timing.ts";
+import { COLD, DRAWN, FULL, INTERLEAVED, QUICK } from "./timing.ts";
 import type { Request } from "./worker.ts";
 
 export interface Options {
@@ -91,7 +91,8 @@ async function measureOnGpu(entries: Entry[], settings: Settings, report: Report
   const supervisor = new Supervisor<Request, Outcome>(workerOf("worker.js"), limitSeconds);
   for (const [row, entry] of entries.entries()) {
     if (HOARDERS.includes(entry.contender) && row % ROWS_A_HOARDER === 0) supervisor.stop();
-    const [work, method] = quick ? [shrink(entry.work), QUICK] : [entry.work, FULL];
+    const full = entry.work.op === "matmul" && entry.work.isDrawn ? DRAWN : FULL;
+    const [work, method] = quick ? [shrink(entry.work), QUICK] : [entry.work, full];
     const attempt = () => supervisor.ask({ contender: entry.contender, work, method, deviceOptions });
     let outcome = await attempt();
     // ONNX Runtime sometimes trips over the buffers of an earlier session, and a failure brings a new worker.

@@ -8,6 +8,8 @@ export interface Method {
 }
 
 export const FULL: Method = { batchMs: 50, samples: 5 };
+/** These are many, and are judged together. */
+export const DRAWN: Method = { ...FULL, samples: 3 };
 export const QUICK: Method = { batchMs: 4, samples: 3 };
 /** Shorter turns and more of them, so that rivals meet the same spells of a busy host. */
 export const INTERLEAVED: Method = { batchMs: 40, samples: 11 };

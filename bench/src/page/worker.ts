@@ -52,7 +52,7 @@ let contender: Promise<Contender> | undefined;
 async function answer(request: Request): Promise<Outcome> {
   try {
     // A rehearsal's figures do not count, and its adapter may be far too slow for the load.
-    if (request.method.samples === FULL.samples) throttle ??= openThrottle();
+    if (request.method.batchMs === FULL.batchMs) throttle ??= openThrottle();
     const wake = await throttle;
     contender ??= open(request.contender, request.deviceOptions);
     return await measure(await contender, request.work, { ...request.method, wake });
