@@ -8,7 +8,6 @@ const POSITIONAL = {
   sortPairs: ["keys", "values"],
   scan: ["data"],
   gather: ["data", "indices"],
-  topK: ["keys", "k"],
   matmul: ["a", "b"],
   topK: ["keys", "k"],
 };
@@ -45,11 +44,6 @@ const DRAWS = [
   function gather(random, take, length) {
     const data = take(random.pick(KEYS), random.below(500));
     return { op: "gather", data, indices: take(Uint32Array, length, 600), out: take(data.constructor, length) };
-  },
-  function topK(random, take, length) {
-    const [rows, type, k] = [1 + random.below(2), random.pick(KEYS), Math.min(length, random.near([1, 20]))];
-    const out = { keys: take(type, rows * k), indices: take(Uint32Array, rows * k) };
-    return { op: "topK", keys: take(type, rows * length), k, rows, smallest: random.coin(), out };
   },
   function matmul(random, take) {
     const [m, n, k] = [0, 0, 0].map(() => random.near([1, 4, 16, 33]));
