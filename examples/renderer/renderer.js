@@ -60,7 +60,8 @@ export async function createRenderer(gpu, format, positions) {
     layout: "auto",
     compute: { module: gpu.createShaderModule({ code: CULL }) },
   });
-  const [module, over] = [gpu.createShaderModule({ code: DRAW }), { dstFactor: "one-minus-src-alpha" }];
+  const module = gpu.createShaderModule({ code: DRAW });
+  const over = { operation: "add", srcFactor: "one", dstFactor: "one-minus-src-alpha" };
   const id = { arrayStride: 4, stepMode: "instance", attributes: [{ shaderLocation: 0, offset: 0, format: "uint32" }] };
   const drawing = gpu.createRenderPipeline({
     layout: "auto",

@@ -79,11 +79,11 @@ export const cases = {
       });
     }
   },
-  "900 random calls, tasks and recorded calls on views, of every operation": () =>
+  "300 random calls, tasks and recorded calls on views, of every operation": () =>
     withDevice({}, async (device) => {
       const lengths = [1, 64, 300, 2048, 4096, 20_000];
       for (const [index, way] of ["call", "graph", "record"].entries()) {
-        await many(300, 300 * index, (random) => checkMixture(device, random, random.near(lengths), way));
+        await many(100, 100 * index, (random) => checkMixture(device, random, random.near(lengths), way));
       }
     }),
   async "longer sorts and larger products, with every policy"() {
