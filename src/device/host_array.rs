@@ -4,7 +4,7 @@ use std::ops::{DerefMut, Range, RangeBounds};
 use std::sync::{Arc, Mutex};
 
 use super::array::within;
-use super::raw_array::Reading;
+use super::reading::Reading;
 use crate::base::{Batch, Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
 use crate::recording::Overlap;
 

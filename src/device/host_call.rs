@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::call::is_empty;
-use super::raw_array::Reading;
+use super::reading::Reading;
 use super::{Device, Lifetime, RawArray};
 use crate::base::{Batch, Error, HostSink, HostSource, Number, Result, Shape, memory};
 use crate::engine::Blame;

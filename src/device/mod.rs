@@ -9,6 +9,7 @@ mod info;
 mod open;
 mod options;
 mod raw_array;
+mod reading;
 mod run;
 mod share;
 

@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use wgpu::BufferUsages;
 
 use super::Device;
-use crate::base::{Batch, Bytes, ElementType, Error, HostSink, HostSource, Number, Result, Shape, lock, memory};
-use crate::engine::{Blame, Download, GpuArray};
+use super::reading::{Arrival, Reading};
+use crate::base::{Bytes, ElementType, Error, HostSource, Result, Shape, lock};
+use crate::engine::{Blame, GpuArray};
 use crate::recording::Overlap;
 
 /// A whole array, or a view of one.
@@ -271,38 +272,5 @@ impl Inner {
 impl Drop for Inner {
     fn drop(&mut self) {
         self.free();
-    }
-}
-
-/// An array's contents at one moment, on their way to the host.
-pub(crate) struct Reading {
-    pub words: usize,
-    source: Arrival,
-}
-
-enum Arrival {
-    Gpu(Download),
-    Cpu(Arc<Bytes>, Range<usize>, Device),
-    #[cfg(library_js)]
-    Read(HostSource<'static>),
-}
-
-impl Reading {
-    /// With `rows`, the array is a packed matrix and the sink has that matrix's padding.
-    pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
-        match self.source {
-            Arrival::Gpu(download) => download.store_in(sink, rows).await,
-            Arrival::Cpu(bytes, words, device) => {
-                device.check_open().and_then(|()| sink.store_rows(rows, 0, &HostSource::Slice(&bytes.items()[words])))
-            }
-            #[cfg(library_js)]
-            Arrival::Read(words) => sink.store_rows(rows, 0, &words),
-        }
-    }
-
-    pub(crate) async fn into_vec<T: Number>(self) -> Result<Vec<T>> {
-        let mut numbers = memory::zeros(self.words / (size_of::<T>() / 4))?;
-        self.store_in(&mut HostSink::of(&mut numbers), None).await?;
-        Ok(numbers)
     }
 }

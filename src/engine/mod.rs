@@ -134,11 +134,11 @@ impl Engine {
         #[cfg_attr(not(browser), expect(unused_variables))]
         let state = std::mem::take(&mut *lock(&self.state));
         if !self.is_borrowed {
-            return self.device.destroy();
+            self.device.destroy();
         }
         // In a browser, dropping frees nothing.
         #[cfg(browser)]
-        {
+        if self.is_borrowed {
             lend::recall(&state);
             state.pool.destroy_idle();
         }

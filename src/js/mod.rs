@@ -5,6 +5,7 @@ mod arguments;
 #[cfg(library_js)]
 mod data;
 mod hooks;
+#[cfg(library_js)]
 mod matrix;
 mod value;
 

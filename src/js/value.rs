@@ -132,6 +132,7 @@ impl Argument {
     }
 
     /// An object's own keys with a NUL between them, as one string is quicker to fetch than several.
+    #[cfg(library_js)]
     pub(super) fn joined_keys(&self) -> String {
         keys_of(&self.value).map(|keys| keys.join("\0").into()).unwrap_or_default()
     }

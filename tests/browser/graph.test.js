@@ -79,7 +79,7 @@ for (const kind of ["chromium", "chromium-without-webgpu", "firefox"]) {
 
     test("a graph that cannot run is refused when it is planned", async (t) => {
       const messages = await inPage(session, t, async ({ device, lib, failure }) => {
-        const [keys, out] = [new Float32Array(4), new Float32Array(4)];
+        const [keys, out, longer] = [4, 4, 5].map((length) => new Float32Array(length));
         const sent = () => new lib.TaskGraph("bad").transferToDevice("first", keys);
         const matrix = (data, rows = 2) => ({ rows, cols: 2, data });
         const graphs = [
@@ -89,7 +89,9 @@ for (const kind of ["chromium", "chromium-without-webgpu", "firefox"]) {
           sent().task("t", { op: "matmul", a: matrix(keys), b: matrix(keys, 1), out: matrix(out) }),
           sent().task("t", { op: "matmul", a: matrix(keys), b: matrix(keys), out: matrix(keys) }),
           sent().task("t", { op: "sort", keys, out: new Uint32Array(4) }),
-          sent().transferToDevice("first", out.subarray(1)).task("t", { op: "sort", keys, out }),
+          sent()
+            .transferToDevice("first", longer.subarray(1))
+            .task("t", { op: "sort", keys, out: longer.subarray(0, 4) }),
           sent().transferToDevice("always", out),
           sent().transferToDevice("every", device.upload(keys)),
         ];
