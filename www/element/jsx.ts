@@ -31,7 +31,7 @@ export interface CrossoverAttributes {
   padded?: Flag;
 }
 
-/** Inherited, so that a project which has declared the tag itself gets no conflict. */
+/** Inherited, so that a project which has declared the tag itself keeps its own type. */
 interface Tag<Common> {
   "gpu-crossover": Omit<Common, keyof CrossoverAttributes> & CrossoverAttributes;
 }
