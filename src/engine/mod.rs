@@ -34,14 +34,14 @@ pub(crate) use pace::SUBMISSION_MICROSECONDS;
 pub(crate) use platform::note_exception;
 pub(crate) use platform::{Boxed, within_deadline};
 #[cfg(library_js)]
-pub(crate) use platform::{Importer, import_device, offer_adapter};
+pub(crate) use platform::{Importer, import_device, offer_requests};
 pub(crate) use programs::Play;
 pub(crate) use proof::Distrust;
 #[cfg(test)]
 pub(crate) use shift::Shift;
 pub(crate) use views::usage_of;
 
-use crate::base::limits::Capabilities;
+use crate::base::limits::{Capabilities, Family};
 use crate::base::{Error, lock};
 
 /// Set once, when the device is destroyed or lost.
@@ -54,6 +54,9 @@ pub(crate) struct Engine {
     pub ending: Ending,
     /// The device is the caller's own, and outlives this.
     pub is_borrowed: bool,
+    /// Loops run as fast left as they are written, and compile in half the time. That is measured only for NVIDIA in
+    /// Chromium. Other browsers, and native wgpu, add a counter to every loop.
+    driver_unrolls: bool,
     faults: faults::Faults,
     pace: pace::Pace,
     waiter: platform::Waiter,
@@ -104,9 +107,11 @@ impl Engine {
         ending: Ending,
         is_borrowed: bool,
     ) -> Arc<Self> {
+        let capabilities = adapter.capabilities(&device);
         Arc::new(Self {
             is_borrowed,
-            capabilities: adapter.capabilities(&device),
+            capabilities,
+            driver_unrolls: capabilities.family == Family::Nvidia && platform::is_browser("Chrome/"),
             pace: pace::Pace::new(adapter.software),
             waiter: platform::Waiter::new(&device, &queue),
             alarm: platform::Alarm::default(),

@@ -49,8 +49,10 @@ impl Work<'_> {
             let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
             slots.push(BufferSlot { group: 0, binding, kind });
         }
-        let code = CustomShader { source: shader.unrolled(), entry_point: "main".into(), constants: Vec::new(), slots };
+        let source = if self.engine.driver_unrolls { shader.source() } else { shader.unrolled() };
+        let code = CustomShader { source, entry_point: "main".into(), constants: Vec::new(), slots };
         let pipeline = self.compile_pipeline(&code, Some(shader));
+        self.engine.waiter.flush();
         self.state.pipelines.built_in.push(Arc::clone(&pipeline));
         pipeline
     }

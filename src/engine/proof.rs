@@ -51,19 +51,21 @@ impl Work<'_> {
         if let Some(proof) = self.state.programs.proofs.iter().find(is_equal) {
             return Ok(Arc::clone(proof));
         }
-        let (answer, distrust) = (trial.prepare(setting)?, distrust.filter(|_| trial.is_tuned).cloned());
+        let distrust = distrust.filter(|_| trial.is_tuned).cloned();
         let (health, has_passed) = Default::default();
         let proof = Arc::new(Proof { trial, setting, health, has_passed, distrust });
+        self.prove(Arc::clone(&proof))?;
         self.state.programs.proofs.push(Arc::clone(&proof));
-        self.prove(answer, Arc::clone(&proof));
         Ok(proof)
     }
 
     /// The trial is a submission of its own, so that its failure spoils only what its kernels go on to compute.
-    fn prove(&mut self, KnownAnswer { recording, arguments, expected }: KnownAnswer, proof: Arc<Proof>) {
+    fn prove(&mut self, proof: Arc<Proof>) -> Result<()> {
         self.send();
+        // First, so that the browser compiles while the CPU works out the answer.
+        let program = self.compile(proof.trial.record(proof.setting), None);
+        let KnownAnswer { arguments, expected } = proof.trial.answer(proof.setting).inspect_err(|_| self.send())?;
         let (notes, name) = (self.state.observer.notes.take(), proof.trial.name);
-        let program = self.compile(recording, None);
 
         // Not from the pool, where these would only take room.
         let mut buffers = Vec::new();
@@ -104,5 +106,6 @@ impl Work<'_> {
         self.state.unsent.events.trial(proof, outcome);
         self.send();
         self.state.observer.notes = notes;
+        Ok(())
     }
 }

@@ -103,8 +103,8 @@ fn every_file_of_shaders_is_in_some_variant() {
 fn every_trial_runs_the_shaders_of_its_call_on_a_small_input() {
     for (operation, setting) in every_call() {
         let description = operation.trial(setting.tuning).expect("every operation has a known answer");
-        let trial = description.prepare(setting).unwrap();
-        let tried = shaders(&trial.recording);
+        let trial = description.answer(setting).unwrap();
+        let tried = shaders(&description.record(setting));
         for shader in shaders(&operation.record(setting)) {
             assert!(tried.contains(&shader), "{} is not tried:\n{}", shader.name, shader.source());
         }

@@ -16,7 +16,6 @@ pub(crate) struct Trial {
 }
 
 pub(crate) struct KnownAnswer {
-    pub recording: Recording,
     /// What each argument starts with.
     pub arguments: Vec<Bytes>,
     /// What the last of them, the outputs, must end with.
@@ -24,14 +23,23 @@ pub(crate) struct KnownAnswer {
 }
 
 impl Trial {
-    pub(crate) fn prepare(&self, setting: Setting) -> Result<KnownAnswer> {
-        let (mut arguments, mut expected, mut slots) = (Vec::<Bytes>::new(), Vec::new(), Vec::new());
+    pub(crate) fn record(&self, setting: Setting) -> Recording {
+        let operands = self.small.operands();
+        let mut slots = Vec::from_iter((0..operands.len()).map(Slot::argument));
+        for (index, operand) in operands.iter().enumerate().filter(|_| setting.in_place) {
+            operand.own_input().inspect(|input| slots[*input] = slots[index]);
+        }
+        let mut recording = Recording::default();
+        recording.include(self.small.record(setting), &slots);
+        recording
+    }
+
+    pub(crate) fn answer(&self, setting: Setting) -> Result<KnownAnswer> {
+        let (mut arguments, mut expected) = (Vec::<Bytes>::new(), Vec::new());
         let mut words = (0..).map(self.word);
-        for (index, operand) in self.small.operands().into_iter().enumerate() {
+        for operand in self.small.operands() {
             let mut bytes = Bytes::zeros(operand.shape().bytes())?;
-            slots.push(Slot::argument(index));
             if let Some(input) = operand.own_input().filter(|_| setting.in_place) {
-                slots[input] = slots[index];
                 bytes.items_mut::<u32>().copy_from_slice(arguments[input].items());
             } else {
                 bytes.items_mut().iter_mut().zip(&mut words).for_each(|(cell, word)| *cell = word);
@@ -43,9 +51,7 @@ impl Trial {
         }
         let inputs = arguments[..arguments.len() - expected.len()].iter().map(|bytes| CpuArray::Input(bytes.items()));
         self.small.on_cpu(&mut CpuArrays(inputs.chain(expected.iter_mut().map(CpuArray::Output)).collect()))?;
-        let mut recording = Recording::default();
-        recording.include(self.small.record(setting), &slots);
-        Ok(KnownAnswer { recording, arguments, expected })
+        Ok(KnownAnswer { arguments, expected })
     }
 }
 

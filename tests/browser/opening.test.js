@@ -122,3 +122,40 @@ test("whatever the browser throws becomes one line, with no stack", async (t) =>
     assert.deepEqual([backend, reason], ["cpu", expected]);
   }
 });
+
+test("the device that is asked for ahead is the one that the wasm would ask for, and is not left behind", async (t) => {
+  const page = await session.open(t);
+  const [ahead, own, ending] = await page.evaluate(async () => {
+    const { library, intercept, withDevice } = await import("/tests/browser/library/harness.js");
+    const describe = ({ gpuDevice: { features, limits } }) => {
+      const described = { features: [...features].sort() };
+      for (const name in limits) described[name] = limits[name];
+      return described;
+    };
+    const given = Promise.withResolvers();
+    const note = (original, wanted) => {
+      given.resolve(original(wanted));
+      return given.promise;
+    };
+    const refused = () => Promise.allSettled([library.openDevice({ misspelt: true }), given.promise]);
+    await intercept(GPUAdapter.prototype, "requestDevice", note, refused);
+    const { reason } = await (await given.promise).lost;
+    return [await withDevice({}, describe), await withDevice({ requiredFeatures: [] }, describe), reason];
+  });
+  assert.deepEqual(ahead, own);
+  assert.equal(ending, "destroyed");
+});
+
+test("NVIDIA's driver is left to unroll the loops", async (t) => {
+  const nvidia = () => {
+    const info = { vendor: "nvidia", architecture: "", description: "", isFallbackAdapter: false };
+    Object.defineProperty(GPUAdapter.prototype, "info", { value: info });
+    const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function (descriptor) {
+      window.asked ||= descriptor.code.includes("// unroll");
+      return createShaderModule.call(this, descriptor);
+    };
+  };
+  const { adapter, asked } = await openAfter(t, nvidia);
+  assert.deepEqual([adapter, asked], ["nvidia", true]);
+});

@@ -1,4 +1,5 @@
 import type { CoreDevice } from "#wasm/core";
+import { askAhead, withdraw } from "./ahead.ts";
 import { copyArgument } from "./copy.ts";
 import { guard, guardAsync } from "./error.ts";
 import { disown, expose } from "./expose.ts";
@@ -59,19 +60,17 @@ export function openDevice(...given: [DeviceOptions?]): Promise<Device> {
     refuseStrays(undefined, "openDevice", 1, given);
     // The wasm may take a while to arrive, and arguments are read before the call returns.
     const read = copyArgument(given[0]);
-    const adapter = read?.backend === "cpu" || read?.gpuDevice ? undefined : requestAdapter();
-    // A failure is the wasm's to report, if it gets so far.
-    adapter?.catch(() => {});
-    const wasm = await loadWasm();
-    const core = await wasm.openDevice(read, adapter);
-    disown(read?.gpuDevice);
-    return wrap(core, wasm.operations());
+    const requests = askAhead(read);
+    let device: Device | undefined;
+    try {
+      const wasm = await loadWasm();
+      device = wrap(await wasm.openDevice(read, requests.adapter, requests.device), wasm.operations());
+      disown(read?.gpuDevice);
+      return device;
+    } finally {
+      if (device?.info.backend !== "webgpu") withdraw(requests);
+    }
   });
-}
-
-/** The wasm's first request, made while it is still on its way. */
-async function requestAdapter(): Promise<GPUAdapter | null> {
-  return await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
 }
 
 async function loadWithWasm<M>(what: string, loading: Promise<M>): Promise<M> {

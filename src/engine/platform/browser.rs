@@ -61,6 +61,11 @@ pub(super) fn property(owner: &JsValue, path: &[&str]) -> JsValue {
     path.iter().fold(owner.clone(), |value, name| Reflect::get(&value, &(*name).into()).unwrap_or_default())
 }
 
+/// Whether the user agent's name holds `product`.
+pub fn is_browser(product: &str) -> bool {
+    property(&js_sys::global(), &["navigator", "userAgent"]).as_string().is_some_and(|agent| agent.contains(product))
+}
+
 pub fn settle(task: impl Future<Output = ()> + 'static) {
     spawn_local(task);
 }

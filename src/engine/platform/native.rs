@@ -67,6 +67,10 @@ pub fn is_same_buffer(one: &wgpu::Buffer, other: &wgpu::Buffer) -> bool {
     one == other
 }
 
+pub fn is_browser(_: &str) -> bool {
+    false
+}
+
 /// Only a browser throws.
 pub fn take_exception() -> Option<Error> {
     None
@@ -114,6 +118,9 @@ impl Waiter {
         });
         Self(Some((wake, poller)))
     }
+
+    /// Natively nothing waits in a pipe.
+    pub fn flush(&self) {}
 
     /// Sees that the callbacks registered so far get called. Keep the result until they have been.
     pub fn watch(&self) -> Watch {

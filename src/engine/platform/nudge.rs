@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::Alarm;
-use super::browser::property;
+use super::browser::is_browser;
 
 /// Timers are too coarse for a short wait, so for this long messages keep the thread awake, though never blocked.
 const EAGER_MS: f64 = 3.0;
@@ -41,15 +41,19 @@ struct Nudger {
 
 impl Waiter {
     pub fn new(_: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let agent = property(&js_sys::global(), &["navigator", "userAgent"]).as_string().unwrap_or_default();
         Self(Rc::new(Nudger {
             queue: queue.as_webgpu().map(|raw| raw.clone().unchecked_into()),
             alarm: Alarm::default(),
-            polls_rarely: agent.contains("Firefox/"),
+            polls_rarely: is_browser("Firefox/"),
             watchers: Cell::new(0),
             eager_until: Cell::new(0.0),
             is_running: Cell::new(false),
         }))
+    }
+
+    /// Has the browser start on what it was asked so far, which it would otherwise keep until the caller yields.
+    pub fn flush(&self) {
+        self.0.submit_nothing();
     }
 
     /// Sees that the callbacks registered so far get called soon. Keep the result until they have been.
@@ -65,11 +69,15 @@ impl Waiter {
 }
 
 impl Nudger {
+    fn submit_nothing(&self) {
+        self.queue.iter().for_each(|queue| queue.submit(&Array::new()));
+    }
+
     async fn run(self: Rc<Self>) {
         let mut last = now();
         while self.watchers.get() > 0 {
             if now() - last >= EAGER_STEP_MS {
-                self.queue.iter().for_each(|queue| queue.submit(&Array::new()));
+                self.submit_nothing();
                 last = now();
             }
             let is_eager = now() < self.eager_until.get();

@@ -16,32 +16,36 @@ use crate::base::{Error, Result};
 pub struct Offer {
     pub adapter: wgpu::Adapter,
     raw: Object,
+    /// The request for its device, if that was made ahead.
+    asked: Option<Promise>,
 }
 
 thread_local! {
-    static ASKED_AHEAD: Cell<Option<Promise>> = const { Cell::new(None) };
+    static ASKED_AHEAD: Cell<[Option<Promise>; 2]> = const { Cell::new([None, None]) };
 }
 
-/// The next search for an adapter starts with this request's outcome.
+/// The next search for an adapter starts with the outcomes of these requests, for an adapter and for its device.
 #[cfg(library_js)]
-pub fn offer_adapter(request: Option<Promise>) {
-    ASKED_AHEAD.set(request);
+pub fn offer_requests(requests: [Option<Promise>; 2]) {
+    ASKED_AHEAD.set(requests);
 }
 
 pub async fn find_adapter() -> Result<Option<Offer>> {
-    let (mut asked, gpu) = (ASKED_AHEAD.take(), find_api()?);
+    let mut ahead = ASKED_AHEAD.take();
+    let gpu = find_api()?;
     let mut failure = None;
     // A browser that has just started may have no adapter for the first request.
     for level in [None, None, Some("compatibility")] {
         let options = Object::new();
         set(&options, "powerPreference", &"high-performance".into());
         level.inspect(|&level| set(&options, "featureLevel", &level.into()));
-        match outcome(asked.take().map_or_else(|| call(&gpu, "requestAdapter", &options), |it| Ok(it.into()))).await {
+        let [adapter, asked] = std::mem::take(&mut ahead);
+        match request(adapter, &gpu, "requestAdapter", &options).await {
             Ok(raw) if raw.is_object() => {
                 let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
                 let (adapter, _) =
                     answering(&gpu, "requestAdapter", &raw, || instance.request_adapter(&Default::default()));
-                return Ok(adapter.await.ok().map(|adapter| Offer { adapter, raw: raw.unchecked_into() }));
+                return Ok(adapter.await.ok().map(|adapter| Offer { adapter, raw: raw.unchecked_into(), asked }));
             }
             Ok(_) => {}
             Err(reason) => failure = Some(reason),
@@ -83,7 +87,7 @@ impl Offer {
                     _ = Reflect::delete_property(limits.unchecked_ref::<Object>(), &name);
                 }
             }
-            let raw = outcome(call(&self.raw, "requestDevice", &descriptor)).await?;
+            let raw = request(self.asked.clone(), &self.raw, "requestDevice", &descriptor).await?;
             _ = resolve.map(|resolve: Function| resolve.call1(&JsValue::UNDEFINED, &raw));
         }
         device.await.map_err(|error| first_line(&error.to_string()))
@@ -136,12 +140,18 @@ fn call(owner: &Object, method: &str, argument: &JsValue) -> std::result::Result
     property(owner, &[method]).unchecked_into::<Function>().call1(owner, argument)
 }
 
-/// Whether the call threw or rejects, this fails with the message alone.
-async fn outcome(called: std::result::Result<JsValue, JsValue>) -> std::result::Result<JsValue, String> {
+/// Makes the request, unless it was `asked` ahead. Whether that throws or rejects, this fails with the message alone.
+async fn request(
+    asked: Option<Promise>,
+    owner: &Object,
+    method: &str,
+    argument: &JsValue,
+) -> std::result::Result<JsValue, String> {
     let message = |thrown: JsValue| {
         let text = property(&thrown, &["message"]).as_string().or_else(|| thrown.as_string());
         first_line(text.as_deref().unwrap_or_default())
     };
+    let called = asked.map_or_else(|| call(owner, method, argument), |promise| Ok(promise.into()));
     JsFuture::from(Promise::resolve(&called.map_err(message)?)).await.map_err(message)
 }
 

@@ -7,7 +7,7 @@ use super::call::Checked;
 use super::share::{prepare_imports, read_device, read_features, read_limits};
 use crate::base::{Result, Shape};
 use crate::device::{Backend, Device, DeviceOptions, Lifetime, RawArray};
-use crate::engine::{import_device, offer_adapter};
+use crate::engine::{import_device, offer_requests};
 use crate::js::{Argument, Data, promise, wrap_array};
 use crate::web::info::{read_profile, write_info, write_profile};
 
@@ -15,9 +15,9 @@ use crate::web::info::{read_profile, write_info, write_profile};
 #[wasm_bindgen]
 pub struct CoreDevice(pub(super) Device, pub(super) RefCell<Vec<Checked>>);
 
-/// `adapter` is a request that was made ahead.
+/// `adapter` and `device` are requests that were made ahead.
 #[wasm_bindgen(js_name = openDevice)]
-pub fn open_device(options: JsValue, adapter: Option<Promise>) -> Result<Promise> {
+pub fn open_device(options: JsValue, adapter: Option<Promise>, device: Option<Promise>) -> Result<Promise> {
     let [backend, portable, profile, features, limits, gpu_device] = Argument::new("options", options).options([
         "backend",
         "portable",
@@ -38,17 +38,20 @@ pub fn open_device(options: JsValue, adapter: Option<Promise>) -> Result<Promise
         return Err(backend.invalid("\"webgpu\" or \"auto\", as gpuDevice is given"));
     }
     Ok(promise(async move {
+        // While the browser is busy with the requests.
+        if options.backend != Some(Backend::Cpu) {
+            prepare_imports().await;
+        }
         let device = match given {
             Some(given) => {
                 let (device, queue) = import_device(&given).await?;
                 Device::from_wgpu(device, queue, options).await?
             }
             None => {
-                offer_adapter(adapter);
+                offer_requests([adapter, device]);
                 Device::open(options).await?
             }
         };
-        prepare_imports(&device).await;
         Ok(CoreDevice(device, RefCell::default()).into())
     }))
 }

@@ -1,29 +1,27 @@
 //! What a renderer needs in order to share the device.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 
 use wasm_bindgen::prelude::*;
 
 use super::device::{CoreDevice, read_calls};
 use crate::base::{Error, Result, Shape, position};
-use crate::device::Device;
 use crate::engine::Importer;
 use crate::js::{Argument, CoreArray, get, wrap_array};
 
 thread_local! {
-    static IMPORTER: OnceCell<Result<Importer>> = const { OnceCell::new() };
+    static IMPORTER: RefCell<Option<Result<Importer>>> = const { RefCell::new(None) };
 }
 
 /// `wrap` and `record` cannot wait for this.
-pub(super) async fn prepare_imports(device: &Device) {
-    if device.engine().is_some() && IMPORTER.with(|cell| cell.get().is_none()) {
-        let importer = Importer::new().await;
-        IMPORTER.with(|cell| _ = cell.set(importer));
+pub(super) async fn prepare_imports() {
+    if IMPORTER.with_borrow(|known| !matches!(known, Some(Ok(_)))) {
+        IMPORTER.set(Some(Importer::new().await));
     }
 }
 
 fn import<T>(import: impl FnOnce(&Importer) -> T) -> Result<T> {
-    IMPORTER.with(|cell| cell.get().expect("a GPU is open").as_ref().map(import).map_err(Error::clone))
+    IMPORTER.with_borrow(|known| known.as_ref().expect("a GPU is open").as_ref().map(import).map_err(Error::clone))
 }
 
 #[wasm_bindgen]
