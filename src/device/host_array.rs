@@ -1,11 +1,11 @@
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{DerefMut, Range, RangeBounds};
+use std::ops::{Range, RangeBounds};
 use std::sync::{Arc, Mutex};
 
 use super::array::within;
 use super::reading::Reading;
-use crate::base::{Batch, Element, ElementType, Error, HostSink, HostSource, Matrix, Number, Result, Shape, lock};
+use crate::base::{Batch, Element, ElementType, Error, HostSink, HostSource, Number, Result, Shape, lock};
 use crate::recording::Overlap;
 
 /// An array on the host that a [`TaskGraph`](crate::TaskGraph) can refer to. Clones share it.
@@ -187,24 +187,25 @@ impl RawHost {
 
     /// Stores the whole of `reading`, or with any `rows` only those matrices' elements.
     pub(crate) async fn receive(&self, reading: Reading, rows: &[Batch<()>]) -> Result<()> {
-        #[cfg(library_js)]
-        if let (HostMemory::Js(words), []) = (&self.memory, rows) {
-            return reading
-                .store_in(&mut HostSink::Js { words: words.clone(), length: self.shape.words() }, None)
-                .await;
+        if rows.is_empty() {
+            return reading.visit(|at, words| self.with_sink(|sink| sink.store(at, words))).await;
         }
-        let (words, mut guard) = (reading.into_vec::<u32>().await?, None);
-        let mut sink = match &self.memory {
-            HostMemory::Rust(target) => HostSink::Slice(self.part_of(guard.insert(lock(target)).deref_mut())),
-            #[cfg(library_js)]
-            HostMemory::Js(words) => HostSink::Js { words: words.clone(), length: self.shape.words() },
-        };
-        let whole = [Matrix::new(1, words.len(), ()).into()];
-        for batch in if rows.is_empty() { &whole } else { rows } {
-            for at in (0..batch.rows()).map(|row| batch.row_start(row)) {
-                sink.store(at, &HostSource::Slice(&words[at..][..batch.first.cols]))?;
+        let words = reading.into_vec::<u32>().await?;
+        self.with_sink(|sink| {
+            for batch in rows {
+                for at in (0..batch.rows()).map(|row| batch.row_start(row)) {
+                    sink.store(at, &HostSource::Slice(&words[at..][..batch.first.cols]))?;
+                }
             }
+            Ok(())
+        })
+    }
+
+    fn with_sink(&self, store: impl FnOnce(&mut HostSink<'_>) -> Result<()>) -> Result<()> {
+        match &self.memory {
+            HostMemory::Rust(cells) => store(&mut HostSink::Slice(self.part_of(&mut lock(cells)))),
+            #[cfg(library_js)]
+            HostMemory::Js(words) => store(&mut HostSink::Js { words: words.clone(), length: self.shape.words() }),
         }
-        Ok(())
     }
 }

@@ -21,13 +21,18 @@ pub(super) enum Arrival {
 impl Reading {
     /// With `rows`, the array is a packed matrix and the sink has that matrix's padding.
     pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
+        self.visit(|at, words| sink.store_rows(rows, at, words)).await
+    }
+
+    /// Lends each part as it arrives, with the place of its first word.
+    pub(super) async fn visit(self, mut store: impl FnMut(usize, &HostSource<'_>) -> Result<()>) -> Result<()> {
         match self.source {
-            Arrival::Gpu(download) => download.store_in(sink, rows).await,
+            Arrival::Gpu(download) => download.visit(store).await,
             Arrival::Cpu(bytes, words, device) => {
-                device.check_open().and_then(|()| sink.store_rows(rows, 0, &HostSource::Slice(&bytes.items()[words])))
+                device.check_open().and_then(|()| store(0, &HostSource::Slice(&bytes.items()[words])))
             }
             #[cfg(library_js)]
-            Arrival::Read(words) => sink.store_rows(rows, 0, &words),
+            Arrival::Read(words) => store(0, &words),
         }
     }
 

@@ -120,6 +120,11 @@ impl Work<'_> {
 
 impl Download {
     pub(crate) async fn store_in(self, sink: &mut HostSink<'_>, rows: Option<Batch<()>>) -> Result<()> {
+        self.visit(|at, words| sink.store_rows(rows, at, words)).await
+    }
+
+    /// Lends each chunk as it arrives, with the place of its first word.
+    pub(crate) async fn visit(self, mut store: impl FnMut(usize, &HostSource<'_>) -> Result<()>) -> Result<()> {
         let Self { engine, generation, chunks, _watch } = self;
         let ending = || engine.ending.get().cloned();
         let lost = || ending().unwrap_or_else(unreadable);
@@ -136,7 +141,7 @@ impl Download {
             }
             if bytes > 0 {
                 let at = index * (CHUNK_BYTES / 4) as usize;
-                read_mapped(&staging.0, bytes, &mut |words| sink.store_rows(rows, at, words))?;
+                read_mapped(&staging.0, bytes, &mut |words| store(at, words))?;
             }
             staging.0.unmap();
             let is_unmapped = platform::take_exception().is_none();

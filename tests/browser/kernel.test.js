@@ -337,3 +337,22 @@ test("after a trap, a fresh compiler takes over", async (t) => {
   });
   assert.deepEqual(seen, ["compile: a shader did not compile: the translator gave up on it", 6]);
 });
+
+test("a long typed array is copied when it is bound, whether or not the shader writes its storage", async (t) => {
+  const seen = await inPage(session, t, async ({ device }) => {
+    const wgsl = `@group(0) @binding(0) var<storage> step: array<u32>;
+      @group(0) @binding(1) var<storage, read_write> total: array<u32>;
+      @compute @workgroup_size(1) fn main() { total[arrayLength(&total) - 1] += step[arrayLength(&step) - 1]; }`;
+    const [bundle, numbers] = [{ wgsl, output: { name: "total" } }, new Uint32Array(2 ** 18 + 1)];
+    const kernel = (await device.kernel(bundle)).setDispatch([1]);
+    const last = async () => (await (await kernel.execute()).getOutput()).at(-1);
+    kernel.setBinding("step", numbers.fill(1)).setBinding("total", numbers.fill(10));
+    numbers.fill(100);
+    const sums = [await last(), await last()];
+    kernel.setBinding("step", numbers);
+    sums.push(await last());
+    kernel.setBundle(bundle);
+    return [...sums, await last(), numbers.at(-1)];
+  });
+  assert.deepEqual(seen, [11, 12, 112, 110, 100]);
+});
