@@ -54,8 +54,8 @@ pub(crate) struct Engine {
     pub ending: Ending,
     /// The device is the caller's own, and outlives this.
     pub is_borrowed: bool,
-    /// Loops run as fast left as they are written, and compile in half the time. That is measured only for NVIDIA in
-    /// Chromium. Other browsers, and native wgpu, add a counter to every loop.
+    /// Simple loops run as fast left as they are written, and compile in half the time. That is measured only for NVIDIA
+    /// in Chromium. Other browsers, and native wgpu, add a counter to every loop.
     driver_unrolls: bool,
     faults: faults::Faults,
     pace: pace::Pace,

@@ -49,7 +49,8 @@ impl Work<'_> {
             let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
             slots.push(BufferSlot { group: 0, binding, kind });
         }
-        let source = if self.engine.driver_unrolls { shader.source() } else { shader.unrolled() };
+        let is_rolled = self.engine.driver_unrolls && shader.driver_may_unroll;
+        let source = if is_rolled { shader.source() } else { shader.unrolled() };
         let code = CustomShader { source, entry_point: "main".into(), constants: Vec::new(), slots };
         let pipeline = self.compile_pipeline(&code, Some(shader));
         self.engine.waiter.flush();

@@ -17,6 +17,7 @@ const UNROLL: &str = " // unroll";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shader {
     pub name: &'static str,
+    pub driver_may_unroll: bool,
     files: Vec<&'static str>,
     numbers: Vec<(&'static str, u32)>,
     flags: Vec<(&'static str, bool)>,
@@ -24,7 +25,12 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub(crate) fn new(name: &'static str, files: &[&'static str]) -> Self {
-        Self { name, files: files.to_vec(), numbers: Vec::new(), flags: Vec::new() }
+        Self { name, driver_may_unroll: false, files: files.to_vec(), numbers: Vec::new(), flags: Vec::new() }
+    }
+
+    /// For a shader that was measured to lose nothing where the driver unrolls by itself.
+    pub(crate) fn with_simple_loops(self) -> Self {
+        Self { driver_may_unroll: true, ..self }
     }
 
     pub(crate) fn file(mut self, file: &'static str) -> Self {

@@ -17,6 +17,7 @@ async function openAfter(t, patch, options = {}) {
     await checkProduct(device, seeded(1), [7, 3, 4], { alpha: 1 });
     // Compiling the sorts takes seconds on a software adapter, and only compatibility mode might refuse them.
     const isCore = device.gpuDevice?.features.has("core-features-and-limits");
+    if (device.info.adapter === "nvidia") await checkSort(device, seeded(1), 9000, { algorithm: "radix" });
     if (isCore === false && !given.requiredLimits) {
       for (const algorithm of ["radix", "bitonic"]) await checkSort(device, seeded(1), 5000, { algorithm });
     }
@@ -146,7 +147,7 @@ test("the device that is asked for ahead is the one that the wasm would ask for,
   assert.equal(ending, "destroyed");
 });
 
-test("NVIDIA's driver is left to unroll the loops", async (t) => {
+test("NVIDIA's driver is left to unroll the sort's loops", async (t) => {
   const nvidia = () => {
     const info = { vendor: "nvidia", architecture: "", description: "", isFallbackAdapter: false };
     Object.defineProperty(GPUAdapter.prototype, "info", { value: info });

@@ -4,6 +4,8 @@ import type { DeviceOptions } from "./types.ts";
 /** What src/engine/open.rs asks for unless the options say more. A test holds the two together. */
 const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize", "maxComputeWorkgroupStorageSize"] as const;
 
+const LONGEST_YIELD_MS = 50;
+
 export interface Requests {
   adapter?: Promise<GPUAdapter | null>;
   device?: Promise<GPUDevice | undefined>;
@@ -24,6 +26,11 @@ function plainDevice({ features, limits }: GPUAdapter): GPUDeviceDescriptor {
     requiredFeatures: features.has("timestamp-query") ? ["timestamp-query"] : [],
     requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, limits[name]])),
   };
+}
+
+/** The wasm's first steps keep the thread busy, and would hold up the request for a device that follows an adapter's. */
+export function yieldTo({ adapter, device }: Requests): Promise<unknown> | undefined {
+  return device && Promise.race([adapter?.catch(() => {}), new Promise((go) => setTimeout(go, LONGEST_YIELD_MS))]);
 }
 
 /** For requests that did not end in an open GPU. */

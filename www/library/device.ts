@@ -1,5 +1,5 @@
 import type { CoreDevice } from "#wasm/core";
-import { askAhead, withdraw } from "./ahead.ts";
+import { askAhead, withdraw, yieldTo } from "./ahead.ts";
 import { copyArgument } from "./copy.ts";
 import { guard, guardAsync } from "./error.ts";
 import { disown, expose } from "./expose.ts";
@@ -63,7 +63,7 @@ export function openDevice(...given: [DeviceOptions?]): Promise<Device> {
     const requests = askAhead(read);
     let device: Device | undefined;
     try {
-      const wasm = await loadWasm();
+      const [wasm] = await Promise.all([loadWasm(), yieldTo(requests)]);
       device = wrap(await wasm.openDevice(read, requests.adapter, requests.device), wasm.operations());
       disown(read?.gpuDevice);
       return device;

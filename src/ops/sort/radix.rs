@@ -102,7 +102,11 @@ fn shaders(sort: &Sort, radix: &RadixPolicy) -> (Shader, Shader) {
     let digits = 1 << radix.digit_bits();
     let shape = [("THREADS", RADIX_THREADS), ("KEYS_A_THREAD", radix.keys_a_thread), ("DIGITS", digits)];
     let shader = |name, files: &[_]| {
-        Shader::new(name, files).file(wgsl!("sort/radix/digits")).file(wgsl!("sort/key_order")).numbers(&shape)
+        Shader::new(name, files)
+            .with_simple_loops()
+            .file(wgsl!("sort/radix/digits"))
+            .file(wgsl!("sort/key_order"))
+            .numbers(&shape)
     };
     let count = shader("radix count", &[wgsl!("sort/radix/count")]).numbers(&[("COPIES", RADIX_THREADS / digits)]);
     let values = if sort.payload == Payload::None { wgsl!("sort/radix/no_values") } else { wgsl!("sort/radix/values") };
