@@ -27,6 +27,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
       sum += shares[lane][thread.x];
     }
     begin(output / area);
-    store(output % area / params.n, output % params.n, sum);
+    store(place_of(output % area / params.n, output % params.n), sum);
   }
 }

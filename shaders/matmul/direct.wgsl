@@ -1,21 +1,40 @@
 // Each thread keeps its results in registers and reads its own rows and columns straight from global memory, four k at a
-// time. There is no workgroup memory and no barrier: the cache does the sharing. That suits a short k, and GPUs whose
+// time. There is no workgroup memory and no barrier: the cache does the sharing. That suits tiny products, and GPUs whose
 // workgroup memory is no faster than their cache.
 
-// Four values of k, of one vector.
-fn load_block(operand: u32, vector: u32, k: u32) -> mat4x4f {
+// A vector at four values of k, of which the first `depth` are real. Both operands need the zeros: 0 * NaN is NaN.
+fn load_block(it: Operand, origin: u32, vectors: u32, depth: u32) -> mat4x4f {
   var block: mat4x4f;
-  for (var i = 0u; i < 4u; i++) { // unroll
-    if TURNS[operand] {
-      block[i] = load_four(operand, line_of(operand, vector, i), k);
-    } else {
-      block[i] = load_vector(operand, vector, k + i);
-    }
+  for (var k = 0u; k < 4u; k++) { // unroll
+    block[k] = load(it, origin, vectors, k);
   }
-  if TURNS[operand] {
-    return transpose(block);
+  if turns(it) {
+    block = transpose(block);
+  }
+  for (var k = 0u; k < 4u; k++) { // unroll
+    block[k] = select(vec4f(), block[k], k < depth);
   }
   return block;
+}
+
+fn multiply_blocks(origins: vec2u, depth: u32) {
+  var a_cols: array<array<vec4f, ROW_VECTORS>, 4>;
+  for (var row = 0u; row < ROW_VECTORS; row++) { // unroll
+    let block = load_block(A, origins.x, row * THREADS_DOWN, depth);
+    for (var k = 0u; k < 4u; k++) { // unroll
+      a_cols[k][row] = block[k];
+    }
+  }
+  var b_rows: array<array<vec4f, COL_VECTORS>, 4>;
+  for (var col = 0u; col < COL_VECTORS; col++) { // unroll
+    let block = load_block(B, origins.y, col * THREADS_ACROSS, depth);
+    for (var k = 0u; k < 4u; k++) { // unroll
+      b_rows[k][col] = block[k];
+    }
+  }
+  for (var k = 0u; k < 4u; k++) { // unroll
+    accumulate(a_cols[k], b_rows[k]);
+  }
 }
 
 @compute @workgroup_size(SEATS * TILES_A_GROUP)
@@ -25,36 +44,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     return;
   }
   let seat = vec2u(thread / THREADS_ACROSS % THREADS_DOWN, thread % THREADS_ACROSS);
-  let end = part.x + part.y;
-  var a_cols: array<array<vec4f, ROW_VECTORS>, 4>;
-  var b_rows: array<array<vec4f, COL_VECTORS>, 4>;
-
-  var k = part.x;
-  for (; k + 4u <= end; k += 4u) {
-    for (var row = 0u; row < ROW_VECTORS; row++) { // unroll
-      let block = load_block(0u, seat.x + row * THREADS_DOWN, k);
-      for (var i = 0u; i < 4u; i++) { // unroll
-        a_cols[i][row] = block[i];
-      }
-    }
-    for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-      let block = load_block(1u, seat.y + col * THREADS_ACROSS, k);
-      for (var i = 0u; i < 4u; i++) { // unroll
-        b_rows[i][col] = block[i];
-      }
-    }
-    for (var i = 0u; i < 4u; i++) { // unroll
-      accumulate(a_cols[i], b_rows[i]);
-    }
+  var origins = vec2u(address_of(A, seat.x, part.x), address_of(B, seat.y, part.x));
+  for (var block = 0u; block < part.y / 4u; block++) {
+    multiply_blocks(origins, 4u);
+    origins += vec2u(distance_to(A, 0u, 4u), distance_to(B, 0u, 4u));
   }
-  for (; k < end; k++) {
-    for (var row = 0u; row < ROW_VECTORS; row++) { // unroll
-      a_cols[0][row] = load_vector(0u, seat.x + row * THREADS_DOWN, k);
-    }
-    for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-      b_rows[0][col] = load_vector(1u, seat.y + col * THREADS_ACROSS, k);
-    }
-    accumulate(a_cols[0], b_rows[0]);
+  if part.y % 4u > 0u {
+    multiply_blocks(origins, part.y % 4u);
   }
   store_sums(seat);
 }

@@ -17,5 +17,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
   for (var k = 0u; k < params.k; k++) {
     sum = fma(a[a_index(row, k)], b[b_index(col, k)], sum);
   }
-  store(row, col, sum);
+  store(place_of(row, col), sum);
 }

@@ -53,6 +53,11 @@ fn b_index(col: u32, k: u32) -> u32 {
   return b_start + select(k * params.b_stride + col, col * params.b_stride + k, B_ALONG_K);
 }
 
+// Where a result lies in `out`, and in c.
+fn place_of(row: u32, col: u32) -> vec2u {
+  return vec2u(out_start, c_start) + row * vec2u(params.out_stride, params.c_stride) + col;
+}
+
 fn div_ceil(total: u32, step: u32) -> u32 {
   return (total + step - 1u) / step;
 }

@@ -8,78 +8,72 @@
 // and add up their sums at the end, in a fixed order.
 
 const THREADS = SEATS * LANES;
-const VECTORS = SIDES / 4u;
 const K_BLOCKS = TILE_K / 4u;
+const ANY_TURNS = (A_ALIGNED && A_ALONG_K) || (B_ALIGNED && B_ALONG_K);
 
-// The padding spreads writes that follow k over the memory banks.
-const PITCHES = select(VECTORS, select(VECTORS | vec2u(1u), VECTORS + max(8u / K_BLOCKS, 1u), TURNS), ALONG_K);
-const SLICE = TILE_K * (PITCHES.x + PITCHES.y);
+// A level holds the vectors of a, and then those of b, at one k. The padding spreads writes over the memory banks.
+const LEVEL = A.vectors + B.vectors + select(1u, max(8u / K_BLOCKS, 1u), ANY_TURNS);
+// Each index is clamped apart, so with four of them most are constant and cost nothing.
+var<workgroup> slices: array<array<array<array<vec4f, LEVEL>, LANES>, STEPS>, STAGES>;
 
-// The slices, and at the end the sums on their way out.
-var<workgroup> cells: array<vec4f, max(STAGES * SLICE, SHARED_ROWS * THREADS * COL_VECTORS)>;
-var<private> fetched: array<array<vec4f, FETCHES>, 2>;
+alias Fetched = array<vec4f, FETCHES>;
 
-fn slice_start(stage: u32, operand: u32) -> u32 {
-  return stage * SLICE + operand * TILE_K * PITCHES.x;
+// The order of k within a slice is free. This one puts the blocks that neighbouring threads turn on neighbouring levels.
+fn level_of(k: u32) -> u32 {
+  return select(k, k % 4u * K_BLOCKS + k / 4u, ANY_TURNS);
 }
 
-fn offset_of(operand: u32, k: u32) -> u32 {
-  return select(k, k % 4u * K_BLOCKS + k / 4u, TURNS[operand]) * PITCHES[operand];
+// A piece is what a thread fetches in one go: a vector, or a block that turns.
+fn pieces(it: Operand) -> u32 {
+  return it.vectors * select(TILE_K, K_BLOCKS, turns(it));
 }
 
-// Whether a thread has an i-th fetch. For most the compiler can tell.
-fn has_fetch(operand: u32, thread: u32, i: u32) -> bool {
-  let first = select(i, i / 4u, TURNS[operand]) * THREADS;
-  let count = VECTORS[operand] * select(TILE_K, K_BLOCKS, TURNS[operand]);
-  return first + THREADS <= count || (first < count && first + thread < count);
+// The vector and the k of a piece. Neighbouring pieces follow memory.
+fn place(it: Operand, piece: u32) -> vec2u {
+  if turns(it) {
+    return vec2u(piece / K_BLOCKS, piece % K_BLOCKS * 4u);
+  }
+  return select(vec2u(piece % it.vectors, piece / it.vectors), vec2u(piece / TILE_K, piece % TILE_K), it.along_k);
 }
 
-// The vector and the k of a thread's i-th fetch. Neighbouring threads follow memory.
-fn place(operand: u32, thread: u32, i: u32) -> vec2u {
-  let first = select(i, i / 4u, TURNS[operand]) * THREADS;
-  let run = select(VECTORS[operand], select(TILE_K, K_BLOCKS, TURNS[operand]), ALONG_K[operand]);
-  let within = first % run + thread;
-  let at = vec2u(within % run, first / run + within / run);
-  return select(at, at.yx * vec2u(1u, select(1u, 4u, TURNS[operand])), ALONG_K[operand]);
+// How far a thread's i-th vector is from its first.
+fn onward(it: Operand, i: u32) -> vec2u {
+  return select(place(it, i * THREADS), place(it, i / 4u * THREADS) + vec2u(0u, i % 4u), turns(it));
 }
 
-fn fetch_slice(thread: u32, k: u32) {
-  for (var operand = 0u; operand < 2u; operand++) { // unroll
-    for (var i = 0u; i < FETCHES; i++) { // unroll
-      if has_fetch(operand, thread, i) {
-        let at = place(operand, thread, i);
-        if TURNS[operand] {
-          fetched[operand][i] = load_four(operand, line_of(operand, at.x, i % 4u), k + at.y);
-        } else {
-          fetched[operand][i] = load_vector(operand, at.x, k + at.y);
+fn fetch(it: Operand, origin: u32) -> Fetched {
+  var fetched: Fetched;
+  for (var i = 0u; i < FETCHES; i++) { // unroll
+    if i * THREADS < it.vectors * TILE_K {
+      let at = onward(it, i);
+      fetched[i] = load(it, origin, at.x, at.y);
+    }
+  }
+  return fetched;
+}
+
+// Only the first `depth` values of k are real. Both operands are zeroed past that, because 0 * NaN is NaN.
+fn share(it: Operand, fetched: Fetched, thread: u32, stage: u32, depth: u32) {
+  let first = place(it, thread % pieces(it));
+  for (var i = 0u; i < FETCHES; i++) { // unroll
+    if i * THREADS < it.vectors * TILE_K && (THREADS <= pieces(it) || thread < pieces(it)) {
+      var vector = fetched[i];
+      if turns(it) {
+        for (var line = 0u; line < 4u; line++) { // unroll
+          vector[line] = fetched[(i / 4u * 4u + line) % FETCHES][i % 4u];
         }
       }
+      let at = first + onward(it, i);
+      let level = level_of(at.y);
+      let is_real = depth == TILE_K || at.y < depth;
+      slices[stage][level / LANES][level % LANES][at.x + select(A.vectors, 0u, it.is_a)] = select(vec4f(), vector, is_real);
     }
   }
 }
 
-fn share_slice(thread: u32, stage: u32) {
-  for (var operand = 0u; operand < 2u; operand++) { // unroll
-    for (var i = 0u; i < FETCHES; i++) { // unroll
-      if has_fetch(operand, thread, i) {
-        let at = place(operand, thread, i);
-        var cell = slice_start(stage, operand) + offset_of(operand, at.y) + at.x;
-        var vector = fetched[operand][i];
-        if TURNS[operand] {
-          cell += offset_of(operand, i % 4u);
-          for (var line = 0u; line < 4u; line++) { // unroll
-            vector[line] = fetched[operand][(i / 4u * 4u + line) % FETCHES][i % 4u];
-          }
-        }
-        cells[cell] = vector;
-      }
-    }
-  }
-}
-
-// A thread's first vector of each operand.
+// A thread's first vector of a, and of b.
 fn seat_of(thread: u32) -> vec2u {
-  if THREADS_DOWN % 2u == 1u || THREADS_ACROSS % 2u == 1u {
+  if THREADS_DOWN == 1u || THREADS_ACROSS == 1u {
     return vec2u(thread / THREADS_ACROSS % THREADS_DOWN, thread % THREADS_ACROSS);
   }
   // Four neighbouring threads sit in a square, so that pairs of them read the same vectors of both operands.
@@ -87,41 +81,41 @@ fn seat_of(thread: u32) -> vec2u {
   return square + vec2u(thread / 2u % 2u, thread % 2u);
 }
 
-fn multiply_at(stage: u32, seat: vec2u, lane: u32, step: u32) {
-  var first = seat;
-  for (var operand = 0u; operand < 2u; operand++) { // unroll
-    first[operand] += slice_start(stage, operand) + offset_of(operand, lane) + offset_of(operand, step * LANES);
-  }
+fn multiply_at(stage: u32, step: u32, lane: u32, seat: vec2u) {
   var b_row: array<vec4f, COL_VECTORS>;
   for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-    b_row[col] = cells[first.y + col * THREADS_ACROSS];
+    b_row[col] = slices[stage][step][lane][A.vectors + seat.y + col * THREADS_ACROSS];
   }
   var a_col: array<vec4f, ROW_VECTORS>;
   for (var row = 0u; row < ROW_VECTORS; row++) { // unroll
-    a_col[row] = cells[first.x + row * THREADS_DOWN];
+    a_col[row] = slices[stage][step][lane][seat.x + row * THREADS_DOWN];
   }
   accumulate(a_col, b_row);
 }
 
-// Adds up the lanes of the rows in `cells`, which are each thread's from `first_row`, and stores them in memory's order.
-fn store_shared(thread: u32, first_row: u32) {
-  const WIDTH = TILE_N / ITEM_WIDTH;
-  const ROWS = SHARED_ROWS * THREADS_DOWN;
-  for (var round = 0u; round < (ROWS * WIDTH + THREADS - 1u) / THREADS; round++) {
-    let item = round * THREADS + thread;
-    let row = row_of(item / WIDTH % THREADS_DOWN, first_row + item / WIDTH / THREADS_DOWN);
-    let col = item % WIDTH * ITEM_WIDTH;
-    if item < ROWS * WIDTH && row < params.m && corner.y + col < params.n {
-      let cell = item / WIDTH * VECTORS.y + select(col / 4u, col % VECTORS.y, SPREAD.y);
-      var sum = vec4f();
-      for (var lane = 0u; lane < LANES; lane++) {
-        if ITEM_WIDTH == 4u {
-          sum += cells[cell + lane * ROWS * VECTORS.y];
-        } else {
-          sum.x += cells[cell + lane * ROWS * VECTORS.y][select(col % 4u, col / VECTORS.y, SPREAD.y)];
-        }
+// The sums pass through the memory of the slices, SHARED_ROWS of each thread's rows at a time.
+fn add_lanes_and_store(thread: u32, lane: u32, seat: vec2u) {
+  const CELLS = SHARED_ROWS * THREADS_DOWN * B.vectors;
+  for (var round = 0u; round < SHARINGS; round++) { // unroll
+    workgroupBarrier();
+    for (var row = 0u; row < SHARED_ROWS; row++) { // unroll
+      for (var col = 0u; col < COL_VECTORS; col++) { // unroll
+        let cell = (row * THREADS_DOWN + seat.x) * B.vectors + seat.y + col * THREADS_ACROSS;
+        slices[0][cell / LEVEL][lane][cell % LEVEL] = sums[round * SHARED_ROWS + row][col];
       }
-      store(row, corner.y + col, item_of(sum, 0u));
+    }
+    workgroupBarrier();
+    for (var turn = 0u; turn < (CELLS + THREADS - 1u) / THREADS; turn++) {
+      let cell = turn * THREADS + thread;
+      let row = row_of(cell / B.vectors % THREADS_DOWN, round * SHARED_ROWS + cell / B.vectors / THREADS_DOWN);
+      if cell < CELLS && row < params.m {
+        var total = vec4f();
+        for (var other = 0u; other < LANES; other++) {
+          total += slices[0][cell / LEVEL][other][cell % LEVEL];
+        }
+        let col = corner.y + line_of(B, cell % B.vectors, 0u);
+        store_four(place_of(row, col), col, line_of(B, 0u, 1u), total);
+      }
     }
   }
 }
@@ -131,55 +125,43 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let part = begin_tile(params.first_group + group.x);
   let seat = seat_of(thread);
   let lane = thread / SEATS % LANES;
-  let whole_slices = part.y / TILE_K;
+  let a_first = place(A, thread % pieces(A));
+  let b_first = place(B, thread % pieces(B));
+  var origins = vec2u(address_of(A, a_first.x, part.x + a_first.y), address_of(B, b_first.x, part.x + b_first.y));
 
-  fetch_slice(thread, part.x);
-  share_slice(thread, 0u);
+  // The last slice, the only one that can be partial, goes first. That leaves no test for the loop to make.
+  let last = (part.y - 1u) / TILE_K;
+  var a_next = fetch(A, origins.x + distance_to(A, 0u, last * TILE_K));
+  var b_next = fetch(B, origins.y + distance_to(B, 0u, last * TILE_K));
+  share(A, a_next, thread, 0u, part.y - last * TILE_K);
+  share(B, b_next, thread, 0u, part.y - last * TILE_K);
   workgroupBarrier();
 
   // A constant bound spares the loop the guard that browsers add against endless ones.
   for (var slice = 0u; slice < 0x10000000u; slice++) {
-    if slice == whole_slices {
-      break;
-    }
     // The branch also keeps compilers from sinking these loads to where they are used.
-    let next = (slice + 1u) * TILE_K;
-    if next < part.y {
-      fetch_slice(thread, part.x + next);
+    if slice < last {
+      a_next = fetch(A, origins.x);
+      b_next = fetch(B, origins.y);
     }
     for (var step = 0u; step < STEPS; step++) { // unroll
-      multiply_at(slice % STAGES, seat, lane, step);
+      multiply_at(slice % STAGES, step, lane, seat);
     }
-    if next >= part.y {
+    if slice >= last {
       break;
     }
     if STAGES == 1u {
       workgroupBarrier();
     }
-    share_slice(thread, (slice + 1u) % STAGES);
+    share(A, a_next, thread, (slice + 1u) % STAGES, TILE_K);
+    share(B, b_next, thread, (slice + 1u) % STAGES, TILE_K);
+    origins += vec2u(distance_to(A, 0u, TILE_K), distance_to(B, 0u, TILE_K));
     workgroupBarrier();
-  }
-  let steps_left = (part.y % TILE_K + LANES - 1u - lane) / LANES;
-  for (var step = 0u; step < 0x10000000u; step++) {
-    if step == steps_left {
-      break;
-    }
-    multiply_at(whole_slices % STAGES, seat, lane, step % STEPS);
   }
 
-  if SHARED_ROWS == 0u {
+  if LANES == 1u {
     store_sums(seat);
-    return;
-  }
-  for (var round = 0u; round < SHARINGS; round++) { // unroll
-    workgroupBarrier();
-    for (var row = 0u; row < SHARED_ROWS; row++) { // unroll
-      for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-        let cell = ((lane * SHARED_ROWS + row) * THREADS_DOWN + seat.x) * VECTORS.y + seat.y + col * THREADS_ACROSS;
-        cells[cell] = sums[round * SHARED_ROWS + row][col];
-      }
-    }
-    workgroupBarrier();
-    store_shared(thread, round * SHARED_ROWS);
+  } else {
+    add_lanes_and_store(thread, lane, seat);
   }
 }

@@ -1,24 +1,34 @@
 // Writes results one at a time, which suits any n and any stride.
 
-alias Item = f32;
-const ITEM_WIDTH = 1u;
+const OUT_ALIGNED = false;
 
-@group(0) @binding(1) var<storage, read_write> out: array<Item>;
+@group(0) @binding(1) var<storage, read_write> out: array<f32>;
 
-fn item_of(sums: vec4f, i: u32) -> Item {
-  return sums[i];
-}
-
-fn store(row: u32, col: u32, sum: Item) {
-  let at = out_start + row * params.out_stride + col;
+fn store(at: vec2u, sum: f32) {
   var value = params.alpha * sum;
   // As in BLAS, a beta of zero leaves c unread, so a NaN there does no harm.
   if ADDS_C {
     if params.c_is_out != 0u {
-      value = fma(params.beta, out[at], value);
+      value = fma(params.beta, out[at.x], value);
     } else {
-      value = fma(params.beta, c[c_start + row * params.c_stride + col], value);
+      value = fma(params.beta, c[at.y], value);
     }
   }
-  out[at] = value;
+  out[at.x] = value;
+}
+
+// Four results of one row, `spacing` apart from column `col` on.
+fn store_four(at: vec2u, col: u32, spacing: u32, four: vec4f) {
+  // One test for all four saves a branch for each, which counts where k is short.
+  if col + 3u * spacing < params.n {
+    for (var i = 0u; i < 4u; i++) { // unroll
+      store(at + i * spacing, four[i]);
+    }
+  } else {
+    for (var i = 0u; i < 3u; i++) { // unroll
+      if col + i * spacing < params.n {
+        store(at + i * spacing, four[i]);
+      }
+    }
+  }
 }

@@ -1,25 +1,20 @@
 // Writes four neighbouring results at a time. Used where n and the strides of `out` are multiples of four.
 
-alias Item = vec4f;
-const ITEM_WIDTH = 4u;
+const OUT_ALIGNED = true;
 
-@group(0) @binding(1) var<storage, read_write> out: array<Item>;
+@group(0) @binding(1) var<storage, read_write> out: array<vec4f>;
 
-fn item_of(sums: vec4f, i: u32) -> Item {
-  return sums;
-}
-
-fn store(row: u32, col: u32, sums: Item) {
-  let at = (out_start + row * params.out_stride + col) / 4u;
-  var value = params.alpha * sums;
-  // As in BLAS, a beta of zero leaves c unread, so a NaN there does no harm.
-  if ADDS_C {
-    if params.c_is_out != 0u {
-      value = fma(vec4f(params.beta), out[at], value);
-    } else {
-      let c_at = c_start + row * params.c_stride + col;
-      value = fma(vec4f(params.beta), vec4f(c[c_at], c[c_at + 1u], c[c_at + 2u], c[c_at + 3u]), value);
+fn store_four(at: vec2u, col: u32, spacing: u32, four: vec4f) {
+  if col < params.n {
+    var value = params.alpha * four;
+    // As in BLAS, a beta of zero leaves c unread, so a NaN there does no harm.
+    if ADDS_C {
+      if params.c_is_out != 0u {
+        value = fma(vec4f(params.beta), out[at.x / 4u], value);
+      } else {
+        value = fma(vec4f(params.beta), vec4f(c[at.y], c[at.y + 1u], c[at.y + 2u], c[at.y + 3u]), value);
+      }
     }
+    out[at.x / 4u] = value;
   }
-  out[at] = value;
 }

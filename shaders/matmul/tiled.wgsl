@@ -28,6 +28,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     workgroupBarrier();
   }
   if row < params.m && col < params.n {
-    store(row, col, sum);
+    store(place_of(row, col), sum);
   }
 }

@@ -1,22 +1,27 @@
-// What the kernels share that give a workgroup TILE_M by TILE_N results, and a thread THREAD_M by THREAD_N of them.
+// What the kernels share that give TILE_M by TILE_N results to a team, and THREAD_M by THREAD_N of them to each thread.
+// All four are powers of two.
 //
-// Operand 0 is a and operand 1 is b. A line is a row of op(a) or a column of op(b), and a vector holds four lines at one
-// k. Where those could not be moved as one, they are spread a quarter of a tile apart: neighbouring threads then touch
-// neighbouring numbers, whatever the stride.
+// A line is a row of op(a) or a column of op(b), and a vector holds four lines at one k. Where those could not be moved
+// as one, they are spread a quarter of a tile apart: neighbouring threads then touch neighbouring numbers at any stride.
 
-const SIDES = vec2u(TILE_M, TILE_N);
-const ALONG_K = vec2(A_ALONG_K, B_ALONG_K);
-// Whether the operand is read a vector at a time.
-const ALIGNED = vec2(A_ALIGNED, B_ALIGNED);
-// An operand that is loaded four k at a time is fetched in blocks of 4 by 4, which are turned in registers.
-const TURNS = ALIGNED & ALONG_K;
-const SPREAD = vec2(A_ALONG_K || !A_ALIGNED, (B_ALONG_K || !B_ALIGNED) && ITEM_WIDTH == 1u);
+struct Operand {
+  is_a: bool,
+  // In a tile, at one k.
+  vectors: u32,
+  along_k: bool,
+  // Whether it is read four numbers at a time.
+  is_aligned: bool,
+  is_spread: bool,
+}
+
+const A = Operand(true, TILE_M / 4u, A_ALONG_K, A_ALIGNED, A_ALONG_K || !A_ALIGNED);
+const B = Operand(false, TILE_N / 4u, B_ALONG_K, B_ALIGNED, (B_ALONG_K || !B_ALIGNED) && !OUT_ALIGNED);
 
 const THREADS_DOWN = TILE_M / THREAD_M;
 const THREADS_ACROSS = TILE_N / THREAD_N;
 const SEATS = THREADS_DOWN * THREADS_ACROSS;
 
-// Tiles are taken in bands of this many rows, so that workgroups that run together share a and b in the cache.
+// Tiles are taken in bands of this many rows, so that those that run together share a and b in the cache.
 const BAND = 8u;
 
 // The same buffers as a and b.
@@ -27,76 +32,110 @@ const BAND = 8u;
 var<private> corner: vec2u;
 var<private> sums: array<array<vec4f, COL_VECTORS>, THREAD_M>;
 
-// Turns to one tile of one part of one product, and returns as `begin` does.
+// Turns to one tile of one part of one product, and returns as `begin` does. The branches save divisions, which cost a
+// short k as much as its arithmetic.
 fn begin_tile(job: u32) -> vec2u {
   let tiles = vec2u(div_ceil(params.m, TILE_M), div_ceil(params.n, TILE_N));
-  let tile = job % (tiles.x * tiles.y);
+  var part = vec2u(0u, min(params.part_k, params.k));
+  var tile = job;
+  if job >= tiles.x * tiles.y {
+    part = begin(job / (tiles.x * tiles.y));
+    tile = job % (tiles.x * tiles.y);
+  }
   let band_top = tile / (BAND * tiles.y) * BAND;
-  let height = min(BAND, tiles.x - band_top);
   let in_band = tile - band_top * tiles.y;
-  corner = vec2u(band_top + in_band % height, in_band / height) * SIDES;
-  return begin(job / (tiles.x * tiles.y));
-}
-
-fn line_of(operand: u32, vector: u32, i: u32) -> u32 {
-  return corner[operand] + select(4u * vector + i, vector + i * (SIDES[operand] / 4u), SPREAD[operand]);
-}
-
-// Addresses are clamped, not tested. What is read from beyond m, n or k reaches no result that is stored.
-fn load_number(operand: u32, line: u32, k: u32) -> f32 {
-  if operand == 0u {
-    return a[min(a_index(line, k), arrayLength(&a) - 1u)];
+  let height = min(BAND, tiles.x - band_top);
+  var col = in_band / BAND;
+  if height < BAND {
+    col = in_band / height;
   }
-  return b[min(b_index(line, k), arrayLength(&b) - 1u)];
+  corner = vec2u((band_top + in_band - col * height) * TILE_M, col * TILE_N);
+  return part;
 }
 
-// Four neighbours in memory, of an aligned operand.
-fn load_four(operand: u32, line: u32, k: u32) -> vec4f {
-  let across = select(vec2u(k, line / 4u), vec2u(line, k / 4u), ALONG_K[operand]);
-  if operand == 0u {
-    return a_vectors[min(a_start / 4u + across.x * (params.a_stride / 4u) + across.y, arrayLength(&a_vectors) - 1u)];
-  }
-  return b_vectors[min(b_start / 4u + across.x * (params.b_stride / 4u) + across.y, arrayLength(&b_vectors) - 1u)];
+// An operand that is loaded four k at a time comes in blocks of 4 by 4, which are turned in registers.
+fn turns(it: Operand) -> bool {
+  return it.is_aligned && it.along_k;
 }
 
-fn load_vector(operand: u32, vector: u32, k: u32) -> vec4f {
-  if ALIGNED[operand] && !ALONG_K[operand] {
-    return load_four(operand, line_of(operand, vector, 0u), k);
-  }
-  var numbers: vec4f;
-  for (var i = 0u; i < 4u; i++) { // unroll
-    numbers[i] = load_number(operand, line_of(operand, vector, i), k);
-  }
-  return numbers;
+// The i-th line of a vector, within the tile.
+fn line_of(it: Operand, vector: u32, i: u32) -> u32 {
+  return select(4u * vector + i, vector + i * it.vectors, it.is_spread);
 }
 
-// Adds the outer product of a column of a and a row of b.
+// How far it is, in loads, to go on by so many lines and so much k.
+fn distance_to(it: Operand, lines: u32, k: u32) -> u32 {
+  let width = select(1u, 4u, it.is_aligned);
+  let stride = select(params.b_stride, params.a_stride, it.is_a) / width;
+  return select(k * stride + lines / width, lines * stride + k / width, it.along_k);
+}
+
+// The address of a vector of the tile. A thread works out one, and finds the others at distances that all threads share.
+fn address_of(it: Operand, vector: u32, k: u32) -> u32 {
+  let start = select(b_start, a_start, it.is_a) / select(1u, 4u, it.is_aligned);
+  return start + distance_to(it, select(corner.y, corner.x, it.is_a) + line_of(it, vector, 0u), k);
+}
+
+// Addresses are clamped, not tested. What is read from beyond m or n reaches only results that are never stored.
+fn load_number(it: Operand, address: u32) -> f32 {
+  if it.is_a {
+    return a[min(address, arrayLength(&a) - 1u)];
+  }
+  return b[min(address, arrayLength(&b) - 1u)];
+}
+
+fn load_four(it: Operand, address: u32) -> vec4f {
+  if it.is_a {
+    return a_vectors[min(address, arrayLength(&a_vectors) - 1u)];
+  }
+  return b_vectors[min(address, arrayLength(&b_vectors) - 1u)];
+}
+
+// The vector that lies so many vectors and so much k past `origin`. Of an operand that turns, one line of its block.
+fn load(it: Operand, origin: u32, vectors: u32, k: u32) -> vec4f {
+  if turns(it) {
+    return load_four(it, origin + distance_to(it, line_of(it, vectors, k % 4u), k));
+  }
+  let address = distance_to(it, line_of(it, vectors, 0u), k);
+  if it.is_aligned {
+    return load_four(it, origin + address);
+  }
+  let step = distance_to(it, line_of(it, 0u, 1u), 0u);
+  return vec4f(
+    load_number(it, origin + address),
+    load_number(it, origin + (address + step)),
+    load_number(it, origin + (address + 2u * step)),
+    load_number(it, origin + (address + 3u * step)),
+  );
+}
+
+// Adds the outer product of a column of a and a row of b. Going to and fro, each multiply-add shares a factor with the last.
 fn accumulate(a_col: array<vec4f, ROW_VECTORS>, b_row: array<vec4f, COL_VECTORS>) {
   for (var row = 0u; row < THREAD_M; row++) { // unroll
+    let factor = a_col[row / 4u][row % 4u];
     for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-      sums[row][col] = fma(vec4f(a_col[row / 4u][row % 4u]), b_row[col], sums[row][col]);
+      let factors = b_row[select(col, COL_VECTORS - 1u - col, row % 2u == 1u)];
+      let four = &sums[row][select(col, COL_VECTORS - 1u - col, row % 2u == 1u)];
+      for (var i = 0u; i < 4u; i++) { // unroll
+        (*four)[i ^ (row % 2u * 3u)] = fma(factor, factors[i ^ (row % 2u * 3u)], (*four)[i ^ (row % 2u * 3u)]);
+      }
     }
   }
 }
 
 // The row of the result that a thread's `sums[row]` belongs to.
 fn row_of(seat_row: u32, row: u32) -> u32 {
-  return line_of(0u, seat_row + row / 4u * THREADS_DOWN, row % 4u);
-}
-
-fn store_vector(row: u32, vector: u32, four: vec4f) {
-  for (var i = 0u; i < 4u; i++) { // unroll
-    if i % ITEM_WIDTH == 0u && line_of(1u, vector, i) < params.n {
-      store(row, line_of(1u, vector, i), item_of(four, i));
-    }
-  }
+  return corner.x + line_of(A, seat_row, 0u) + line_of(A, row / 4u * THREADS_DOWN, row % 4u);
 }
 
 fn store_sums(seat: vec2u) {
+  let first_col = corner.y + line_of(B, seat.y, 0u);
   for (var row = 0u; row < THREAD_M; row++) { // unroll
     if row_of(seat.x, row) < params.m {
+      let first = place_of(row_of(seat.x, row), first_col);
       for (var col = 0u; col < COL_VECTORS; col++) { // unroll
-        store_vector(row_of(seat.x, row), seat.y + col * THREADS_ACROSS, sums[row][col]);
+        let further = line_of(B, col * THREADS_ACROSS, 0u);
+        store_four(first + further, first_col + further, line_of(B, 0u, 1u), sums[row][col]);
       }
     }
   }

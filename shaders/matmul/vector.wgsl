@@ -44,6 +44,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     }
   }
   if lane == 0u && output < outputs {
-    store(select(0u, output, A_IS_MATRIX), select(output, 0u, A_IS_MATRIX), sum);
+    store(place_of(select(0u, output, A_IS_MATRIX), select(output, 0u, A_IS_MATRIX)), sum);
   }
 }

@@ -70,13 +70,13 @@ impl Tuning {
         Self { radix: &radix::MASKS_14, tile, units }
     }
 
-    /// NVIDIA's is measured. The others follow what CLBlast found best on such GPUs.
+    /// NVIDIA's is measured. The others follow what CLBlast and PlayCanvas found best on such GPUs.
     pub(crate) fn default_for(family: Family) -> Self {
         let portable = Self::portable(family);
         match family {
             Family::Nvidia => Self { radix: &radix::ARRIVAL_16, tile: &tile::TILE_128_WIDE, ..portable },
-            Family::Apple => Self { tile: &tile::TILE_32_DEEP, ..portable },
-            Family::Phone => Self { tile: &tile::DIRECT_32, ..portable },
+            Family::Apple => Self { radix: &radix::NIBBLES_13_X8, tile: &tile::TILE_32_DEEP, ..portable },
+            Family::Phone => Self { radix: &radix::NIBBLES_9, tile: &tile::DIRECT_32, ..portable },
             Family::Integrated => Self { tile: &tile::TILE_64_MEDIUM, ..portable },
             Family::Software | Family::Other => portable,
         }

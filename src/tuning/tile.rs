@@ -1,4 +1,5 @@
-//! The shapes that the register-tiled product can take. Saved profiles hold these names, so a name is never removed.
+//! The shapes that the register-tiled product can take. Saved profiles hold the names of `TILE_POLICIES`, so
+//! none of those is ever removed.
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TilePolicy {
@@ -11,7 +12,7 @@ pub(crate) struct TilePolicy {
     pub stages: u32,
     /// Threads that share each result, and take turns along k.
     pub lanes: u32,
-    /// Speed on a full GPU, in per cent of the best. Only used to weigh a tile against smaller ones.
+    /// The inner loop's speed, in per cent of what its sizes alone predict.
     pub efficiency: u32,
 }
 
@@ -19,17 +20,26 @@ const fn policy(name: &'static str, tile: [u32; 3], thread: [u32; 2], stages: u3
     TilePolicy { name, tile, thread, stages, lanes: 1, efficiency }
 }
 
-pub(crate) const TILE_128_WIDE: TilePolicy = policy("128x128x16-8x16", [128, 128, 16], [8, 16], 1, 100);
-pub(crate) const TILE_128: TilePolicy = policy("128x128x8-8x8", [128, 128, 8], [8, 8], 2, 97);
-pub(crate) const TILE_64: TilePolicy = policy("64x64x16-8x8", [64, 64, 16], [8, 8], 1, 92);
-pub(crate) const TILE_64_MEDIUM: TilePolicy = policy("64x64x16-4x8", [64, 64, 16], [4, 8], 1, 80);
-pub(crate) const TILE_64_LIGHT: TilePolicy = policy("64x64x8-4x4", [64, 64, 8], [4, 4], 2, 72);
-pub(crate) const TILE_32: TilePolicy = policy("32x32x16-4x4", [32, 32, 16], [4, 4], 1, 65);
-pub(crate) const TILE_32_DEEP: TilePolicy = policy("32x32x32-4x4", [32, 32, 32], [4, 4], 1, 65);
-const TILE_32_SHALLOW: TilePolicy = policy("32x32x8-4x4", [32, 32, 8], [4, 4], 1, 60);
-pub(crate) const DIRECT_32: TilePolicy = policy("32x32x4-4x4-direct", [32, 32, 4], [4, 4], 0, 50);
-const DIRECT_64: TilePolicy = policy("64x64x4-8x4-direct", [64, 64, 4], [8, 4], 0, 70);
+const fn with_lanes(name: &'static str, tile: [u32; 3], thread: [u32; 2], lanes: u32, efficiency: u32) -> TilePolicy {
+    TilePolicy { name, tile, thread, stages: 1, lanes, efficiency }
+}
 
+pub(crate) const TILE_128_WIDE: TilePolicy = policy("128x128x16-8x16", [128, 128, 16], [8, 16], 1, 93);
+const TILE_128: TilePolicy = policy("128x128x8-8x8", [128, 128, 8], [8, 8], 2, 90);
+pub(crate) const TILE_64: TilePolicy = policy("64x64x16-8x8", [64, 64, 16], [8, 8], 1, 106);
+/// CLBlast's best sizes on Iris Xe.
+pub(crate) const TILE_64_MEDIUM: TilePolicy = policy("64x64x16-4x8", [64, 64, 16], [4, 8], 1, 96);
+pub(crate) const TILE_64_LIGHT: TilePolicy = policy("64x64x8-4x4", [64, 64, 8], [4, 4], 2, 90);
+pub(crate) const TILE_32: TilePolicy = policy("32x32x16-4x4", [32, 32, 16], [4, 4], 1, 98);
+/// CLBlast's best sizes on an M2 Max.
+pub(crate) const TILE_32_DEEP: TilePolicy = policy("32x32x32-4x4", [32, 32, 32], [4, 4], 1, 98);
+/// llama.cpp's one tile for every GPU.
+const TILE_32_SHALLOW: TilePolicy = policy("32x32x8-4x4", [32, 32, 8], [4, 4], 1, 102);
+/// CLBlast's best on Adreno and Mali uses no workgroup memory. There the cache feeds it far better than on an H100.
+pub(crate) const DIRECT_32: TilePolicy = policy("32x32x4-4x4-direct", [32, 32, 4], [4, 4], 0, 400);
+const DIRECT_64: TilePolicy = policy("64x64x4-8x4-direct", [64, 64, 4], [8, 4], 0, 400);
+
+/// What a profile can name.
 pub(crate) const TILE_POLICIES: [&TilePolicy; 10] = [
     &TILE_128_WIDE,
     &TILE_128,
@@ -41,6 +51,32 @@ pub(crate) const TILE_POLICIES: [&TilePolicy; 10] = [
     &TILE_32_SHALLOW,
     &DIRECT_32,
     &DIRECT_64,
+];
+
+/// For products that are too small, thin or shallow for the profile's tile. All fit WebGPU's default limits.
+pub(crate) const SMALLER_TILES: &[TilePolicy] = &[
+    policy("64x128x16-8x8", [64, 128, 16], [8, 8], 1, 102),
+    policy("128x64x16-8x8", [128, 64, 16], [8, 8], 1, 103),
+    TILE_64,
+    policy("64x64x16-8x4", [64, 64, 16], [8, 4], 1, 96),
+    policy("64x64x8-8x4", [64, 64, 8], [8, 4], 1, 98),
+    policy("32x64x16-8x4", [32, 64, 16], [8, 4], 1, 108),
+    policy("64x32x16-8x4", [64, 32, 16], [8, 4], 1, 109),
+    TILE_32,
+    TILE_32_SHALLOW,
+    policy("16x128x8-4x4", [16, 128, 8], [4, 4], 1, 96),
+    policy("64x16x16-4x4", [64, 16, 16], [4, 4], 1, 97),
+    with_lanes("64x32x32-8x8-lanes4", [64, 32, 32], [8, 8], 4, 111),
+    with_lanes("32x32x32-8x4-lanes4", [32, 32, 32], [8, 4], 4, 99),
+    with_lanes("16x32x64-8x4-lanes8", [16, 32, 64], [8, 4], 8, 104),
+    with_lanes("32x16x64-4x8-lanes8", [32, 16, 64], [4, 8], 8, 104),
+    with_lanes("16x16x64-4x4-lanes8", [16, 16, 64], [4, 4], 8, 91),
+    with_lanes("8x64x32-8x4-lanes8", [8, 64, 32], [8, 4], 8, 91),
+    with_lanes("64x8x32-4x4-lanes4", [64, 8, 32], [4, 4], 4, 102),
+    with_lanes("8x8x128-4x4-lanes32", [8, 8, 128], [4, 4], 32, 73),
+    policy("256x4x4-4x4-direct", [256, 4, 4], [4, 4], 0, 150),
+    policy("16x16x4-4x4-direct", [16, 16, 4], [4, 4], 0, 130),
+    policy("4x4x4-4x4-direct", [4, 4, 4], [4, 4], 0, 95),
 ];
 
 impl TilePolicy {
@@ -60,21 +96,22 @@ impl TilePolicy {
 
     /// How many of its rows each thread passes through workgroup memory at a time, for the lanes to be added up.
     pub(crate) fn shared_rows(&self) -> u32 {
-        let ([m, n, k], row) = (self.tile, self.threads() * self.thread[1]);
-        let room = (self.stages * k * (m + n)).max(2048);
-        if self.lanes > 1 { 1 << (room / row).clamp(1, 4).ilog2() } else { 0 }
+        let [m, n, k] = self.tile;
+        1 << (k * (m + n) / (self.threads() * self.thread[1])).clamp(1, 4).ilog2()
     }
 
     /// The most that it takes, with any transposes.
     pub(crate) fn workgroup_bytes(&self) -> u32 {
         let [m, n, k] = self.tile;
-        let padding = (32 / k).max(1);
-        (self.stages * k * ((m + n) / 4 + 2 * padding) * 16)
-            .max(self.shared_rows() * self.threads() * self.thread[1] * 4)
+        self.stages * k * ((m + n) / 4 + (32 / k).max(1)) * 16
     }
 
-    /// This tile, and the smaller ones that take over when a product has too few of it to fill the GPU.
+    /// This tile, and those that may take over from it: they need no more of a workgroup or of a thread.
     pub(crate) fn with_smaller(&'static self) -> impl Iterator<Item = &'static Self> {
-        [self].into_iter().chain([&TILE_64, &TILE_32].into_iter().filter(|smaller| smaller.tile[0] < self.tile[0]))
+        let area = |sides: &[u32]| sides[0] * sides[1];
+        let is_smaller = move |other: &&Self| {
+            *other != self && area(&other.tile) <= area(&self.tile) && area(&other.thread) <= area(&self.thread)
+        };
+        [self].into_iter().chain(SMALLER_TILES.iter().filter(is_smaller))
     }
 }

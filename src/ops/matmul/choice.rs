@@ -1,22 +1,18 @@
 //! Picks a kernel for a shape, and how many parts to cut k into. The choice depends on nothing but the shape and the
 //! tuning, so the same call always adds in the same order.
 
+use super::cost::predicted_time;
 use super::{MatmulAlgorithm, Product};
-use crate::tuning::TilePolicy;
-use crate::tuning::Tuning;
+use crate::tuning::{TilePolicy, Tuning, tile};
 
 /// The most that the partial results of a cut k may take, in words: 16 MiB.
 pub(super) const MAX_PART_WORDS: u32 = 1 << 22;
 pub(super) const VECTOR_THREADS: u32 = 256;
 
-// The model counts time in the multiply-adds that one unit of the GPU does meanwhile.
-const SECOND_DISPATCH_COST: u64 = 1_500_000;
-const COST_A_PARTIAL_RESULT: u64 = 24;
-/// Starting a tile and storing it cost about as much as this much k.
-const TILE_OVERHEAD_K: u64 = 32;
-/// A unit with `t` threads runs at about `t / (t + this)` of its speed, up to `FULL_THREADS`.
-const HALF_SPEED_THREADS: u64 = 48;
-const FULL_THREADS: u64 = 256;
+/// Each kernel costs a compilation, so one more is taken only if it is this much faster.
+const MARGIN: f32 = 1.01;
+/// A call takes the host about this many microseconds, so all quicker products share one kernel.
+const QUICK_ENOUGH: f32 = 8.0;
 /// Longer loops lose precision, make a workgroup too long to interrupt, and are cut short by lavapipe.
 const MAX_PART_K: u32 = 1 << 17;
 
@@ -35,6 +31,8 @@ pub(super) enum Kernel {
 pub(super) struct Choice {
     pub kernel: Kernel,
     pub part_k: u32,
+    /// The threads that share each sum of the parts.
+    pub adders: u32,
 }
 
 pub(super) fn choose(
@@ -42,43 +40,51 @@ pub(super) fn choose(
     algorithm: MatmulAlgorithm,
     Tuning { tile: largest, units, .. }: Tuning,
 ) -> Choice {
-    let Product { m, n, k, .. } = *product;
+    let Product { m, n, k, batch, .. } = *product;
     let (kernel, part_k) = match algorithm {
         MatmulAlgorithm::Naive => (Kernel::Naive, k as u32),
         MatmulAlgorithm::Tiled => (Kernel::Tiled, k as u32),
         MatmulAlgorithm::LargestTile => (Kernel::RegisterTiled(largest), k as u32),
         MatmulAlgorithm::Auto if m == 1 || n == 1 => choose_vector(product, units),
-        MatmulAlgorithm::Auto => {
-            let mut best = (u64::MAX, (Kernel::RegisterTiled(largest), k as u32));
-            for tile in largest.with_smaller() {
-                for parts in (0..=most_parts(product).ilog2()).map(|power| 1 << power) {
-                    let part_k = (k as u32).div_ceil(parts).next_multiple_of(tile.tile[2]);
-                    let time = predicted_time(product, units, tile, part_k);
-                    if time < best.0 && (part_k <= MAX_PART_K || 2 * parts > most_parts(product)) {
-                        best = (time, (Kernel::RegisterTiled(tile), part_k));
-                    }
-                }
-            }
-            best.1
-        }
+        MatmulAlgorithm::Auto => choose_tile(product, largest, units),
     };
-    Choice { kernel, part_k }
+    let adders = match k.div_ceil(part_k as usize) {
+        ..=8 => 1,
+        9..=32 => 4,
+        parts if parts <= 128 || batch * m * n > 4096 => 8,
+        _ => 32,
+    };
+    Choice { kernel, part_k, adders }
 }
 
 fn most_parts(product: &Product) -> u32 {
     (MAX_PART_WORDS / (product.batch * product.m * product.n) as u32).max(1)
 }
 
-fn predicted_time(product: &Product, units: u32, policy: &TilePolicy, part_k: u32) -> u64 {
-    let [m, n, k] = [product.m, product.n, product.k].map(|side| side as u64);
-    let [tile_m, tile_n, _] = policy.tile.map(u64::from);
-    let (part_k, units) = (u64::from(part_k), u64::from(units));
-    let parts = k.div_ceil(part_k);
-    let groups_a_unit = (product.batch as u64 * m.div_ceil(tile_m) * n.div_ceil(tile_n) * parts).div_ceil(units);
-    let threads = (groups_a_unit * u64::from(policy.threads())).min(FULL_THREADS);
-    let work = groups_a_unit * tile_m * tile_n * (part_k + TILE_OVERHEAD_K);
-    let adding = if parts > 1 { SECOND_DISPATCH_COST + parts * m * n * COST_A_PARTIAL_RESULT / units } else { 0 };
-    work * (threads + HALF_SPEED_THREADS) / threads * 100 / u64::from(policy.efficiency) + adding
+/// Tries each tile with k whole, and cut so as to give each unit one workgroup, two, and so on.
+fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (Kernel, u32) {
+    let [m, n, k, batch] = [product.m, product.n, product.k, product.batch].map(|side| side as u32);
+    if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
+        return (Kernel::RegisterTiled(&tile::TILE_32), k);
+    }
+    let large = Product { m: 2048, n: 2048, k: 2048, batch: 1, ..*product };
+    let time_when_large = |policy| predicted_time(&large, 1, policy, 2048);
+    let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
+    for policy in largest.with_smaller() {
+        // The tuning's tile is the best for large products on this GPU, whatever the model would say.
+        let handicap = (time_when_large(largest) / time_when_large(policy)).max(1.0);
+        let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0 / MARGIN);
+        let tiles = batch * m.div_ceil(tile_m) * n.div_ceil(tile_n);
+        for groups_a_unit in [0, 1, 2, 3, 4, 5, 6, 8, 16] {
+            let parts = (groups_a_unit * units / tiles).max(k.div_ceil(MAX_PART_K)).min(most_parts(product));
+            let part_k = k.div_ceil(parts).next_multiple_of(tile_k);
+            let time = handicap * predicted_time(product, units, policy, part_k);
+            if time < to_beat.min(best.0) {
+                best = (time, (Kernel::RegisterTiled(policy), part_k));
+            }
+        }
+    }
+    best.1
 }
 
 fn choose_vector(product: &Product, units: u32) -> (Kernel, u32) {

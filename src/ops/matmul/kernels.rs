@@ -12,8 +12,6 @@ const SIDE: u32 = 16;
 /// What it costs to move one number to or from global memory, in multiply-adds of the tuned kernel.
 const MEMORY_COST: u64 = 32;
 const TILED_COST: u64 = 8;
-/// More parts than this are added up by several threads each.
-pub(super) const FEW_PARTS: u32 = 16;
 
 params! {
     struct ProductParams {
@@ -47,7 +45,7 @@ pub(super) struct Operands {
 }
 
 impl Operands {
-    pub(super) fn multiply(&self, Choice { kernel, part_k }: Choice) -> Dispatch {
+    pub(super) fn multiply(&self, Choice { kernel, part_k, .. }: Choice) -> Dispatch {
         let [m, n, k, batch] = self.sides();
         let jobs = batch * k.div_ceil(part_k);
         let simple = |name, file, cost| {
@@ -78,12 +76,15 @@ impl Operands {
     }
 
     /// Adds up the `k` partial results that `a` holds.
-    pub(super) fn add_parts(&self) -> Dispatch {
+    pub(super) fn add_parts(&self, lanes: u32) -> Dispatch {
         let [m, n, parts, batch] = self.sides();
-        let lanes = if parts > FEW_PARTS { 8 } else { 1 };
         let plain = Self { product: Product { transpose_a: false, transpose_b: false, ..self.product }, ..*self };
         let shader = plain.shader("add parts", &[wgsl!("matmul/add_parts")], false);
-        let shader = shader.numbers(&[("THREADS", THREADS), ("LANES", lanes), ("LOADS_IN_FLIGHT", 8)]);
+        let shader = shader.numbers(&[
+            ("THREADS", THREADS),
+            ("LANES", lanes),
+            ("LOADS_IN_FLIGHT", if lanes == 1 { 4 } else { 8 }),
+        ]);
         let outputs = THREADS / lanes;
         self.dispatch(shader, 0, (batch * m * n).div_ceil(outputs), MEMORY_COST * u64::from(outputs * (parts + 1)))
     }
@@ -93,9 +94,8 @@ impl Operands {
     }
 
     fn register_tiled(&self, policy: &TilePolicy) -> Shader {
-        let Product { transpose_a, transpose_b, .. } = self.product;
         let ([tile_m, tile_n, tile_k], [thread_m, thread_n]) = (policy.tile, policy.thread);
-        let [a_aligned, b_aligned, out_aligned] = self.product.alignments();
+        let [a_aligned, b_aligned, out_aligned] = self.product.alignments_for(policy);
         let file = if policy.is_direct() { wgsl!("matmul/direct") } else { wgsl!("matmul/register_tiled") };
         let shader = (self.shader("register-tiled product", &[file, wgsl!("matmul/tiles")], out_aligned))
             .numbers(&[("TILE_M", tile_m), ("TILE_N", tile_n), ("TILE_K", tile_k)])
@@ -105,16 +105,12 @@ impl Operands {
         if policy.is_direct() {
             return shader.numbers(&[("TILES_A_GROUP", policy.tiles_a_group())]);
         }
-        let fetches = |side: u32, turns: bool| {
-            let at_once = if turns { 4 } else { 1 };
-            (side / 4 * tile_k).div_ceil(at_once * policy.threads()) * at_once
-        };
-        let fetches = fetches(tile_m, a_aligned && !transpose_a).max(fetches(tile_n, b_aligned && transpose_b));
-        let shared_rows = policy.shared_rows();
+        let (fetches, shared_rows) =
+            ((tile_m.max(tile_n) / 4 * tile_k).div_ceil(policy.threads()), policy.shared_rows());
         shader
             .numbers(&[("STAGES", policy.stages), ("LANES", policy.lanes), ("STEPS", tile_k / policy.lanes)])
             .numbers(&[("FETCHES", fetches), ("SHARED_ROWS", shared_rows)])
-            .numbers(&[("SHARINGS", thread_m.checked_div(shared_rows).unwrap_or(0))])
+            .numbers(&[("SHARINGS", if policy.lanes > 1 { thread_m / shared_rows } else { 0 })])
     }
 
     fn shader(&self, name: &'static str, own_files: &[&'static str], stores_vectors: bool) -> Shader {

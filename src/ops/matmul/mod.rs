@@ -2,6 +2,7 @@
 
 mod api;
 mod choice;
+mod cost;
 pub(crate) mod cpu;
 #[cfg(library_js)]
 pub(super) mod js;
@@ -90,7 +91,7 @@ impl Recordable for Matmul {
         if !product.reads_operands() {
             // Either may be the output, so neither can be bound.
             let (nothing, product) = (recording.scratch::<f32>(1), Product { k: 0, alpha: 0.0, ..product });
-            recording.dispatch(Operands { product, a: nothing, b: nothing, ..operands }.add_parts());
+            recording.dispatch(Operands { product, a: nothing, b: nothing, ..operands }.add_parts(1));
             return recording;
         }
 
@@ -104,7 +105,9 @@ impl Recordable for Matmul {
         let partial = recording.scratch::<f32>((parts * product.batch * packed.batch) as u32);
         let bare = Product { alpha: 1.0, beta: 0.0, out: packed, ..product };
         recording.dispatch(Operands { product: bare, c: partial, out: partial, ..operands }.multiply(choice));
-        recording.dispatch(Operands { product: Product { k: parts, ..product }, a: partial, ..operands }.add_parts());
+        recording.dispatch(
+            Operands { product: Product { k: parts, ..product }, a: partial, ..operands }.add_parts(choice.adders),
+        );
         recording
     }
 

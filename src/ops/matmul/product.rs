@@ -1,5 +1,6 @@
 use super::MatmulOptions;
 use crate::base::{Batch, Error, Matrix, Result};
+use crate::tuning::TilePolicy;
 
 /// Elements from a row to the next, and from a matrix to the next. That is 0 where one serves the whole batch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +111,13 @@ impl Product {
     pub(super) fn alignments(&self) -> [bool; 3] {
         let [a, b, out] = [self.a, self.b, self.out].map(|it| (it.row | it.batch).is_multiple_of(4));
         [a, b, out && self.n.is_multiple_of(4) && (b || self.transpose_b)]
+    }
+
+    /// Along k, vectors come in blocks of 4 by 4, which is no gain where a slice has too few to go round.
+    pub(super) fn alignments_for(&self, policy: &TilePolicy) -> [bool; 3] {
+        let ([a, b, out], [tile_m, tile_n, tile_k]) = (self.alignments(), policy.tile);
+        let goes_round = |side| policy.is_direct() || side * tile_k / 16 >= policy.threads();
+        [a && (self.transpose_a || goes_round(tile_m)), b && (!self.transpose_b || goes_round(tile_n)), out]
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -1,7 +1,8 @@
 use super::choice::{Kernel, MAX_PART_WORDS};
 use super::*;
+use crate::base::limits::DEFAULT_WORKGROUP_BYTES;
 use crate::tests::*;
-use crate::tuning::{TILE_POLICIES, Tuning, tile};
+use crate::tuning::{TILE_POLICIES, TilePolicy, Tuning, tile};
 
 /// Whole numbers, so that sums are exact in any order, with `padding` between the rows. The matrices of a batch follow
 /// each other or interleave.
@@ -21,7 +22,7 @@ fn place(batch: &Batch<Vec<f32>>, index: usize, [row, col]: [usize; 2]) -> usize
 
 fn check(device: &Device, random: &mut Seeded, shape: [usize; 3], algorithm: MatmulAlgorithm) {
     let count = random.pick(&[None, None, None, Some(3)]);
-    check_batch(device, random, shape, count, |matmul| Matmul { algorithm, ..matmul });
+    check_batch(device, random, shape, count, (algorithm, None));
 }
 
 fn check_batch(
@@ -29,10 +30,11 @@ fn check_batch(
     random: &mut Seeded,
     [m, n, k]: [usize; 3],
     count: Option<usize>,
-    edit: impl Fn(Matmul) -> Matmul,
+    (algorithm, choice): (MatmulAlgorithm, Option<Choice>),
 ) {
     let (transpose_a, transpose_b, in_place) = (random.coin(), random.coin(), random.coin());
-    let (alpha, beta) = (random.pick(&[1.0, 1.0, 1.0, -0.5, -0.5, 0.0]), random.pick(&[0.0, 2.0]));
+    let alphas: &[f32] = if choice.is_some() { &[1.0, -0.5] } else { &[1.0, 1.0, 1.0, -0.5, -0.5, 0.0] };
+    let (alpha, beta) = (random.pick(alphas), random.pick(&[0.0, 2.0]));
     let turn = |[row, col]: [usize; 2], transposed| if transposed { [col, row] } else { [row, col] };
     let [a_count, b_count, c_count] = [(); 3].map(|()| random.pick(&[None, count, count]));
     let a = matrices(random, turn([m, k], transpose_a), a_count, f32::NAN);
@@ -44,7 +46,7 @@ fn check_batch(
     let out = if in_place { &on_c } else { &apart };
     let [a_shape, b_shape, c_shape, out_shape] = [&a, &b, &c, &expected].map(|it| it.with_data(it.first.data.len()));
     let options = MatmulOptions::default().alpha(alpha).plus_batch(beta, c_shape).transpose(transpose_a, transpose_b);
-    let matmul = edit(Matmul::new([a_shape, b_shape], Some(out_shape), &options).unwrap());
+    let matmul = Matmul { algorithm, choice, ..Matmul::new([a_shape, b_shape], Some(out_shape), &options).unwrap() };
     device.call(&matmul, &[&on_a.raw, &on_b.raw, &on_c.raw, &out.raw]).unwrap();
 
     for cell in 0..count.unwrap_or(1) * m * n {
@@ -63,7 +65,7 @@ fn many_small_products() {
     for device in every_backend() {
         for _ in 0..16 {
             let (shape, count) = ([(); 3].map(|()| random.near(&[1, 4, 16])), random.near(&[1, 64, 300]));
-            check_batch(&device, &mut random, shape, Some(count), |matmul| matmul);
+            check_batch(&device, &mut random, shape, Some(count), (MatmulAlgorithm::Auto, None));
         }
     }
 }
@@ -100,14 +102,23 @@ fn a_long_k_is_cut_and_added_up() {
     }
 }
 
+/// The profiles' tiles and the smaller ones, each once.
+fn every_tile() -> impl Iterator<Item = &'static TilePolicy> {
+    TILE_POLICIES.into_iter().chain(tile::SMALLER_TILES.iter().filter(|tile| !TILE_POLICIES.contains(tile)))
+}
+
 #[test]
-fn every_policy() {
-    let mut random = Seeded(3);
-    for tile in TILE_POLICIES {
-        let device = tuned(Tuning { tile, ..plain_tuning() });
-        for _ in 0..3 {
-            let shape = tile.tile.map(|side| random.near(&[side as usize, 3 * side as usize]));
-            check(&device, &mut random, shape, MatmulAlgorithm::LargestTile);
+fn every_tile_multiplies() {
+    let (device, mut random) = (open(gpu()), Seeded(3));
+    for tile in every_tile() {
+        assert!(tile.workgroup_bytes() <= DEFAULT_WORKGROUP_BYTES || TILE_POLICIES.contains(&tile), "{}", tile.name);
+        let [tile_m, tile_n, tile_k] = tile.tile.map(|side| side as usize);
+        // Whole vectors and one part, and then odd sides and two parts.
+        for (shape, slices) in
+            [([tile_m + 4, tile_n + 4, 2 * tile_k + 4], 4), ([tile_m + 1, tile_n + 3, 3 * tile_k - 1], 2)]
+        {
+            let choice = Some(Choice { kernel: Kernel::RegisterTiled(tile), part_k: slices * tile.tile[2], adders: 1 });
+            check_batch(&device, &mut random, shape, Some(2), (MatmulAlgorithm::Auto, choice));
         }
     }
 }
@@ -145,25 +156,28 @@ fn plain([m, n, k]: [usize; 3], options: MatmulOptions<usize>) -> Option<Matmul>
     Matmul::new(operands.map(Batch::from), None, &options).ok().filter(|_| (m * n).max(m * k).max(k * n) <= 1 << 30)
 }
 
-/// Shapes that reach every kernel, with every transpose and alignment, under every policy.
+/// Every kernel and tile, with odd and whole strides. Transposes, `c` and the number of parts take turns.
 pub(crate) fn every_product() -> Vec<(Matmul, Setting)> {
-    let mut products = Vec::new();
-    let sides = [1, 3, 36, 129, 1026, 4096];
-    let shapes = sides
-        .into_iter()
-        .flat_map(|m| sides.into_iter().flat_map(move |n| [0, 9, 1025, 4096, 65_536].map(|k| [m, n, k])));
-    for shape in shapes {
-        for turn in 0..4 {
-            let options = MatmulOptions::default().transpose(turn & 1 == 1, turn & 2 == 2);
-            let auto = TILE_POLICIES.map(|tile| (MatmulAlgorithm::Auto, tile));
-            let others = [MatmulAlgorithm::Naive, MatmulAlgorithm::Tiled, MatmulAlgorithm::LargestTile];
-            for (algorithm, tile) in auto.into_iter().chain(others.map(|algorithm| (algorithm, &tile::TILE_64))) {
-                let setting = Setting { tuning: Tuning { tile, ..wide_gpu().tuning }, ..wide_gpu() };
-                products.extend(plain(shape, options.algorithm(algorithm)).map(|matmul| (matmul, setting)));
+    let tiles = every_tile().map(|tile| (Kernel::RegisterTiled(tile), [36, 36]));
+    let vectors =
+        [1, 8, 32, 256].into_iter().flat_map(|outputs| [[1, 36], [36, 1]].map(|it| (Kernel::Vector { outputs }, it)));
+    let kernels =
+        [Kernel::Naive, Kernel::Tiled].map(|kernel| (kernel, [36, 36])).into_iter().chain(vectors).chain(tiles);
+    let mut products = vec![plain([3, 3, 0], MatmulOptions::default()).unwrap()];
+    for (index, (kernel, [m, n])) in kernels.enumerate() {
+        for turn in 0..6 {
+            let mut options = MatmulOptions::default().transpose(turn & 1 == 1, turn & 2 == 2);
+            let [m, n, k] = [m, n, 4096].map(|side| side + usize::from(turn > 3 && side > 1));
+            if (index + turn) % 3 == 0 {
+                options = options.plus(1.0, Matrix::new(m, n, m * n));
             }
+            let cuts = [(8192, 1), (2048, 1), (256, 4), (64, 8), (16, 32)];
+            let (part_k, adders) = cuts[if index < 2 { 0 } else { (index + turn) % cuts.len() }];
+            products
+                .push(Matmul { choice: Some(Choice { kernel, part_k, adders }), ..plain([m, n, k], options).unwrap() });
         }
     }
-    products
+    products.into_iter().map(|matmul| (matmul, wide_gpu())).collect()
 }
 
 #[test]
@@ -178,12 +192,27 @@ fn scratch_is_bounded() {
 }
 
 #[test]
-fn tiles_shrink_and_k_is_cut_to_fill_the_gpu() {
-    let product = |shape| plain(shape, MatmulOptions::default()).unwrap().product;
-    let choose = |shape| choice::choose(&product(shape), MatmulAlgorithm::Auto, wide_gpu().tuning);
-    for (side, tile) in [(4096, &tile::TILE_128_WIDE), (1024, &tile::TILE_64), (256, &tile::TILE_32)] {
-        let expected = Choice { kernel: Kernel::RegisterTiled(tile), part_k: side as u32 };
-        assert_eq!(choose([side; 3]), expected);
+fn the_choice_fills_the_gpu_and_wastes_little() {
+    for shape @ [m, n, k] in
+        [[4096; 3], [512; 3], [128, 128, 65_536], [3, 5, 1 << 20], [1 << 20, 3, 3], [8, 30_522, 384], [4096, 4096, 7]]
+    {
+        let product = plain(shape, MatmulOptions::default()).unwrap().product;
+        let Choice { kernel, part_k, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+        let Kernel::RegisterTiled(TilePolicy { tile, name, .. }) = kernel else { panic!("{kernel:?}") };
+        let [tile_m, tile_n, tile_k] = tile.map(|side| side as usize);
+        assert!(m.div_ceil(tile_m) * n.div_ceil(tile_n) * k.div_ceil(part_k as usize) >= 128, "{name} for {shape:?}");
+        assert!(tile_m < 3 * m && tile_n < 3 * n && tile_k < 2 * k, "{name} for {shape:?}");
     }
-    assert!(choose([128, 128, 65_536]).part_k <= 1024);
+}
+
+/// The second shape is that of the browser's test of each policy.
+#[test]
+fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
+    for (tile, (shape, units)) in
+        TILE_POLICIES.into_iter().flat_map(|tile| [([4096; 3], 128), ([511, 256, 255], 1)].map(|it| (tile, it)))
+    {
+        let product = plain(shape, MatmulOptions::default()).unwrap().product;
+        let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units, ..plain_tuning() });
+        assert_eq!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
+    }
 }

@@ -1,7 +1,6 @@
 //! A small product that takes the same shaders as a given one: the same kernel, transposes, alignments and use of `c`.
 
 use super::choice::{self, Choice, Kernel};
-use super::kernels::FEW_PARTS;
 use super::{Matmul, Product, Strides};
 use crate::base::Matrix;
 use crate::recording::{Trial, scrambled};
@@ -9,9 +8,9 @@ use crate::tuning::Tuning;
 
 pub(super) fn of(matmul: &Matmul, tuning: Tuning) -> Trial {
     let product = matmul.product.stacked();
-    let mut choice = Choice { kernel: Kernel::Naive, part_k: 1 };
+    let mut choice = Choice { kernel: Kernel::Naive, part_k: 1, adders: 1 };
     if product.reads_operands() {
-        choice = choice::choose(&product, matmul.algorithm, tuning);
+        choice = matmul.choice.unwrap_or_else(|| choice::choose(&product, matmul.algorithm, tuning));
     }
     // A whole tile and a partial one each way.
     let (name, [tile_m, tile_n, tile_k]) = match choice.kernel {
@@ -23,8 +22,8 @@ pub(super) fn of(matmul: &Matmul, tuning: Tuning) -> Trial {
     let (parts, part_k) = match product.k.div_ceil(choice.part_k as usize) {
         _ if !product.reads_operands() => (1, part_k),
         1 => (1, part_k),
-        parts if parts <= FEW_PARTS as usize => (2, part_k),
-        _ => (FEW_PARTS + 1, 8),
+        _ if choice.adders == 1 => (2, part_k),
+        _ => (choice.adders + 1, 8),
     };
     let [a_odd, b_odd, out_odd] = product.alignments().map(|is_aligned| if is_aligned { 0 } else { 3 });
     let side = |side: usize, tile: u32, rest| match (side, choice.kernel) {

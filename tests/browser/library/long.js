@@ -104,6 +104,19 @@ export const cases = {
       );
     }
   },
+  "thin, deep and batched products, of sides drawn from 2 to 2^20": () =>
+    withDevice({}, (device) =>
+      many(60, 0, (random) => {
+        // The logarithms of m, n, k and the batch add up to 24, which the oracle can still follow.
+        const cuts = [0, ...Array.from({ length: 3 }, () => random.below(2400) / 100).sort((x, y) => x - y), 24];
+        const [m, n, k, count] = cuts
+          .slice(1)
+          .map((cut, i) => Math.max(2, Math.round(2 ** Math.min(20, cut - cuts[i]))));
+        const isBatch = random.coin();
+        const shape = [m, n, k].map((side, i) => (isBatch || i !== count % 3 ? side : Math.min(2 ** 20, side * count)));
+        return checkProduct(device, random, shape, { alpha: -0.5, batch: isBatch ? count : undefined });
+      }),
+    ),
   "scans of up to 2^26 numbers, and one of floats 1,000 times": () =>
     withDevice({}, async (device) => {
       await many(1000, 0, (random) => checkScan(device, random, random.below(2 ** random.below(18))));

@@ -3,15 +3,28 @@ import { assert, assertEqual, assertRefused, intercept, withDevice } from "./har
 export const cases = {
   async "tune passes over wrong kernels, and its profile opens after a trip through JSON"() {
     // Every kernel but one of each kind does nothing, which is quick and wrong. So is the one in use.
+    const spoilt = [];
     function sabotage(create, module) {
       const has = (text) => module.code.includes(text);
       const isSpared = has("TRY_ARRIVAL_ORDER")
         ? has("KEYS_A_THREAD = 21u")
-        : !has("const TILE_M") || has("TILE_M = 32u");
+        : !has("const TILE_M") || ["TILE_M = 32u", "TILE_N = 32u", "TILE_K = 16u"].every(has);
+      if (!isSpared) spoilt.push(module.code);
       return create(isSpared ? module : { code: "@compute @workgroup_size(1) fn main() {}" });
     }
     const tuned = await intercept(GPUDevice.prototype, "createShaderModule", sabotage, () =>
-      withDevice({}, (device) => device.tune()),
+      withDevice({}, async (device) => {
+        const { units } = device.profile;
+        const found = await device.tune();
+        // Only the race of the widths takes a tile with lanes. Its failure ends that race, and harms nothing else.
+        assert(
+          spoilt.some((code) => /const LANES = (?!1u)/.test(code)),
+          "no smaller tile was tried",
+        );
+        assertEqual([found.units], [units], "the width");
+        await device.finish();
+        return found;
+      }),
     );
     assertEqual([tuned.version, tuned.sort, tuned.matmul], [1, "masks-21", "32x32x16-4x4"]);
     const profile = JSON.parse(JSON.stringify(tuned));
