@@ -25,8 +25,7 @@ const CRATES = {
     later: {
       file: "gpu-crossover-graph",
       exports: /^(__wbg_)?core(plan|kernel|output)_|^coredevice_(plan|kernel|tune)$/,
-      pointers:
-        /^\$"?<?gpu_crossover::(graph|kernel|tuner|web::library::(plan|kernel|webgl|device::CoreDevice::tune))::/,
+      pointers: /^gpu_crossover::(graph|kernel|tuner|web::library::(plan|kernel|webgl|device::CoreDevice::tune))::/,
     },
   },
   compare: {
@@ -36,7 +35,7 @@ const CRATES = {
     later: {
       file: "gpu-crossover-sweep",
       exports: /^sweep$/,
-      pointers: /^\$"?gpu_crossover::(web::compare::sweep|compare::sweeping)::/,
+      pointers: /^gpu_crossover::(web::compare::sweep|compare::sweeping)::/,
     },
   },
   files: { file: "gpu-crossover-files" },

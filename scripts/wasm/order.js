@@ -1,7 +1,7 @@
 // gzip looks back 32 KB, so a module packs better when functions with the same runs of instructions stand together.
 import { ofKind } from "./text.js";
 
-const RUN_LINES = 4;
+const RUN_LINES = 3;
 /** About what gzip's window holds. */
 const WINDOW_LINES = 16_000;
 

@@ -8,9 +8,15 @@ const CALL = new RegExp(`(?<=\\((?:call|return_call|ref\\.func) )${NAME.source}`
 const SHORT_LINES = 100;
 
 /**
+ * A name without the brackets and crate hashes in which Rust's two manglings differ.
+ * @param {string} name
+ */
+const pathOf = (name) => name.replace(/[$"<>]|\[\w+\]/g, "");
+
+/**
  * @typedef {object} Later what is not called until the second part has been loaded
  * @property {RegExp} exports
- * @property {RegExp} pointers the names of functions that are called through the table, as futures and `dyn` methods are
+ * @property {RegExp} pointers the paths of functions that are called through the table, as futures and `dyn` methods are
  */
 
 /**
@@ -31,7 +37,7 @@ export function split(fields, later, build) {
 
   const needed = new Set([
     ...exports.filter((field) => !laterExports.includes(field)).map(nameOf),
-    ...pointers.filter((name) => !(later.pointers.test(name) && isLong(name))),
+    ...pointers.filter((name) => !(later.pointers.test(pathOf(name)) && isLong(name))),
   ]);
   for (const name of needed) for (const callee of callees(name)) needed.add(callee);
   const moved = new Map([...bodies].filter(([name]) => !needed.has(name)));
