@@ -77,6 +77,14 @@ impl<'a> HostSink<'a> {
         Self::Slice(bytemuck::cast_slice_mut(numbers))
     }
 
+    #[cfg(library_js)]
+    pub(crate) fn clear(&mut self) {
+        match self {
+            Self::Slice(target) => target.fill(0),
+            Self::Js { words, length } => drop(words.fill(0, 0, *length as u32)),
+        }
+    }
+
     /// Stores `source` from word `at`.
     pub(crate) fn store(&mut self, at: usize, source: &HostSource<'_>) -> Result<()> {
         match self {

@@ -17,6 +17,8 @@ pub(crate) struct Results {
     second_try: Option<(Device, Arc<dyn Operation>, Vec<RawArray>)>,
 }
 
+type Uploader<'a> = dyn FnMut(&[Operand]) -> Result<Vec<RawArray>> + 'a;
+
 impl Device {
     /// Checks the call, and gives its first output.
     pub(crate) async fn call_on_slices<T: Number>(
@@ -44,20 +46,53 @@ impl Device {
         inputs: &[HostSource<'_>],
     ) -> Result<Results> {
         self.check_not_recording("a call on arrays of the host")?;
-        let rows = operation.operands().into_iter().skip(inputs.len()).map(|output| output.matrix());
+        self.perform_on(operation, &mut |operands| self.upload_inputs(operands, inputs))
+    }
+
+    /// The same for a call with kernels to compile, if its upload is long enough to be worth making meanwhile.
+    #[cfg(library_js)]
+    pub(crate) fn perform_once_compiled(
+        &self,
+        operation: &Arc<dyn Operation>,
+        inputs: &[HostSource<'_>],
+    ) -> Result<Option<impl Future<Output = Result<Results>> + use<>>> {
+        const FEWEST_WORDS: usize = 1 << 18;
+        let Some(engine) = self.engine().filter(|_| inputs.iter().any(|input| input.len() >= FEWEST_WORDS)) else {
+            return Ok(None);
+        };
+        let (device, packed) = (self.clone(), operation.packed().unwrap_or_else(|| Arc::clone(operation)));
+        let (operation, operands) = (Arc::clone(operation), packed.operands());
+        let play = self.play(&*packed, is_in_place(&operands));
+        let Some(compiling) = (!is_empty(&operands)).then(|| engine.work().compile_ahead(play)).flatten() else {
+            return Ok(None);
+        };
+        let mut arrays = self.upload_inputs(&operands, inputs)?;
+        Ok(Some(async move {
+            let _pipelines = wasm_bindgen_futures::JsFuture::from(compiling).await;
+            device.check_open()?;
+            device.perform_on(operation, &mut |_| Ok(std::mem::take(&mut arrays)))
+        }))
+    }
+
+    fn upload_inputs(&self, operands: &[Operand], inputs: &[HostSource<'_>]) -> Result<Vec<RawArray>> {
+        let mut arrays = Vec::new();
+        for (operand, source) in operands.iter().zip(inputs) {
+            let used = source.part(0, if operand.role == Role::Unread { 0 } else { operand.shape().words() });
+            arrays.push(RawArray::upload(self, operand.name, operand.element, &used, Lifetime::OneCall)?);
+        }
+        Ok(arrays)
+    }
+
+    fn perform_on(&self, operation: Arc<dyn Operation>, inputs: &mut Uploader<'_>) -> Result<Results> {
+        let rows = operation.operands().into_iter().filter(Operand::is_output).map(|output| output.matrix());
         let operation = operation.packed().unwrap_or(operation);
         let operands = operation.operands();
         let mut is_on_trial = false;
         if let Some(engine) = self.engine().filter(|_| self.fallback().is_some() && !is_empty(&operands)) {
-            let in_place = operands.iter().any(|output| workplace(output).is_some());
-            is_on_trial = engine.work().may_fall_back(self.play(&*operation, in_place))?;
+            is_on_trial = engine.work().may_fall_back(self.play(&*operation, is_in_place(&operands)))?;
         }
         self.batch(|| {
-            let (mut arrays, mut copies) = (Vec::new(), Vec::new());
-            for (operand, source) in operands.iter().zip(inputs) {
-                let used = source.part(0, if operand.role == Role::Unread { 0 } else { operand.shape().words() });
-                arrays.push(RawArray::upload(self, operand.name, operand.element, &used, Lifetime::OneCall)?);
-            }
+            let (arrays, mut copies) = (inputs(&operands)?, Vec::new());
             for array in arrays.iter().filter(|_| is_on_trial) {
                 let copy = RawArray::new(self, "an input", array.shape(), Lifetime::Lasting)?;
                 self.copy(array, &copy)?;
@@ -82,6 +117,10 @@ impl Device {
         self.perform(operation, &operands, &arrays.iter().collect::<Vec<_>>())?;
         arrays[inputs..].iter().map(|output| output.read(Blame::Own)).collect()
     }
+}
+
+fn is_in_place(operands: &[Operand]) -> bool {
+    operands.iter().any(|output| workplace(output).is_some())
 }
 
 /// The input whose array an output takes over.

@@ -36,6 +36,11 @@ impl Work<'_> {
         self.send_held();
     }
 
+    #[cfg(library_js)]
+    pub(super) fn is_shared(&self) -> bool {
+        self.state.row.is_device_shared
+    }
+
     /// The next call is the first of a row.
     pub(super) fn end_row(&mut self) {
         self.state.row.last_call = None;

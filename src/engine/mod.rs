@@ -1,6 +1,8 @@
 //! Plays recordings on a wgpu device.
 
 mod adopt;
+#[cfg(library_js)]
+mod ahead;
 mod buffers;
 mod download;
 mod encoder;

@@ -40,10 +40,20 @@ impl Pipeline {
 }
 
 impl Work<'_> {
-    pub(super) fn built_in_pipeline(&mut self, Dispatch { shader, bindings, .. }: &Dispatch) -> Arc<Pipeline> {
-        if let Some(known) = self.state.pipelines.built_in.iter().find(|known| known.shader.as_ref() == Some(shader)) {
+    pub(super) fn built_in_pipeline(&mut self, dispatch: &Dispatch) -> Arc<Pipeline> {
+        if let Some(known) = self.known_pipeline(&dispatch.shader) {
             return Arc::clone(known);
         }
+        let pipeline = self.compile_pipeline(&self.code(dispatch), Some(&dispatch.shader));
+        self.state.pipelines.built_in.push(Arc::clone(&pipeline));
+        pipeline
+    }
+
+    pub(super) fn known_pipeline(&self, shader: &Shader) -> Option<&Arc<Pipeline>> {
+        self.state.pipelines.built_in.iter().find(|known| known.shader.as_ref() == Some(shader))
+    }
+
+    pub(super) fn code(&self, Dispatch { shader, bindings, .. }: &Dispatch) -> CustomShader {
         let mut slots = vec![BufferSlot { group: 0, binding: 0, kind: BufferKind::Uniform }];
         for (binding, access) in (1..).zip(bindings) {
             let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
@@ -51,11 +61,7 @@ impl Work<'_> {
         }
         let is_rolled = self.engine.driver_unrolls && shader.driver_may_unroll;
         let source = if is_rolled { shader.source() } else { shader.unrolled() };
-        let code = CustomShader { source, entry_point: "main".into(), constants: Vec::new(), slots };
-        let pipeline = self.compile_pipeline(&code, Some(shader));
-        self.engine.waiter.flush();
-        self.state.pipelines.built_in.push(Arc::clone(&pipeline));
-        pipeline
+        CustomShader { source, entry_point: "main".into(), constants: Vec::new(), slots }
     }
 
     pub(super) fn custom_pipeline(&mut self, code: &Arc<CustomShader>) -> Arc<Pipeline> {
@@ -71,28 +77,29 @@ impl Work<'_> {
 
     fn compile_pipeline(&mut self, code: &CustomShader, shader: Option<&Shader>) -> Arc<Pipeline> {
         self.state.compilations += 1;
-        let label = Some(shader.map_or("custom kernel", |shader| shader.name));
-        let groups = code.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
-        Arc::new(self.guarded(Doing::Compiling, |device| {
-            // First, as the scope keeps only its first error, and this one has the user's line.
-            let source = wgpu::ShaderSource::Wgsl(code.source.as_str().into());
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-            let layouts: Vec<_> = (0..groups).map(|group| group_layout(device, &code.slots, group)).collect();
-            let bind_group_layouts: Vec<_> = layouts.iter().map(Some).collect();
-            let layout =
-                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &bind_group_layouts, immediate_size: 0 };
-            let constants: Vec<_> = code.constants.iter().map(|(key, value)| (key.as_str(), *value)).collect();
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: Some(&device.create_pipeline_layout(&layout)),
-                module: &module,
-                entry_point: Some(&code.entry_point),
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-                cache: None,
-            });
-            Pipeline { shader: shader.cloned(), pipeline, layouts, slots: code.slots.clone() }
-        }))
+        Arc::new(self.guarded(Doing::Compiling, |device| make_pipeline(device, code, shader)))
     }
+}
+
+pub(super) fn make_pipeline(device: &wgpu::Device, code: &CustomShader, shader: Option<&Shader>) -> Pipeline {
+    let label = Some(shader.map_or("custom kernel", |shader| shader.name));
+    let groups = code.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
+    // First, as the scope keeps only its first error, and this one has the user's line.
+    let source = wgpu::ShaderSource::Wgsl(code.source.as_str().into());
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let layouts: Vec<_> = (0..groups).map(|group| group_layout(device, &code.slots, group)).collect();
+    let bind_group_layouts: Vec<_> = layouts.iter().map(Some).collect();
+    let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &bind_group_layouts, immediate_size: 0 };
+    let constants: Vec<_> = code.constants.iter().map(|(key, value)| (key.as_str(), *value)).collect();
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&layout)),
+        module: &module,
+        entry_point: Some(&code.entry_point),
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+        cache: None,
+    });
+    Pipeline { shader: shader.cloned(), pipeline, layouts, slots: code.slots.clone() }
 }
 
 fn group_layout(device: &wgpu::Device, slots: &[BufferSlot], group: u32) -> wgpu::BindGroupLayout {

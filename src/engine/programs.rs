@@ -177,6 +177,11 @@ impl Work<'_> {
         Ok(self.program(play)?.unproven().is_some_and(|proof| proof.distrust.is_some()))
     }
 
+    #[cfg(library_js)]
+    pub(super) fn has_program(&self, Play { work, setting, .. }: Play<'_>) -> bool {
+        self.state.programs.programs.iter().any(|(key, known, _)| work.equals(&**key) && *known == setting)
+    }
+
     pub(super) fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
         let programs = &mut self.state.programs.programs;
         if let Some((.., program)) = touch(programs, |(key, known, _)| work.equals(&**key) && *known == setting) {

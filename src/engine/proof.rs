@@ -1,7 +1,7 @@
 //! Tries each kernel on a known answer, just ahead of its first use with such options. Nothing waits for the trial but a read.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use futures_channel::oneshot;
 use wgpu::BufferUsages;
@@ -10,7 +10,7 @@ use super::Work;
 use super::buffers::Owned;
 use super::download::{read_mapped, unreadable};
 use super::faults::{Doing, Health};
-use crate::base::{Error, HostSource, Result};
+use crate::base::{Error, HostSource, Result, lock};
 use crate::recording::{KnownAnswer, Setting, Trial};
 
 /// Set to the reason, once a kernel has failed its trial.
@@ -19,6 +19,7 @@ pub(crate) type Distrust = Arc<OnceLock<String>>;
 pub(super) struct Proof {
     trial: Trial,
     setting: Setting,
+    untried: Mutex<Option<KnownAnswer>>,
     /// Spoilt by a failure, and read by all work that is queued before the trial has passed.
     pub health: Health,
     has_passed: AtomicBool,
@@ -45,26 +46,36 @@ impl Proof {
 }
 
 impl Work<'_> {
-    /// The proof of an equal trial, or else that of this one, which is run now.
+    /// The proof of an equal trial, or else that of this one. It has been run, or is now.
     pub(super) fn proof(&mut self, trial: Trial, setting: Setting, distrust: Option<&Distrust>) -> Result<Arc<Proof>> {
+        let proof = self.prepare_proof(trial, setting, distrust)?;
+        let answer = lock(&proof.untried).take();
+        answer.into_iter().for_each(|answer| self.prove(answer, Arc::clone(&proof)));
+        Ok(proof)
+    }
+
+    pub(super) fn prepare_proof(
+        &mut self,
+        trial: Trial,
+        setting: Setting,
+        distrust: Option<&Distrust>,
+    ) -> Result<Arc<Proof>> {
         let is_equal = |proof: &&Arc<Proof>| proof.setting == setting && trial.small.equals(&*proof.trial.small);
         if let Some(proof) = self.state.programs.proofs.iter().find(is_equal) {
             return Ok(Arc::clone(proof));
         }
         let distrust = distrust.filter(|_| trial.is_tuned).cloned();
         let (health, has_passed) = Default::default();
-        let proof = Arc::new(Proof { trial, setting, health, has_passed, distrust });
-        self.prove(Arc::clone(&proof))?;
+        let untried = Mutex::new(Some(trial.answer(setting)?));
+        let proof = Arc::new(Proof { trial, setting, untried, health, has_passed, distrust });
         self.state.programs.proofs.push(Arc::clone(&proof));
         Ok(proof)
     }
 
     /// The trial is a submission of its own, so that its failure spoils only what its kernels go on to compute.
-    fn prove(&mut self, proof: Arc<Proof>) -> Result<()> {
+    fn prove(&mut self, KnownAnswer { arguments, expected }: KnownAnswer, proof: Arc<Proof>) {
         self.send();
-        // First, so that the browser compiles while the CPU works out the answer.
         let program = self.compile(proof.trial.record(proof.setting), None);
-        let KnownAnswer { arguments, expected } = proof.trial.answer(proof.setting).inspect_err(|_| self.send())?;
         let (notes, name) = (self.state.observer.notes.take(), proof.trial.name);
 
         // Not from the pool, where these would only take room.
@@ -106,6 +117,5 @@ impl Work<'_> {
         self.state.unsent.events.trial(proof, outcome);
         self.send();
         self.state.observer.notes = notes;
-        Ok(())
     }
 }

@@ -87,7 +87,14 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
     if (described.info.portableReason === undefined && core.hasFallenBack()) described = describe();
     return described;
   }
-  const call = callsOn(core);
+  const callCore = callsOn(core);
+  // One that waits for its kernels to compile is not on the GPU's queue yet.
+  let hostCalls: Promise<void> | undefined;
+  function call(...given: Parameters<typeof callCore>): unknown {
+    const result = callCore(...given);
+    if (result instanceof Promise) hostCalls = Promise.allSettled([hostCalls, result]).then(() => {});
+    return result;
+  }
   const calls = operations.map(([name, takes], index) => [
     name,
     strict(name, guardAsync, (first, second, third) => call(index, first, second, third), takes),
@@ -119,7 +126,7 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
       (await loadWithWasm("task graphs", import("./plan.ts"))).makePlan(core, snapshot),
     ),
     batch: strict("batch", unguarded, (calls: unknown) => core.batch(calls)),
-    finish: () => guardAsync(() => core.finish()),
+    finish: () => guardAsync(async () => void (await Promise.all([core.finish(), hostCalls]))),
     tune: strict("tune", guardAsync, () => {
       core.checkNotRecording("tune");
       return loadLaterPart().then(() => core.tune());

@@ -16,7 +16,7 @@ mod request;
 mod tasks;
 
 #[cfg(library_js)]
-pub(crate) use request::{import::Importer, import::import_device, offer_requests};
+pub(crate) use request::{import::Importer, import::import_device, offer_requests, pipeline_later};
 #[cfg(not(browser))]
 pub(crate) use {alarm::Alarm, native::*};
 #[cfg(browser)]

@@ -119,9 +119,6 @@ impl Waiter {
         Self(Some((wake, poller)))
     }
 
-    /// Natively nothing waits in a pipe.
-    pub fn flush(&self) {}
-
     /// Sees that the callbacks registered so far get called. Keep the result until they have been.
     pub fn watch(&self) -> Watch {
         _ = self.0.as_ref().map(|(wake, _)| wake.send(()));

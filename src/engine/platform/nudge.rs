@@ -52,6 +52,7 @@ impl Waiter {
     }
 
     /// Has the browser start on what it was asked so far, which it would otherwise keep until the caller yields.
+    #[cfg(library_js)]
     pub fn flush(&self) {
         self.0.submit_nothing();
     }

@@ -222,6 +222,14 @@ pub mod import {
     }
 }
 
+/// Starts to make, in the background, the pipeline that `make` asks for. `make` gets a dud.
+#[cfg(library_js)]
+pub fn pipeline_later(device: &wgpu::Device, make: impl FnOnce()) -> JsValue {
+    let Some(raw) = device.as_webgpu() else { return JsValue::UNDEFINED };
+    let ((), descriptor) = answering(raw.unchecked_ref(), "createComputePipeline", &JsValue::UNDEFINED, make);
+    call(raw.unchecked_ref(), "createComputePipelineAsync", &descriptor).unwrap_or_default()
+}
+
 /// While `ask` runs, the method resolves to `answer`. Also gives the argument that it was called with. No other script
 /// runs meanwhile, so none sees the change.
 fn answering<R>(owner: &Object, method: &str, answer: &JsValue, ask: impl FnOnce() -> R) -> (R, JsValue) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 use super::device::CoreDevice;
-use crate::base::{Batch, Result};
+use crate::base::{Batch, HostSink, Result};
 use crate::device::RawArray;
 use crate::js::{Call, Data, object, promise};
 use crate::ops::SIGNATURES;
@@ -49,6 +49,7 @@ impl CoreDevice {
             arrays.push(data);
         }
         let inputs = operands.iter().filter(|operand| !operand.is_output()).count();
+        let is_new = out.is_undefined();
         let result = write_result(&operands[inputs..], &arrays[inputs..], out);
         if let Some(resident) = arrays.iter().map(Data::resident).collect::<Option<Vec<_>>>() {
             device.perform(&*operation, &operands, &resident)?;
@@ -63,6 +64,11 @@ impl CoreDevice {
         }
         let sources = arrays[..inputs].iter().map(Data::source).collect::<Result<Vec<_>>>()?;
         let mut sinks = arrays[inputs..].iter().map(Data::sink).collect::<Result<Vec<_>>>()?;
+        if let Some(results) = device.perform_once_compiled(&operation, &sources)? {
+            // The system gives an array its memory when it is first written, and there is time for that now.
+            sinks.iter_mut().filter(|_| is_new).for_each(HostSink::clear);
+            return Ok(promise(async move { results.await?.store_in(&mut sinks).await.map(|()| result) }).into());
+        }
         let results = device.perform_from_host(operation, &sources)?;
         Ok(promise(async move { results.store_in(&mut sinks).await.map(|()| result) }).into())
     }

@@ -105,6 +105,22 @@ export const cases = {
         [1, 2, 3, 4, 5, 6, 1, 8],
       );
     }),
+  "a first long call uploads while it compiles, and finish and destroy reach it": async () => {
+    const long = () => new Uint32Array(2 ** 18).fill(7, 5);
+    await withDevice({}, async (device) => {
+      const [data, out] = [long(), new Uint32Array(2)];
+      const gathering = device.gather(data, Uint32Array.of(4, 5), { out });
+      data.fill(1);
+      await device.finish();
+      assertEqual(out, [0, 7]);
+      await gathering;
+    });
+    await withDevice({}, async (device) => {
+      const gathering = device.gather(long(), Uint32Array.of(4, 5));
+      device.destroy();
+      await assertRefused("destroyed", /device/, () => gathering);
+    });
+  },
   "a call that cannot compile spoils none of its row": () =>
     counting(async ({ device, total, addTimes }) => {
       const data = device.upload(new Uint32Array(9));
