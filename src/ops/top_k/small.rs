@@ -4,7 +4,8 @@ use super::{KEYS, KeyOrder, OUT_INDICES, OUT_KEYS, THREADS, TopK};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{Dispatch, Params, Recording, Slot, params, wgsl};
 
-pub(super) const LONGEST_RANKED: u32 = THREADS;
+/// Counting grows with the square of the length, and from here a workgroup for each row is faster.
+pub(super) const LONGEST_RANKED: u32 = 160;
 const RANK_STEP: u32 = 8;
 /// Candidates a thread. A word has a bit for each.
 pub(super) const FEW: u32 = 8;

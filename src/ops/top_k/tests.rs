@@ -49,9 +49,9 @@ fn every_method_gives_the_start_of_a_stable_sort() {
     let sizes = [
         [700, 1, 1],
         [70, 7, 3],
-        [3, 256, 256],
+        [3, 160, 160],
         [2, 300, 0],
-        [3, 257, 1],
+        [3, 161, 1],
         [2, 2048, 256],
         [2, 2049, 256],
         [1, 16_385, 129],
@@ -76,7 +76,7 @@ fn scratch_is_what_the_docs_say() {
         let keys = Shape::of::<f32>(1 << 24);
         top(keys, k, rows).record(plain()).scratch.iter().sum::<u64>() as f64 / keys.bytes() as f64
     };
-    assert!(share(256, 1 << 16) == 0.0 && share(10, 64) < 0.01 && share(1024, 1) < 0.15);
+    assert!(share(128, 1 << 17) == 0.0 && share(10, 64) < 0.01 && share(1024, 1) < 0.15);
     assert!(share(2048, 1) < 0.2 && share(1 << 18, 1) < 1.5 && share(1 << 16, 4) < 2.2);
     assert!(share(1 << 24, 1) < 4.5 && share(1 << 12, 1 << 12) < 7.5);
 }

@@ -3,7 +3,7 @@ import { assertEqual, assertRefused, library, seeded } from "./harness.js";
 import { DISTRIBUTIONS } from "./oracle.js";
 
 const TYPES = [Float32Array, Int32Array, Uint32Array, Float64Array, BigInt64Array, BigUint64Array];
-export const ROW_EDGES = [2, 64, 256, 2048, 4096, 8192, 16_384];
+export const ROW_EDGES = [2, 64, 160, 256, 2048, 4096, 8192, 16_384];
 export const K_EDGES = [1, 10, 128, 256, 512, 1024];
 
 const wordsOf = (array) => new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4);
