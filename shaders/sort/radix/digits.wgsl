@@ -67,9 +67,11 @@ fn cell_of(digit: u32) -> u32 {
   return digit + digit / 16u;
 }
 
-// Every thread must call this. Afterwards a thread may use its own cell as it likes.
+// Among the first 256 threads, though all must call it. Afterwards a thread may use its own cell as it likes.
 fn sum_earlier_threads(thread: u32, count: u32) -> u32 {
-  digit_cells[cell_of(thread)] = count;
+  if thread < 256u {
+    digit_cells[cell_of(thread)] = count;
+  }
   workgroupBarrier();
   if thread < 16u {
     var row_sum = 0u;
@@ -81,9 +83,12 @@ fn sum_earlier_threads(thread: u32, count: u32) -> u32 {
     digit_cells[thread * 17u + 16u] = row_sum;
   }
   workgroupBarrier();
-  var sum = digit_cells[cell_of(thread)];
-  for (var row = 0u; row < 15u; row++) { // unroll
-    sum += select(0u, digit_cells[row * 17u + 16u], row < thread / 16u);
+  var sum = 0u;
+  if thread < 256u {
+    sum = digit_cells[cell_of(thread)];
+    for (var row = 0u; row < 15u; row++) { // unroll
+      sum += select(0u, digit_cells[row * 17u + 16u], row < thread / 16u);
+    }
   }
   return sum;
 }
