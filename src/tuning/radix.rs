@@ -1,7 +1,18 @@
 //! The shapes that the radix sort can take. Saved profiles hold these names, so a name is never removed.
 
-/// One thread for each digit, and within WebGPU's default limit.
-pub(crate) const RADIX_THREADS: u32 = 256;
+/// What one workgroup sorts at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RadixTile {
+    /// At least one for each of 256 digits, which is also WebGPU's default limit.
+    pub threads: u32,
+    pub keys_a_thread: u32,
+}
+
+impl RadixTile {
+    pub(crate) fn keys(self) -> u32 {
+        self.threads * self.keys_a_thread
+    }
+}
 
 /// How the scatter finds each key's place in its tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,13 +30,17 @@ pub(crate) enum Ranking {
 pub(crate) struct RadixPolicy {
     pub name: &'static str,
     pub ranking: Ranking,
-    pub keys_a_thread: u32,
+    pub tile: RadixTile,
+    /// For long sorts of bare keys, and of pairs. A larger tile writes longer runs, and so fewer partial lines of the
+    /// cache, but takes longer to compile and to finish.
+    pub long_tiles: [RadixTile; 2],
     /// Of a long scatter. Several share the cost of zeroing workgroup memory, which on Metal one thread does alone.
     pub tiles_a_group: u32,
 }
 
 const fn policy(name: &'static str, ranking: Ranking, keys_a_thread: u32, tiles_a_group: u32) -> RadixPolicy {
-    RadixPolicy { name, ranking, keys_a_thread, tiles_a_group }
+    let tile = RadixTile { threads: 256, keys_a_thread };
+    RadixPolicy { name, ranking, tile, long_tiles: [tile; 2], tiles_a_group }
 }
 
 pub(crate) const MASKS_14: RadixPolicy = policy("masks-14", Ranking::Masks, 14, 1);
@@ -33,24 +48,25 @@ pub(crate) const MASKS_14_X8: RadixPolicy = policy("masks-14-x8", Ranking::Masks
 pub(crate) const MASKS_21: RadixPolicy = policy("masks-21", Ranking::Masks, 21, 1);
 pub(crate) const ARRIVAL_14: RadixPolicy = policy("arrival-14", Ranking::Arrival, 14, 1);
 pub(crate) const ARRIVAL_16: RadixPolicy = policy("arrival-16", Ranking::Arrival, 16, 1);
+pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
+    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 32 }],
+    ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
+};
 /// PlayCanvas found passes of 4 bits the steadiest across Apple, Mali and PowerVR.
 pub(crate) const NIBBLES_9: RadixPolicy = policy("nibbles-9", Ranking::Nibbles, 9, 1);
 pub(crate) const NIBBLES_13_X8: RadixPolicy = policy("nibbles-13-x8", Ranking::Nibbles, 13, 8);
 
-pub(crate) const RADIX_POLICIES: [&RadixPolicy; 7] =
-    [&MASKS_14, &MASKS_14_X8, &MASKS_21, &ARRIVAL_14, &ARRIVAL_16, &NIBBLES_9, &NIBBLES_13_X8];
+pub(crate) const RADIX_POLICIES: [&RadixPolicy; 8] =
+    [&MASKS_14, &MASKS_14_X8, &MASKS_21, &ARRIVAL_14, &ARRIVAL_16, &ARRIVAL_16_LONG, &NIBBLES_9, &NIBBLES_13_X8];
 
 impl RadixPolicy {
-    pub(crate) fn tile(&self) -> u32 {
-        RADIX_THREADS * self.keys_a_thread
-    }
-
     pub(crate) fn digit_bits(&self) -> u32 {
         if self.ranking == Ranking::Nibbles { 4 } else { 8 }
     }
 
-    /// The padded tile, `digit_cells`, and the ballots, each rounded up to 16 bytes as WebGPU counts them.
+    /// The largest tile with its padding, `digit_cells`, and the ballots, each rounded up to 16 bytes as WebGPU counts them.
     pub(crate) fn workgroup_bytes(&self) -> u32 {
-        4 * (self.tile() + self.tile() / 32 + 16 * 17) + 2 * 16
+        let [_, keys] = self.long_tiles.map(RadixTile::keys);
+        4 * (keys + keys / 32 + 16 * 17) + 2 * 16
     }
 }

@@ -1,16 +1,10 @@
-// What the two kernels of a radix pass share. A pass orders the keys by one digit, lowest digit first.
-//
-// The keys are cut into tiles, and the tiles are grouped in blocks. Two tables, of one number for each digit a row,
-// tell a tile where its keys go:
-// - `tile_offsets`: a row for each tile but the first of its block, counting the keys in the block's earlier tiles.
-// - `tree`: row 0 counts all keys with a smaller digit. The other rows are a Fenwick tree over the blocks, so the
-//   keys in all earlier blocks are the sum of a few rows. Building it with atomics saves a dispatch that scans.
+// What the radix sort's kernels share. A pass orders the keys by one digit, lowest digit first, a tile at a time.
 
 struct Params {
   first_group: u32,
   length: u32,
   shift: u32,
-  // The last digit of a sort by the lowest bits may be short.
+  // The bits that count, from this digit up.
   digit_mask: u32,
   order: KeyOrder,
   most_blocks: u32,
@@ -50,14 +44,6 @@ fn digit_of(key: u32) -> u32 {
 
 fn tile_count() -> u32 {
   return (key_count() + TILE - 1u) / TILE;
-}
-
-fn tiles_a_block() -> u32 {
-  return (tile_count() + params.most_blocks - 1u) / params.most_blocks;
-}
-
-fn tile_offsets_row(tile: u32, block: u32) -> u32 {
-  return (tile - block - 1u) * DIGITS;
 }
 
 // Sixteen rows of sixteen digits. A seventeenth cell holds the row's sum, and keeps the rows in different banks.

@@ -4,31 +4,12 @@
 // With TRY_ARRIVAL_ORDER it first ranks the quick way and checks that equal digits kept their order. If they did not,
 // it does the tile again the sure way, over the same ranges. The hardware decides the speed, never the result.
 
-@group(0) @binding(2) var<storage, read> tile_offsets: array<u32>;
-@group(0) @binding(3) var<storage, read> tree: array<u32>;
 @group(0) @binding(4) var<storage, read_write> keys_out: array<u32>;
 
 var<workgroup> ballots: array<atomic<u32>, 2>;
 var<workgroup> outcome: u32;
 
 var<private> destinations: array<u32, KEYS_A_THREAD>;
-
-fn run_start(tile: u32, digit: u32) -> u32 {
-  let block = tile / tiles_a_block();
-  var start = tree[digit];
-  if tile > block * tiles_a_block() {
-    start += tile_offsets[tile_offsets_row(tile, block) + digit];
-  }
-  // Unrolled, so that the loads overlap.
-  var row = block;
-  for (var level = 0u; level < TREE_LEVELS; level++) { // unroll
-    if row > 0u {
-      start += tree[row * DIGITS + digit];
-    }
-    row &= row - 1u;
-  }
-  return start;
-}
 
 // Whether any thread says yes. Each ballot has a number, and is held at most once a tile.
 fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
@@ -74,9 +55,13 @@ fn write_keys(thread: u32, length: u32) {
   }
 }
 
-fn copy_tile(tile: u32, thread: u32) {
+fn copy_tile(tile: u32, thread: u32, start: u32) {
   load_values(tile, thread, true);
-  let first = run_start(tile, digit_of(keys[0])) + index_in_tile(thread, 0u);
+  if thread == digit_of(keys[0]) {
+    digit_cells[0] = start;
+  }
+  workgroupBarrier();
+  let first = digit_cells[0] + index_in_tile(thread, 0u);
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     destinations[round] = first + round * STEP;
   }
@@ -130,22 +115,18 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
   return disorder;
 }
 
-fn scatter_tile(tile: u32, thread: u32) {
-  let length = min(TILE, key_count() - tile * TILE);
+fn scatter_tile(tile: u32, thread: u32, length: u32) {
   let first_key = tile * TILE + index_in_tile(thread, 0u);
   if length == TILE {
     load_keys(first_key, STEP, true);
   } else {
     load_keys(first_key, STEP, false);
   }
-  var start = 0u;
-  if thread < DIGITS {
-    start = run_start(tile, thread);
-  }
+  let start = run_start(tile, thread);
   convert_input();
 
   if length == TILE && has_one_digit(tile, thread) {
-    copy_tile(tile, thread);
+    copy_tile(tile, thread, start);
     return;
   }
   if TRY_ARRIVAL_ORDER && length == TILE {
@@ -175,6 +156,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       atomicStore(&ballots[thread % 2u], 0u);
       clear_tables(thread);
     }
-    scatter_tile(tile, thread);
+    let length = min(TILE, key_count() - tile * TILE);
+    scatter_tile(tile, thread, length);
+    count_ahead(thread, length);
   }
 }

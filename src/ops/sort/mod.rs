@@ -17,6 +17,7 @@ mod wide;
 
 pub use options::{SortAlgorithm, SortOptions};
 pub(crate) use order::{KeyOrder, WideOrder};
+use radix::Span;
 use steps::Steps;
 
 use crate::base::{ElementType, Error, Result, Shape};
@@ -39,7 +40,7 @@ pub(crate) enum Payload {
 enum Method {
     Bitonic,
     Merge,
-    Radix,
+    Radix(Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +93,7 @@ impl Recordable for Sort {
             _ if self.is_wide() => wide::record(&mut steps, in_place),
             Method::Bitonic => bitonic::record(&mut steps, in_place),
             Method::Merge => merge::record(&mut steps),
-            Method::Radix => radix::record(&mut steps, in_place),
+            Method::Radix(span) => radix::record(&mut steps, span, in_place),
         }
         steps.recording
     }
@@ -102,7 +103,7 @@ impl Recordable for Sort {
         let narrow = if self.is_wide() { wide::by_one_word(self) } else { *self };
         let (method, radix, tile) = (narrow.method(tuning), tuning.radix, bitonic::tile(&narrow));
         let (name, length) = match method {
-            Method::Radix => (radix.name, 4 * radix.tile() + 77),
+            Method::Radix(span) => (radix.name, 4 * span.tile(&narrow, radix).keys() + 77),
             Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
             Method::Bitonic => ("bitonic sort", 2 * tile + 77),
             Method::Merge => ("merge sort", 2 * tile + 77),
@@ -111,7 +112,7 @@ impl Recordable for Sort {
         let (length, word): (u32, fn(u32) -> u32) = match (self.count, method) {
             (Some(_), _) if length <= 1001 => (1001, |at| if at % 1001 == 0 { 900 } else { repeating(at) }),
             (Some(_), _) => (17_017, |at| if at % 1001 == 0 { 16_500 } else { repeating(at) }),
-            (None, Method::Radix) => (length, |at| repeating(at) & if at < 8192 { 0x7fff_ff00 } else { !0 }),
+            (None, Method::Radix(_)) => (length, |at| repeating(at) & if at < 10_240 { 0x7fff_ff00 } else { !0 }),
             (None, _) => (length, repeating),
         };
         let small = Box::new(Self {
@@ -123,7 +124,7 @@ impl Recordable for Sort {
             is_trial: true,
             ..*self
         });
-        Some(Trial { name, small, word, is_tuned: method == Method::Radix })
+        Some(Trial { name, small, word, is_tuned: matches!(method, Method::Radix(_)) })
     }
 }
 
@@ -131,7 +132,7 @@ impl Sort {
     pub(crate) fn new(keys: Shape, payload: Payload, options: SortOptions) -> Self {
         let method = match options.algorithm {
             SortAlgorithm::Auto => None,
-            SortAlgorithm::Radix => Some(Method::Radix),
+            SortAlgorithm::Radix => Some(Method::Radix(Span::Usual)),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
         let (descending, bits) = (options.descending, options.bits.unwrap_or(u32::BITS));
@@ -153,10 +154,12 @@ impl Sort {
 
     fn method(&self, tuning: Tuning) -> Method {
         match self.method {
+            Some(Method::Radix(Span::Usual)) if !self.is_trial => Method::Radix(Span::usual_or_long(self, tuning)),
             Some(method) => method,
             None if self.length() <= bitonic::tile(self) => Method::Bitonic,
             None if merge::suits(self, tuning.units) => Method::Merge,
-            None => Method::Radix,
+            None if radix::is_short(self, tuning) => Method::Radix(Span::Short),
+            None => Method::Radix(Span::usual_or_long(self, tuning)),
         }
     }
 

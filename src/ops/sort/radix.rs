@@ -1,18 +1,23 @@
-//! A pass of two dispatches for each digit. `shaders/sort/radix/digits.wgsl` explains the tables.
+//! A scatter for each digit, and the counts that tell it where keys go: `tree/` and `rows/` in `shaders/sort/radix/`.
 
 use super::{KEYS, KeyOrder, Payload, Sort, Steps};
 use crate::recording::Access::{Read, Write};
-use crate::recording::{Dispatch, Params, Shader, params, wgsl};
-use crate::tuning::RadixPolicy;
-use crate::tuning::radix::{RADIX_THREADS, Ranking};
+use crate::recording::{Access, Dispatch, Params, Shader, Slot, params, wgsl};
+use crate::tuning::radix::{RadixTile, Ranking};
+use crate::tuning::{RadixPolicy, Tuning};
 
 const TREE_LEVELS: u32 = 9;
 /// Enough to fill a large GPU while counting. More would only deepen the tree.
 const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
-/// A workgroup takes several tiles only where this many still run side by side.
-const GROUPS_A_UNIT: u32 = 2;
 /// From this length the tables stay under a tenth of the data, which takes blocks of a few tiles.
 const FRUGAL_FROM: u32 = 1 << 20;
+/// A workgroup takes several tiles only where this many still run side by side.
+const GROUPS_A_UNIT: u32 = 2;
+const SHORT_TILE: RadixTile = RadixTile { threads: 256, keys_a_thread: 8 };
+const MOST_SHORT_TILES: u32 = 128;
+const ROW_BYTES: u32 = 512;
+/// Of bare keys, and of pairs.
+const LONG_FROM_KEYS_A_UNIT: [u32; 2] = [1 << 15, 1 << 13];
 const COUNT_COST_A_KEY: u64 = 50;
 const SCATTER_COST_A_KEY: u64 = 250;
 
@@ -31,22 +36,82 @@ params! {
     }
 }
 
-pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
-    let (sort, radix) = (steps.sort, steps.tuning.radix);
-    let (order, length, has_values) = (sort.order(), sort.length(), sort.payload != Payload::None);
-    let (tile, digit_bits) = (radix.tile(), radix.digit_bits());
-    let (tiles, digits, passes) = (length.div_ceil(tile), 1 << digit_bits, sort.bits.div_ceil(digit_bits));
-    let (max_blocks, busy_groups) =
-        if sort.is_trial { (3, 2) } else { (MAX_BLOCKS, GROUPS_A_UNIT * steps.tuning.units) };
-    let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };
-    let tiles_a_block = tiles.div_ceil(max_blocks).max(fewest_tiles);
-    let blocks = tiles.div_ceil(tiles_a_block);
-    let scatter_groups = tiles.div_ceil(radix.tiles_a_group).max(tiles.min(busy_groups));
+/// How long a sort is for its GPU.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Span {
+    /// Each scatter counts for the next. That takes an atomic a key, which is cheaper than a dispatch only while every
+    /// tile has a unit to itself.
+    Short,
+    Usual,
+    Long,
+}
 
-    let tile_offsets = steps.recording.scratch::<u32>(blocks * (tiles_a_block - 1) * digits);
-    // Each pass clears the tree that the next one fills.
-    let trees = [(); 2].map(|()| steps.recording.scratch::<u32>(blocks * digits));
-    steps.recording.clear(trees[0], 4 * u64::from(blocks * digits));
+pub(super) fn is_short(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> bool {
+    radix.ranking != Ranking::Nibbles && sort.length() <= units.min(MOST_SHORT_TILES) * SHORT_TILE.keys()
+}
+
+impl Span {
+    pub(super) fn usual_or_long(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> Self {
+        let from = units * LONG_FROM_KEYS_A_UNIT[usize::from(sort.payload != Payload::None)];
+        if sort.length() >= from && Self::Long.tile(sort, radix) != radix.tile { Self::Long } else { Self::Usual }
+    }
+
+    pub(super) fn tile(self, sort: &Sort, radix: &RadixPolicy) -> RadixTile {
+        match self {
+            Self::Short => SHORT_TILE,
+            Self::Usual => radix.tile,
+            Self::Long => radix.long_tiles[usize::from(sort.payload != Payload::None)],
+        }
+    }
+}
+
+/// Where the passes keep their counts.
+enum Tables {
+    /// Those of the even passes, and of the odd.
+    Rows { halves: [Slot; 2], bytes_a_table: u64 },
+    /// Each pass clears the tree that the next one fills.
+    Tree { tile_offsets: Slot, trees: [Slot; 2] },
+}
+
+impl Tables {
+    /// What a pass's count binds, if it has one, and what its scatter does.
+    fn bindings(&self, pass: u32) -> (Option<Vec<Access>>, [Access; 2]) {
+        match *self {
+            Self::Rows { halves, bytes_a_table } => {
+                let table =
+                    |pass: u32| halves[pass as usize % 2].range(u64::from(pass / 2 % 2) * bytes_a_table, bytes_a_table);
+                ((pass == 0).then(|| halves.map(Write).into()), [Read(table(pass)), Write(table(pass + 1))])
+            }
+            Self::Tree { tile_offsets, trees } => {
+                let (tree, next_tree) = (trees[pass as usize % 2], trees[1 - pass as usize % 2]);
+                (Some(vec![Write(tile_offsets), Write(tree), Write(next_tree)]), [Read(tile_offsets), Read(tree)])
+            }
+        }
+    }
+}
+
+pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
+    let (sort, Tuning { radix, units, .. }) = (steps.sort, steps.tuning);
+    let (order, length, has_values) = (sort.order(), sort.length(), sort.payload != Payload::None);
+    let (tile, digit_bits) = (span.tile(sort, radix).keys(), radix.digit_bits());
+    let (tiles, digits, passes) = (length.div_ceil(tile), 1 << digit_bits, sort.bits.div_ceil(digit_bits));
+
+    let (mut tiles_a_block, mut scatter_groups) = (1, tiles);
+    let tables = if span == Span::Short {
+        let halves = [(); 2].map(|()| steps.recording.scratch::<u8>(2 * tiles * ROW_BYTES));
+        Tables::Rows { halves, bytes_a_table: u64::from(tiles * ROW_BYTES) }
+    } else {
+        let (max_blocks, busy_groups) = if sort.is_trial { (3, 2) } else { (MAX_BLOCKS, GROUPS_A_UNIT * units) };
+        let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };
+        tiles_a_block = tiles.div_ceil(max_blocks).max(fewest_tiles);
+        scatter_groups = tiles.div_ceil(radix.tiles_a_group).max(tiles.min(busy_groups));
+        let words = tiles.div_ceil(tiles_a_block) * digits;
+        let [tile_offsets, trees @ ..] =
+            [words * (tiles_a_block - 1), words, words].map(|words| steps.recording.scratch::<u32>(words));
+        steps.recording.clear(trees[0], 4 * u64::from(words));
+        Tables::Tree { tile_offsets, trees }
+    };
+    let blocks = tiles.div_ceil(tiles_a_block);
 
     let spare_keys = steps.words();
     let spare = (spare_keys, if has_values { steps.words() } else { spare_keys });
@@ -56,7 +121,7 @@ pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
     let ends_in_spare = in_place && passes % 2 == 1;
     let mut from = (KEYS, sort.values_in());
 
-    let (count, scatter) = shaders(sort, radix);
+    let (count, scatter) = shaders(sort, span, radix);
     for pass in 0..passes {
         let (first, last, shift) = (pass == 0, pass == passes - 1, digit_bits * pass);
         let (converts, is_argsort) = (!order.is_identity(), sort.payload == Payload::Indices);
@@ -73,22 +138,20 @@ pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
             values_are_indices: first && is_argsort,
             drop_keys: last && is_argsort,
         });
-        let (tree, next_tree) = (trees[pass as usize % 2], trees[1 - pass as usize % 2]);
-        let counting = Dispatch {
-            shader: count.clone(),
-            params: params.clone(),
-            bindings: vec![Read(from.0), Write(tile_offsets), Write(tree), Write(next_tree)],
-            groups: blocks,
-            cost_a_group: COUNT_COST_A_KEY * u64::from(tiles_a_block * tile),
-        };
-        steps.dispatch(counting, tile);
-        let mut bindings = vec![Read(from.0), Read(tile_offsets), Read(tree), Write(to.0)];
+        let (count_tables, [one_table, other_table]) = tables.bindings(pass);
+        if let Some(mut bindings) = count_tables {
+            bindings.insert(0, Read(from.0));
+            let (shader, params) = (count.clone(), params.clone());
+            let cost_a_group = COUNT_COST_A_KEY * u64::from(tiles_a_block * tile);
+            steps.dispatch(Dispatch { shader, params, bindings, groups: blocks, cost_a_group }, tile);
+        }
+        let mut bindings = vec![Read(from.0), one_table, other_table, Write(to.0)];
         if has_values {
             bindings.extend([Read(from.1), Write(to.1)]);
         }
-        let cost_a_group = SCATTER_COST_A_KEY * u64::from(tiles.div_ceil(scatter_groups) * tile);
-        let scattering = Dispatch { shader: scatter.clone(), params, bindings, groups: scatter_groups, cost_a_group };
-        steps.dispatch(scattering, tile);
+        let (shader, groups) = (scatter.clone(), scatter_groups);
+        let cost_a_group = SCATTER_COST_A_KEY * u64::from(tiles.div_ceil(groups) * tile);
+        steps.dispatch(Dispatch { shader, params, bindings, groups, cost_a_group }, tile);
         from = to;
     }
     for (from, to) in [(spare.0, sort.keys_out()), (spare.1, sort.values_out())] {
@@ -98,23 +161,27 @@ pub(super) fn record(steps: &mut Steps<'_>, in_place: bool) {
     }
 }
 
-fn shaders(sort: &Sort, radix: &RadixPolicy) -> (Shader, Shader) {
-    let digits = 1 << radix.digit_bits();
-    let shape = [("THREADS", RADIX_THREADS), ("KEYS_A_THREAD", radix.keys_a_thread), ("DIGITS", digits)];
-    let shader = |name, files: &[_]| {
-        Shader::new(name, files)
-            .with_simple_loops()
-            .file(wgsl!("sort/radix/digits"))
-            .file(wgsl!("sort/key_order"))
-            .numbers(&shape)
+fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy) -> (Shader, Shader) {
+    let (RadixTile { threads, keys_a_thread }, digits) = (span.tile(sort, radix), 1 << radix.digit_bits());
+    let (count, starts, tables, tiles_a_group) = if span == Span::Short {
+        (wgsl!("sort/radix/rows/count"), wgsl!("sort/radix/rows/starts"), wgsl!("sort/radix/rows/row"), 1)
+    } else {
+        let blocks = wgsl!("sort/radix/tree/blocks");
+        (wgsl!("sort/radix/tree/count"), wgsl!("sort/radix/tree/starts"), blocks, radix.tiles_a_group)
     };
-    let count = shader("radix count", &[wgsl!("sort/radix/count")]).numbers(&[("COPIES", RADIX_THREADS / digits)]);
+    let shader =
+        |name, files: &[_]| {
+            Shader::new(name, &[files, &[tables, wgsl!("sort/radix/digits"), wgsl!("sort/key_order")]].concat())
+                .numbers(&[("THREADS", threads), ("KEYS_A_THREAD", keys_a_thread), ("DIGITS", digits)])
+        };
+    let count = shader("radix count", &[count, wgsl!("sort/radix/histogram")]).numbers(&[("COPIES", threads / digits)]);
     let values = if sort.payload == Payload::None { wgsl!("sort/radix/no_values") } else { wgsl!("sort/radix/values") };
     let rank = if radix.ranking == Ranking::Nibbles { wgsl!("sort/radix/nibbles") } else { wgsl!("sort/radix/teams") };
     let tries_arrival = radix.ranking == Ranking::Arrival;
-    let scatter = shader("radix scatter", &[wgsl!("sort/radix/scatter"), rank, wgsl!("sort/radix/tile"), values])
-        .numbers(&[("COUNTER_ROWS", RADIX_THREADS / 64), ("TREE_LEVELS", TREE_LEVELS)])
-        .numbers(&[("TILES_A_GROUP", radix.tiles_a_group)])
+    let files = [wgsl!("sort/radix/scatter"), rank, wgsl!("sort/radix/tile"), values, starts];
+    let scatter = shader("radix scatter", &files)
+        .numbers(&[("COUNTER_ROWS", threads / 64), ("TILES_A_GROUP", tiles_a_group)])
+        .numbers(&[("TREE_LEVELS", TREE_LEVELS), ("MOST_TILES", MOST_SHORT_TILES)])
         .flags(&[("TRY_ARRIVAL_ORDER", tries_arrival), ("CHECKS_INDICES", tries_arrival && sort.shows_ties())]);
     (count, scatter)
 }

@@ -86,7 +86,7 @@ fn lengths_around_every_tile_and_threshold() {
 fn every_policy() {
     let mut random = Seeded(2);
     for radix in RADIX_POLICIES {
-        let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile() as usize);
+        let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile.keys() as usize);
         for round in 0..16 {
             let length = random.near(&[tile, 2 * tile, 9 * tile, 19 * tile]);
             let check = if round % 4 == 0 { check_random_part } else { check_random };
@@ -96,9 +96,19 @@ fn every_policy() {
 }
 
 #[test]
+fn the_longest_sorts_whose_scatters_count_ahead() {
+    let (device, mut random) = (tuned(Tuning { units: 128, ..plain_tuning() }), Seeded(7));
+    for length in [65_537, 200_001, 1 << 18] {
+        check_random(&device, &mut random, length, SortAlgorithm::Auto);
+    }
+    // Every counter is as full as it can be.
+    check(&device, &vec![u32::MAX; 1 << 18], u32::cmp, SortOptions::default());
+}
+
+#[test]
 fn the_widest_merge() {
     let (device, mut random) = (tuned(Tuning { units: 128, ..plain_tuning() }), Seeded(3));
-    for length in [4097, 18_000, 65_535, 65_536, 65_537] {
+    for length in [4097, 18_000, 65_535, 65_536] {
         check_random(&device, &mut random, length, SortAlgorithm::Auto);
     }
 }
@@ -346,7 +356,7 @@ fn scratch_is_one_more_copy_and_a_tenth() {
 
 #[test]
 fn short_arrays_take_few_dispatches() {
-    for (length, dispatches) in [(2048, 1), (4097, 2), (1 << 16, 2), (1 << 20, 8)] {
+    for (length, dispatches) in [(2048, 1), (4097, 2), (1 << 16, 2), (1 << 18, 5), (1 << 20, 8)] {
         let is_usual =
             |(sort, setting): &(Sort, Setting)| sort.method.is_none() && setting.tuning.radix.digit_bits() == 8;
         for (sort, setting) in every_sort(length).into_iter().filter(is_usual) {

@@ -5,26 +5,6 @@
 @group(0) @binding(3) var<storage, read_write> tree: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> next_tree: array<u32>;
 
-// Where digits are few, each has several counters, so that fewer threads meet in one.
-const_assert COPIES * DIGITS == THREADS;
-var<workgroup> counts: array<atomic<u32>, THREADS>;
-
-fn count_tile(first: u32, thread: u32) {
-  if first + TILE <= key_count() {
-    load_keys(first + thread, THREADS, true);
-    convert_input();
-    for (var i = 0u; i < KEYS_A_THREAD; i++) { // unroll
-      atomicAdd(&counts[digit_of(keys[i]) * COPIES + thread % COPIES], 1u);
-    }
-  } else {
-    load_keys(first + thread, THREADS, false);
-    convert_input();
-    for (var i = 0u; i < KEYS_A_THREAD; i++) { // unroll
-      atomicAdd(&counts[digit_of(keys[i]) * COPIES + thread % COPIES], u32(first + i * THREADS + thread < key_count()));
-    }
-  }
-}
-
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let blocks = min(tile_count(), params.most_blocks);
