@@ -21,7 +21,7 @@ fn shaders(recording: &Recording) -> Vec<Shader> {
 fn every_call() -> Calls {
     let mut calls = [
         boxed([1, 1024, 1025, 2049, 4097, 70_000, 1 << 22].map(super::sort::tests::every_sort).concat()),
-        boxed([1, 2049, 70_000].map(super::sort::tests::every_wide_sort).concat()),
+        boxed([1, 2049, 70_000, 1 << 22].map(super::sort::tests::every_wide_sort).concat()),
         boxed(super::sort::tests::in_part([1, 4097, 1 << 22].map(super::sort::tests::every_sort).concat())),
         boxed(super::sort::tests::in_part(super::sort::tests::every_wide_sort(1 << 22))),
         boxed(super::gather::tests::every_gather()),

@@ -13,6 +13,7 @@ const PLAN = {
     gather: ["webgpu", "cpu"],
     "top-k": ["webgpu", "cpu"],
     wide: ["webgpu", "cpu"],
+    counted: ["webgpu", "cpu"],
     views: ["webgpu", "cpu"],
     sharing: GPU,
     refusals: ["webgpu", "cpu"],

@@ -18,7 +18,7 @@ struct Params {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys_in: array<u32>;
+@group(0) @binding(1) var<storage, read> keys_in: array<Input>;
 
 const TILE = THREADS * KEYS_A_THREAD;
 
@@ -26,7 +26,7 @@ var<private> keys: array<u32, KEYS_A_THREAD>;
 
 fn load_keys(first: u32, step: u32, tile_is_full: bool) {
   for (var i = 0u; i < KEYS_A_THREAD; i++) { // unroll
-    keys[i] = keys_in[select(min(first + i * step, key_count() - 1u), first + i * step, tile_is_full)];
+    keys[i] = key_of(keys_in[select(min(first + i * step, key_count() - 1u), first + i * step, tile_is_full)]);
   }
 }
 

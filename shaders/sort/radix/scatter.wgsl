@@ -25,7 +25,7 @@ fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
 
 // Atomics on one counter run one at a time, so ranking is slowest for the very tile that needs none.
 fn has_one_digit(tile: u32, thread: u32) -> bool {
-  var ends = vec2u(keys_in[tile * TILE], keys_in[tile * TILE + TILE - 1u]);
+  var ends = vec2u(key_of(keys_in[tile * TILE]), key_of(keys_in[tile * TILE + TILE - 1u]));
   if params.converts_input != 0u {
     ends = vec2u(to_ordered(ends.x), to_ordered(ends.y));
   }

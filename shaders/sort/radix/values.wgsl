@@ -2,8 +2,8 @@
 
 const HAS_VALUES = true;
 
-@group(0) @binding(5) var<storage, read> values_in: array<u32>;
-@group(0) @binding(6) var<storage, read_write> values_out: array<u32>;
+@group(0) @binding(5) var<storage, read> values_in: array<Input>;
+@group(0) @binding(6) var<storage, read_write> values_out: array<Output>;
 
 var<private> values: array<u32, KEYS_A_THREAD>;
 
@@ -13,7 +13,7 @@ fn load_values(tile: u32, thread: u32, tile_is_full: bool) {
   }
   if params.values_are_indices == 0u {
     for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-      values[round] = values_in[select(min(values[round], key_count() - 1u), values[round], tile_is_full)];
+      values[round] = value_of(values_in[select(min(values[round], key_count() - 1u), values[round], tile_is_full)]);
     }
   }
 }
@@ -26,13 +26,13 @@ fn scatter_values(thread: u32, length: u32) {
   workgroupBarrier();
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     if length == TILE || round * THREADS + thread < length {
-      values_out[destinations[round]] = take(round, thread);
+      values_out[destinations[round]] = output_of(keys[round], take(round, thread));
     }
   }
 }
 
 fn copy_values(first: u32) {
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    values_out[first + round * STEP] = values[round];
+    values_out[first + round * STEP] = output_of(keys[round], values[round]);
   }
 }

@@ -6,6 +6,6 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let index = params.first_group * THREADS + id.x;
   if index < key_count() {
-    keys[index] = from_ordered(vec2u(low[index], high[index]));
+    keys[index] = wide_from_ordered(vec2u(low[index], high[index]));
   }
 }

@@ -6,7 +6,7 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let index = params.first_group * THREADS + id.x;
   if index < key_count() {
-    let key = to_ordered(keys[index]);
+    let key = wide_to_ordered(keys[index]);
     low[index] = key.x;
     high[index] = key.y;
   }

@@ -41,6 +41,8 @@ enum Method {
     Bitonic,
     Merge,
     Radix(Span),
+    /// One run of passes over bare 64-bit keys, with no split before it and no join after.
+    WholeWide(Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +92,7 @@ impl Recordable for Sort {
     fn record(&self, Setting { tuning, in_place }: Setting) -> Recording {
         let mut steps = Steps::new(self, tuning);
         match self.method(tuning) {
+            Method::WholeWide(span) => radix::record(&mut steps, span, in_place),
             _ if self.is_wide() => wide::record(&mut steps, in_place),
             Method::Bitonic => bitonic::record(&mut steps, in_place),
             Method::Merge => merge::record(&mut steps),
@@ -101,9 +104,9 @@ impl Recordable for Sort {
     /// Whole tiles and a partial one, with repeated keys. The first tile of a radix pass has but one digit.
     fn trial(&self, tuning: Tuning) -> Option<Trial> {
         let narrow = if self.is_wide() { wide::by_one_word(self) } else { *self };
-        let (method, radix, tile) = (narrow.method(tuning), tuning.radix, bitonic::tile(&narrow));
+        let (method, radix, tile) = (self.method(tuning), tuning.radix, bitonic::tile(&narrow));
         let (name, length) = match method {
-            Method::Radix(span) => (radix.name, 4 * span.tile(&narrow, radix).keys() + 77),
+            Method::Radix(span) | Method::WholeWide(span) => (radix.name, 4 * span.tile(self, radix).keys() + 77),
             Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
             Method::Bitonic => ("bitonic sort", 2 * tile + 77),
             Method::Merge => ("merge sort", 2 * tile + 77),
@@ -112,7 +115,9 @@ impl Recordable for Sort {
         let (length, word): (u32, fn(u32) -> u32) = match (self.count, method) {
             (Some(_), _) if length <= 1001 => (1001, |at| if at % 1001 == 0 { 900 } else { repeating(at) }),
             (Some(_), _) => (17_017, |at| if at % 1001 == 0 { 16_500 } else { repeating(at) }),
-            (None, Method::Radix(_)) => (length, |at| repeating(at) & if at < 10_240 { 0x7fff_ff00 } else { !0 }),
+            (None, Method::Radix(_) | Method::WholeWide(_)) => {
+                (length, |at| repeating(at) & if at < 10_240 { 0x7fff_ff00 } else { !0 })
+            }
             (None, _) => (length, repeating),
         };
         let small = Box::new(Self {
@@ -124,7 +129,7 @@ impl Recordable for Sort {
             is_trial: true,
             ..*self
         });
-        Some(Trial { name, small, word, is_tuned: matches!(method, Method::Radix(_)) })
+        Some(Trial { name, small, word, is_tuned: !matches!(method, Method::Bitonic | Method::Merge) })
     }
 }
 
@@ -153,6 +158,13 @@ impl Sort {
     }
 
     fn method(&self, tuning: Tuning) -> Method {
+        if self.is_wide() {
+            let is_whole = self.payload == Payload::None && self.length() >= wide::WHOLE_FROM;
+            return match wide::by_one_word(self).method(tuning) {
+                Method::Radix(span) if is_whole => Method::WholeWide(span),
+                method => method,
+            };
+        }
         match self.method {
             Some(Method::Radix(Span::Usual)) if !self.is_trial => Method::Radix(Span::usual_or_long(self, tuning)),
             Some(method) => method,
@@ -181,6 +193,11 @@ impl Sort {
 
     fn has_own_values(&self) -> bool {
         matches!(self.payload, Payload::Values(_))
+    }
+
+    /// Whether a radix pass moves a second word with each key.
+    fn carries_words(&self) -> bool {
+        self.payload != Payload::None || self.is_wide()
     }
 
     fn has_spare_bits(&self) -> bool {

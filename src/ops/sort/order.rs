@@ -18,8 +18,10 @@ impl KeyOrder {
     pub(crate) fn new(element: ElementType, descending: bool) -> Self {
         let base = Self { reverse: if descending { u32::MAX } else { 0 }, ..Self::default() };
         match element {
-            ElementType::I32 => Self { flip: SIGN, ..base },
-            ElementType::F32 => Self { flip_if_negative: !SIGN, flip: SIGN, rotate: NEGATIVE_NANS, ..base },
+            ElementType::I32 | ElementType::I64 => Self { flip: SIGN, ..base },
+            ElementType::F32 | ElementType::F64 => {
+                Self { flip_if_negative: !SIGN, flip: SIGN, rotate: NEGATIVE_NANS, ..base }
+            }
             _ => base,
         }
     }
@@ -62,12 +64,12 @@ impl Param for KeyOrder {
     }
 }
 
-/// The same for a 64-bit key, whose low word comes first. `wide/halves.wgsl` is its twin.
+/// The same for a 64-bit key, whose low word comes first. `wide/order.wgsl` is its twin.
 #[derive(Clone, Copy)]
 pub(crate) struct WideOrder {
-    pub(super) is_float: bool,
-    pub(super) is_signed: bool,
-    pub(super) descending: bool,
+    is_float: bool,
+    is_signed: bool,
+    descending: bool,
 }
 
 impl WideOrder {

@@ -52,7 +52,7 @@ pub(super) fn is_short(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> bool
 
 impl Span {
     pub(super) fn usual_or_long(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> Self {
-        let from = units * LONG_FROM_KEYS_A_UNIT[usize::from(sort.payload != Payload::None)];
+        let from = units * LONG_FROM_KEYS_A_UNIT[usize::from(sort.carries_words())];
         if sort.length() >= from && Self::Long.tile(sort, radix) != radix.tile { Self::Long } else { Self::Usual }
     }
 
@@ -60,7 +60,7 @@ impl Span {
         match self {
             Self::Short => SHORT_TILE,
             Self::Usual => radix.tile,
-            Self::Long => radix.long_tiles[usize::from(sort.payload != Payload::None)],
+            Self::Long => radix.long_tiles[usize::from(sort.carries_words())],
         }
     }
 }
@@ -92,9 +92,10 @@ impl Tables {
 
 pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
     let (sort, Tuning { radix, units, .. }) = (steps.sort, steps.tuning);
-    let (order, length, has_values) = (sort.order(), sort.length(), sort.payload != Payload::None);
+    let (order, length, has_values) = (sort.order(), sort.length(), sort.carries_words());
     let (tile, digit_bits) = (span.tile(sort, radix).keys(), radix.digit_bits());
-    let (tiles, digits, passes) = (length.div_ceil(tile), 1 << digit_bits, sort.bits.div_ceil(digit_bits));
+    let (tiles, digits, is_wide) = (length.div_ceil(tile), 1 << digit_bits, sort.is_wide());
+    let passes = if is_wide { u64::BITS } else { sort.bits }.div_ceil(digit_bits);
 
     let (mut tiles_a_block, mut scatter_groups) = (1, tiles);
     let tables = if span == Span::Short {
@@ -115,17 +116,23 @@ pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
 
     let spare_keys = steps.words();
     let spare = (spare_keys, if has_values { steps.words() } else { spare_keys });
-    let keys_out = steps.or_scratch(sort.keys_out());
-    let out = (keys_out, sort.values_out().unwrap_or(keys_out));
+    let keys_out = steps.or_scratch(sort.keys_out().filter(|_| !is_wide));
+    let out = (keys_out, if has_values { steps.or_scratch(sort.values_out()) } else { keys_out });
     // The passes go back and forth. In place the first must write scratch, so an odd number of them ends there.
     let ends_in_spare = in_place && passes % 2 == 1;
     let mut from = (KEYS, sort.values_in());
 
-    let (count, scatter) = shaders(sort, span, radix);
     for pass in 0..passes {
-        let (first, last, shift) = (pass == 0, pass == passes - 1, digit_bits * pass);
-        let (converts, is_argsort) = (!order.is_identity(), sort.payload == Payload::Indices);
-        let to = if ((passes - pass) % 2 == 1) == ends_in_spare { spare } else { out };
+        let (first, last, shift) = (pass == 0, pass == passes - 1, digit_bits * pass % u32::BITS);
+        let (count, scatter) = shaders(sort, span, radix, [first, last].map(|is_end| is_end && is_wide));
+        let (converts, is_argsort) = (!order.is_identity() && !is_wide, sort.payload == Payload::Indices);
+        let mut to = if ((passes - pass) % 2 == 1) == ends_in_spare { spare } else { out };
+        if is_wide && pass == passes / 2 {
+            // The high words take over as keys.
+            from = (from.1, from.0);
+        } else if is_wide && last {
+            to.1 = Slot::argument(sort.inputs());
+        }
         let params = Params::from(PassParams {
             length,
             shift,
@@ -136,12 +143,12 @@ pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
             converts_input: first && converts,
             converts_output: last && converts,
             values_are_indices: first && is_argsort,
-            drop_keys: last && is_argsort,
+            drop_keys: last && (is_argsort || is_wide),
         });
         let (count_tables, [one_table, other_table]) = tables.bindings(pass);
         if let Some(mut bindings) = count_tables {
             bindings.insert(0, Read(from.0));
-            let (shader, params) = (count.clone(), params.clone());
+            let (shader, params) = (count, params.clone());
             let cost_a_group = COUNT_COST_A_KEY * u64::from(tiles_a_block * tile);
             steps.dispatch(Dispatch { shader, params, bindings, groups: blocks, cost_a_group }, tile);
         }
@@ -149,7 +156,7 @@ pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
         if has_values {
             bindings.extend([Read(from.1), Write(to.1)]);
         }
-        let (shader, groups) = (scatter.clone(), scatter_groups);
+        let (shader, groups) = (scatter, scatter_groups);
         let cost_a_group = SCATTER_COST_A_KEY * u64::from(tiles.div_ceil(groups) * tile);
         steps.dispatch(Dispatch { shader, params, bindings, groups, cost_a_group }, tile);
         from = to;
@@ -161,7 +168,7 @@ pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
     }
 }
 
-fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy) -> (Shader, Shader) {
+fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy, [reads_wide, writes_wide]: [bool; 2]) -> (Shader, Shader) {
     let (RadixTile { threads, keys_a_thread }, digits) = (span.tile(sort, radix), 1 << radix.digit_bits());
     let (count, starts, tables, tiles_a_group) = if span == Span::Short {
         (wgsl!("sort/radix/rows/count"), wgsl!("sort/radix/rows/starts"), wgsl!("sort/radix/rows/row"), 1)
@@ -169,19 +176,25 @@ fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy) -> (Shader, Shader) {
         let blocks = wgsl!("sort/radix/tree/blocks");
         (wgsl!("sort/radix/tree/count"), wgsl!("sort/radix/tree/starts"), blocks, radix.tiles_a_group)
     };
-    let shader =
-        |name, files: &[_]| {
-            Shader::new(name, &[files, &[tables, wgsl!("sort/radix/digits"), wgsl!("sort/key_order")]].concat())
-                .numbers(&[("THREADS", threads), ("KEYS_A_THREAD", keys_a_thread), ("DIGITS", digits)])
-        };
+    let input = if reads_wide { wgsl!("sort/radix/ends/wide_in") } else { wgsl!("sort/radix/ends/narrow_in") };
+    let output = if writes_wide { wgsl!("sort/radix/ends/wide_out") } else { wgsl!("sort/radix/ends/narrow_out") };
+    let mut shared = vec![tables, wgsl!("sort/radix/digits"), input, wgsl!("sort/key_order")];
+    shared.extend(sort.is_wide().then_some(wgsl!("sort/wide/order")));
+    let shader = |name, files: &[_]| {
+        Shader::new(name, &[files, &shared].concat()).numbers(&[
+            ("THREADS", threads),
+            ("KEYS_A_THREAD", keys_a_thread),
+            ("DIGITS", digits),
+        ])
+    };
     let count = shader("radix count", &[count, wgsl!("sort/radix/histogram")]).numbers(&[("COPIES", threads / digits)]);
-    let values = if sort.payload == Payload::None { wgsl!("sort/radix/no_values") } else { wgsl!("sort/radix/values") };
+    let values = if sort.carries_words() { wgsl!("sort/radix/values") } else { wgsl!("sort/radix/no_values") };
     let rank = if radix.ranking == Ranking::Nibbles { wgsl!("sort/radix/nibbles") } else { wgsl!("sort/radix/teams") };
-    let tries_arrival = radix.ranking == Ranking::Arrival;
-    let files = [wgsl!("sort/radix/scatter"), rank, wgsl!("sort/radix/tile"), values, starts];
+    let (tries_arrival, shows_ties) = (radix.ranking == Ranking::Arrival, sort.shows_ties() || sort.is_wide());
+    let files = [wgsl!("sort/radix/scatter"), rank, wgsl!("sort/radix/tile"), values, output, starts];
     let scatter = shader("radix scatter", &files)
         .numbers(&[("COUNTER_ROWS", threads / 64), ("TILES_A_GROUP", tiles_a_group)])
         .numbers(&[("TREE_LEVELS", TREE_LEVELS), ("MOST_TILES", MOST_SHORT_TILES)])
-        .flags(&[("TRY_ARRIVAL_ORDER", tries_arrival), ("CHECKS_INDICES", tries_arrival && sort.shows_ties())]);
+        .flags(&[("TRY_ARRIVAL_ORDER", tries_arrival), ("CHECKS_INDICES", tries_arrival && shows_ties)]);
     (count, scatter)
 }

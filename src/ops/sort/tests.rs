@@ -87,10 +87,16 @@ fn every_policy() {
     let mut random = Seeded(2);
     for radix in RADIX_POLICIES {
         let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile.keys() as usize);
-        for round in 0..16 {
-            let length = random.near(&[tile, 2 * tile, 9 * tile, 19 * tile]);
-            let check = if round % 4 == 0 { check_random_part } else { check_random };
-            check(&device, &mut random, length, SortAlgorithm::Radix);
+        for round in 0..12 {
+            let length = random.near(&[[tile, 2 * tile, 9 * tile][round % 3]]);
+            check_random(&device, &mut random, length, SortAlgorithm::Radix);
+        }
+        // Each variant takes seconds to compile, and the other policies differ from these only in size.
+        if ["arrival-14", "nibbles-13-x8"].contains(&radix.name) {
+            let options = SortOptions::default().algorithm(SortAlgorithm::Radix).bits(11);
+            let words: Vec<_> = (0..9 * tile).map(|_| random.word()).collect();
+            let plan = Part { count: Some(5 * tile as u32 + 1), options, in_place: true };
+            check_part(&device, &words, &|x, y| (x % 2048).cmp(&(y % 2048)), plan);
         }
     }
 }
@@ -144,6 +150,19 @@ fn wide_keys() {
             }
         }
     }
+}
+
+#[test]
+fn long_wide_keys_are_sorted_whole() {
+    let (device, mut random) = (open(gpu()), Seeded(8));
+    let words = keys(&mut random, 40_000).into_iter().flat_map(|high| [random.word(), high]).collect::<Vec<_>>();
+    let floats: Vec<f64> = bytemuck::pod_collect_to_vec(&words);
+    let mut sorted = floats.clone();
+    sorted[..30_001].sort_by(|x, y| wide_float_order(y, x));
+    let room = [floats, vec![0.0; wide::WHOLE_FROM as usize]].concat();
+    let (array, count) = (device.upload_wide(&room).unwrap(), device.upload(&[30_001]).unwrap());
+    device.sort_counted_into(&array, &count, &array, SortOptions::default().descending(true)).unwrap();
+    assert!(cast_slice::<f64, u64>(&block_on(array.read()).unwrap()[..40_000]) == cast_slice::<f64, u64>(&sorted));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! 64-bit keys on the GPU: a stable sort by their low words, and then one by their high words.
 
-use super::{KEYS, Payload, Sort, Steps, WideOrder};
+use super::{KEYS, KeyOrder, Payload, Sort, Steps};
 use crate::base::{ElementType, Shape};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{Access, Dispatch, Recordable, Setting, Shader, Slot, params, wgsl};
@@ -8,8 +8,11 @@ use crate::recording::{Access, Dispatch, Recordable, Setting, Shader, Slot, para
 const THREADS: u32 = 256;
 const COST_A_KEY: u64 = 100;
 
+/// From here the split and the join cost more than compiling two more scatters.
+pub(super) const WHOLE_FROM: u32 = 1 << 21;
+
 params! {
-    struct HalvesParams { length: u32, is_float: bool, is_signed: bool, descending: bool }
+    struct HalvesParams { length: u32, unused: u32, unused_too: u32, order: KeyOrder }
 }
 
 /// The sort of pairs that each word takes.
@@ -50,10 +53,11 @@ fn include(steps: &mut Steps<'_>, sort: Sort, inputs: &[Slot], outputs: &[Slot])
 }
 
 fn convert(steps: &mut Steps<'_>, name: &'static str, file: &'static str, bindings: Vec<Access>) {
-    let (length, WideOrder { is_float, is_signed, descending }) = (steps.sort.length(), steps.sort.wide_order());
+    let (length, order) = (steps.sort.length(), steps.sort.order());
+    let files = [file, wgsl!("sort/wide/params"), wgsl!("sort/wide/order"), wgsl!("sort/key_order")];
     let dispatch = Dispatch {
-        shader: Shader::new(name, &[file, wgsl!("sort/wide/halves")]).numbers(&[("THREADS", THREADS)]),
-        params: HalvesParams { length, is_float, is_signed, descending }.into(),
+        shader: Shader::new(name, &files).numbers(&[("THREADS", THREADS)]),
+        params: HalvesParams { length, unused: 0, unused_too: 0, order }.into(),
         bindings,
         groups: length.div_ceil(THREADS),
         cost_a_group: COST_A_KEY * u64::from(THREADS),

@@ -71,7 +71,9 @@ export const cases = {
       await withDevice({ portable }, async (device) => {
         const seed = portable ? 1e6 : 0;
         await many(3000, seed, (random) =>
-          checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000)),
+          checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000), {
+            inPart: random.coin(),
+          }),
         );
         await many(2000, seed, (random) =>
           checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near)),
@@ -89,7 +91,9 @@ export const cases = {
   async "longer sorts and larger products, with every policy"() {
     for (const sort of SORTS) {
       await withPolicies({ sort, units: 128 }, (device) =>
-        many(16, 0, (random) => checkSort(device, random, random.near([2 ** 16, 100_000]))),
+        many(16, 0, (random) =>
+          checkSort(device, random, random.near([2 ** 16, 100_000, 2 ** 18]), { inPart: random.coin() }),
+        ),
       );
     }
     for (const matmul of TILES) {
@@ -129,8 +133,16 @@ export const cases = {
     withDevice({}, (device) => checkGather(device, seeded(1), 2 ** 20, 70_000_001)),
   "sorts of up to a million 64-bit keys": () =>
     withDevice({}, (device) =>
-      many(40, 0, (random) => checkWide(device, random, random.near([2048, 65_536, 300_000, 2 ** 20]))),
+      many(40, 0, (random) => checkWide(device, random, random.near([2048, 65_536, 300_000, 2 ** 20]), random.coin())),
     ),
+  "sorts long enough for the largest tiles, whole and in part": () =>
+    withDevice({}, async (device) => {
+      await many(8, 0, (random) => checkSort(device, random, 1_100_001, { inPart: random.coin(), algorithm: "auto" }));
+      const words = randomWords(2 ** 23 + 6);
+      for (const keys of [words, new BigInt64Array(words.buffer), new BigUint64Array(words.buffer)]) {
+        assertEqual(await device.sort(keys), keys.toSorted(), keys.constructor.name);
+      }
+    }),
   "the best k of long rows and of many, and of one 1,000 times": () =>
     withDevice({}, async (device) => {
       await many(300, 0, (random) => checkAnyTopK(device, random));

@@ -48,7 +48,7 @@ function placeOn(device, resident) {
   };
 }
 
-/** One sort of `length` keys. Whatever `fixed` leaves open is drawn from `random`. */
+/** One sort of `length` keys. Whatever `fixed` leaves open is drawn from `random`: with `inPart`, also `bits` and `count`. */
 export async function checkSort(device, random, length, fixed = {}) {
   const plan = {
     length,
@@ -61,9 +61,10 @@ export async function checkSort(device, random, length, fixed = {}) {
     out: random.pick(["new", "given", "input"]),
     ...fixed,
   };
-  if (plan.type === "Uint32Array" && random.coin()) plan.bits ??= 1 + random.below(32);
-  if (plan.resident && random.coin())
-    plan.count ??= random.pick([0, length + 1, random.below(length + 1), length >> 1]);
+  if (plan.inPart && plan.type === "Uint32Array" && random.below(4)) plan.bits = 1 + random.below(32);
+  if (plan.inPart && plan.resident && random.below(4)) {
+    plan.count = random.pick([0, length + 1, random.below(length + 1), length >> 1]);
+  }
   const constant = random.word();
   const words = new Uint32Array(length).map((_, index) => DISTRIBUTIONS[plan.distribution](random, index, constant));
   const keys = new globalThis[plan.type](words.buffer);

@@ -2,7 +2,16 @@
 import { assert, assertEqual, callsOf, seeded, withDevice } from "./harness.js";
 import { checkProduct, checkSort } from "./oracle.js";
 
-export const SORTS = ["masks-14", "masks-14-x8", "masks-21", "arrival-14", "arrival-16", "arrival-16-long", "nibbles-9", "nibbles-13-x8"];
+export const SORTS = [
+  "masks-14",
+  "masks-14-x8",
+  "masks-21",
+  "arrival-14",
+  "arrival-16",
+  "arrival-16-long",
+  "nibbles-9",
+  "nibbles-13-x8",
+];
 export const TILES = [
   "128x128x16-8x16",
   "128x128x8-8x8",

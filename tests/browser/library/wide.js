@@ -4,7 +4,7 @@ import { assertEqual, assertRefused, library, seeded } from "./harness.js";
 const TYPES = [Float64Array, BigInt64Array, BigUint64Array];
 const invalid = (wording, call) => assertRefused("invalid-argument", wording, call);
 
-export async function checkWide(device, random, length) {
+export async function checkWide(device, random, length, isCounted = false) {
   const Type = random.pick(TYPES);
   const highs = Array.from({ length: random.pick([1, 5, 4000]) }, random.word);
   const lowMask = random.pick([7, -1]);
@@ -23,14 +23,16 @@ export async function checkWide(device, random, length) {
   await device.sortPairs(resident, values, { ...options, out: { keys: resident, values } });
   assertEqual(await resident.read(), sorted, `the keys of ${label}`);
   assertEqual(await device.gather(keys, await values.read()), sorted, `the values of ${label}`);
-
-  const some = random.below(length + 1);
-  const count = device.upload(Uint32Array.of(some));
-  resident.write(keys);
-  await device.sort(resident, { ...options, count, out: resident });
-  const start = order.filter((i) => i < some).map((i) => keys[i]);
-  assertEqual(await resident.read(), [...start, ...keys.subarray(some)], `the first ${some} of ${label}`);
-  for (const array of [resident, values, count]) array.destroy();
+  if (isCounted) {
+    const some = random.below(length + 1);
+    const count = device.upload(Uint32Array.of(some));
+    resident.write(keys);
+    await device.sort(resident, { ...options, count, out: resident });
+    const start = order.filter((i) => i < some).map((i) => keys[i]);
+    assertEqual(await resident.read(), [...start, ...keys.subarray(some)], `the first ${some} of ${label}`);
+    count.destroy();
+  }
+  for (const array of [resident, values]) array.destroy();
 }
 
 export const cases = {
