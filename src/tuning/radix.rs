@@ -49,7 +49,7 @@ pub(crate) const MASKS_21: RadixPolicy = policy("masks-21", Ranking::Masks, 21, 
 pub(crate) const ARRIVAL_14: RadixPolicy = policy("arrival-14", Ranking::Arrival, 14, 1);
 pub(crate) const ARRIVAL_16: RadixPolicy = policy("arrival-16", Ranking::Arrival, 16, 1);
 pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
-    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 32 }],
+    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 28 }],
     ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
 };
 /// PlayCanvas found passes of 4 bits the steadiest across Apple, Mali and PowerVR.

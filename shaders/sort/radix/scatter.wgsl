@@ -99,7 +99,7 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     put(places[round], keys[round]);
   }
-  load_values(tile, thread, check);
+  load_values(tile, thread, false);
   workgroupBarrier();
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     keys[round] = take(round, thread);
@@ -129,14 +129,14 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     copy_tile(tile, thread, start);
     return;
   }
-  if TRY_ARRIVAL_ORDER && length == TILE {
-    rank(thread, TILE, true);
-    if !any_thread(1u, thread, scatter(tile, thread, TILE, start, true)) {
+  if TRY_ARRIVAL_ORDER {
+    rank(thread, length, true);
+    if !any_thread(1u, thread, scatter(tile, thread, length, start, true)) {
       return;
     }
     storageBarrier();
     clear_tables(thread);
-    load_keys(first_key, STEP, true);
+    load_keys(first_key, STEP, false);
     convert_input();
   }
   rank(thread, length, false);

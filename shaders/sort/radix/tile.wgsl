@@ -5,12 +5,14 @@ var<workgroup> tile_words: array<atomic<u32>, max(TILE + TILE / 32u, TABLE_WORDS
 // Until `ranks_to_places`, what the ranking knows of each key.
 var<private> places: array<u32, KEYS_A_THREAD>;
 
-// Past the end of the keys a slot keeps its index, which no real key can have as its place.
+// Past the end of the keys a slot keeps its index, which no real key can have as its place. It takes the greatest key,
+// so that it is in order there.
 fn park_padding(thread: u32, length: u32) {
   if length < TILE {
     for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
       let index = index_in_tile(thread, round);
       places[round] = select(index, places[round], index < length);
+      keys[round] = select(0xffffffffu, keys[round], index < length);
     }
   }
 }

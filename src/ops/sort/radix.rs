@@ -6,7 +6,7 @@ use crate::recording::{Access, Dispatch, Params, Shader, Slot, params, wgsl};
 use crate::tuning::radix::{RadixTile, Ranking};
 use crate::tuning::{RadixPolicy, Tuning};
 
-const TREE_LEVELS: u32 = 9;
+const TREE_LEVELS: u32 = 8;
 /// Enough to fill a large GPU while counting. More would only deepen the tree.
 const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
 /// From this length the tables stay under a tenth of the data, which takes blocks of a few tiles.
@@ -16,8 +16,8 @@ const GROUPS_A_UNIT: u32 = 2;
 const SHORT_TILE: RadixTile = RadixTile { threads: 256, keys_a_thread: 8 };
 const MOST_SHORT_TILES: u32 = 128;
 const ROW_BYTES: u32 = 512;
-/// Of bare keys, and of pairs.
-const LONG_FROM_KEYS_A_UNIT: [u32; 2] = [1 << 15, 1 << 13];
+/// Of bare keys, and of pairs: about where the data outgrows the cache.
+const LONG_FROM_KEYS_A_UNIT: [u32; 2] = [1 << 16, 1 << 15];
 const COUNT_COST_A_KEY: u64 = 50;
 const SCATTER_COST_A_KEY: u64 = 250;
 

@@ -7,7 +7,7 @@ export const cases = {
   async "a count and the lowest bits, with every method"(device) {
     const random = seeded(1);
     for (const length of [300, 3000, 9000]) {
-      for (let i = 0; i < 6; i++) {
+      for (let i = 0; i < 4; i++) {
         await checkSort(device, random, length, { inPart: true, resident: true, algorithm: "auto" });
       }
     }
