@@ -49,7 +49,7 @@ fn write_keys(thread: u32, length: u32) {
     }
   }
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    if length == TILE || round * THREADS + thread < length {
+    if round * THREADS + thread < length {
       keys_out[destinations[round]] = keys[round];
     }
   }
@@ -83,8 +83,8 @@ fn indices_out_of_order(thread: u32) -> bool {
   return disorder;
 }
 
-// Moves ranked keys to where they belong. With `check`, returns whether this thread saw neighbours in the wrong order.
-fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool {
+// Moves ranked keys to where they belong. With TRY_ARRIVAL_ORDER, returns whether this thread saw neighbours in the wrong order.
+fn scatter(tile: u32, thread: u32, length: u32, start: u32) -> bool {
   let digit_start = ranks_to_places(thread);
   park_padding(thread, length);
   if thread < DIGITS {
@@ -93,7 +93,7 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
   workgroupBarrier();
 
   var disorder = false;
-  if check && CHECKS_INDICES {
+  if CHECKS_INDICES {
     disorder = indices_out_of_order(thread);
   }
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
@@ -105,7 +105,7 @@ fn scatter(tile: u32, thread: u32, length: u32, start: u32, check: bool) -> bool
     keys[round] = take(round, thread);
     destinations[round] = digit_cells[cell_of(digit_of(keys[round]))] + round * THREADS + thread;
     // Bare keys need only be in order by the digits seen so far.
-    if check && !CHECKS_INDICES {
+    if TRY_ARRIVAL_ORDER && !CHECKS_INDICES {
       let unseen = 1u << (24u - params.shift);
       disorder |= take_previous(round, thread) * unseen > keys[round] * unseen;
     }
@@ -129,9 +129,12 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     copy_tile(tile, thread, start);
     return;
   }
-  if TRY_ARRIVAL_ORDER {
-    rank(thread, length, true);
-    if !any_thread(1u, thread, scatter(tile, thread, length, start, true)) {
+  // A loop, so that the compiler gets one copy of `scatter`.
+  for (var attempt = 0u; attempt < 2u; attempt++) {
+    let by_arrival = TRY_ARRIVAL_ORDER && attempt == 0u;
+    rank(thread, length, by_arrival);
+    let disorder = scatter(tile, thread, length, start);
+    if !by_arrival || !any_thread(1u, thread, disorder) {
       return;
     }
     storageBarrier();
@@ -139,8 +142,6 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     load_keys(first_key, STEP, false);
     convert_input();
   }
-  rank(thread, length, false);
-  scatter(tile, thread, length, start, false);
 }
 
 @compute @workgroup_size(THREADS)

@@ -54,15 +54,13 @@ fn rank_by_masks(thread: u32, length: u32) {
 // order only if the threads happen to arrive in order. The caller must check.
 fn rank_by_arrival(thread: u32, length: u32) {
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    let one = u32(length == TILE || index_in_tile(thread, round) < length) << counter_shift(thread);
+    let one = u32(index_in_tile(thread, round) < length) << counter_shift(thread);
     places[round] = atomicAdd(&tile_words[counter_at(thread, keys[round])], one);
   }
 }
 
 fn rank(thread: u32, length: u32, by_arrival: bool) {
-  if by_arrival && length == TILE {
-    rank_by_arrival(thread, TILE);
-  } else if by_arrival {
+  if by_arrival {
     rank_by_arrival(thread, length);
   } else {
     rank_by_masks(thread, length);

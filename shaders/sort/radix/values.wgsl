@@ -25,7 +25,7 @@ fn scatter_values(thread: u32, length: u32) {
   }
   workgroupBarrier();
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    if length == TILE || round * THREADS + thread < length {
+    if round * THREADS + thread < length {
       values_out[destinations[round]] = output_of(keys[round], take(round, thread));
     }
   }

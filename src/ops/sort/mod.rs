@@ -137,11 +137,17 @@ impl Sort {
     pub(crate) fn new(keys: Shape, payload: Payload, options: SortOptions) -> Self {
         let method = match options.algorithm {
             SortAlgorithm::Auto => None,
-            SortAlgorithm::Radix => Some(Method::Radix(Span::Usual)),
+            SortAlgorithm::Radix => Some(Method::Radix(Span::Long)),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
         let (descending, bits) = (options.descending, options.bits.unwrap_or(u32::BITS));
         Self { keys, descending, payload, method, bits, count: None, is_trial: false }
+    }
+
+    /// Takes the same shaders at every length, so that work which includes it can try them on a short input.
+    pub(crate) fn by_radix(keys: Shape, payload: Payload, descending: bool) -> Self {
+        let options = SortOptions::default().descending(descending);
+        Self { method: Some(Method::Radix(Span::Usual)), ..Self::new(keys, payload, options) }
     }
 
     /// For options that come from the caller.
@@ -166,7 +172,7 @@ impl Sort {
             };
         }
         match self.method {
-            Some(Method::Radix(Span::Usual)) if !self.is_trial => Method::Radix(Span::usual_or_long(self, tuning)),
+            Some(Method::Radix(Span::Long)) if !self.is_trial => Method::Radix(Span::usual_or_long(self, tuning)),
             Some(method) => method,
             None if self.length() <= bitonic::tile(self) => Method::Bitonic,
             None if merge::suits(self, tuning.units) => Method::Merge,

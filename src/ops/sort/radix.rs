@@ -181,7 +181,7 @@ fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy, [reads_wide, writes_wid
     let mut shared = vec![tables, wgsl!("sort/radix/digits"), input, wgsl!("sort/key_order")];
     shared.extend(sort.is_wide().then_some(wgsl!("sort/wide/order")));
     let shader = |name, files: &[_]| {
-        Shader::new(name, &[files, &shared].concat()).numbers(&[
+        Shader::new(name, &[files, &shared].concat()).with_simple_loops().numbers(&[
             ("THREADS", threads),
             ("KEYS_A_THREAD", keys_a_thread),
             ("DIGITS", digits),

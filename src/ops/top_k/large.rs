@@ -3,7 +3,7 @@
 use super::small::{self, MAX_FAN_BITS, MIN_FAN_BITS};
 use super::{KEYS, KeyOrder, Method, OUT_INDICES, OUT_KEYS, THREADS, TopK};
 use crate::base::{ElementType, Shape};
-use crate::ops::sort::{Payload, Sort, SortAlgorithm, SortOptions};
+use crate::ops::sort::{Payload, Sort};
 use crate::recording::Access::{self, Read, Write};
 use crate::recording::{Dispatch, Recordable, Recording, Setting, Slot, params, wgsl};
 use crate::tuning::Tuning;
@@ -37,14 +37,13 @@ fn step(top: &TopK, file: &'static str, count: u32, bindings: Vec<Access>) -> Di
 pub(super) fn sort(top: &TopK, tuning: Tuning) -> Recording {
     let (mut recording, [rows, length, k]) = (Recording::default(), top.sizes());
     // One algorithm at every length, so that one trial stands for all.
-    let radix = SortOptions::default().algorithm(SortAlgorithm::Radix);
     let order = recording.scratch::<u32>(rows * length);
-    let by_key = Sort::new(top.keys, Payload::Indices, radix.descending(!top.smallest));
+    let by_key = Sort::by_radix(top.keys, Payload::Indices, !top.smallest);
     recording.include(by_key.record(Setting { tuning, in_place: false }), &[KEYS, order]);
     if rows > 1 {
         let labels = recording.scratch::<u32>(rows * length);
         recording.dispatch(step(top, wgsl!("top_k/large/label_rows"), rows * length, vec![Read(order), Write(labels)]));
-        let by_row = Sort::new(Shape::of::<u32>(top.keys.length), Payload::Values(ElementType::U32), radix);
+        let by_row = Sort::by_radix(Shape::of::<u32>(top.keys.length), Payload::Values(ElementType::U32), false);
         recording.include(by_row.record(Setting { tuning, in_place: true }), &[labels, order, labels, order]);
     }
     let bindings = vec![Read(KEYS), Read(order), Write(OUT_KEYS), Write(OUT_INDICES)];
