@@ -88,7 +88,8 @@ fn every_policy() {
     for radix in RADIX_POLICIES {
         let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile.keys() as usize);
         for round in 0..12 {
-            let length = random.near(&[[tile, 2 * tile, 9 * tile][round % 3]]);
+            let length = if radix.name.ends_with("long") { 70_000 } else { [tile, 2 * tile, 9 * tile][round % 3] };
+            let length = random.near(&[length]);
             check_random(&device, &mut random, length, SortAlgorithm::Radix);
         }
         // Each variant takes seconds to compile, and the other policies differ from these only in size.

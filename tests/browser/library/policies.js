@@ -39,7 +39,8 @@ export function withPolicies(policies, body) {
 const sortCase = (sort) => () =>
   withPolicies({ sort }, async (device) => {
     const [random, tile] = [seeded(1), 256 * sort.split("-")[1]];
-    for (let i = 0; i < 6; i++) await checkSort(device, random, random.near([tile, 3 * tile]), { algorithm: "radix" });
+    const edges = sort.endsWith("long") ? [70_000] : [tile, 3 * tile];
+    for (let i = 0; i < 6; i++) await checkSort(device, random, random.near(edges), { algorithm: "radix" });
   });
 
 const tileCase = (matmul) => () =>
