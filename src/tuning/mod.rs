@@ -74,7 +74,7 @@ impl Tuning {
     pub(crate) fn default_for(family: Family) -> Self {
         let portable = Self::portable(family);
         match family {
-            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONG, tile: &tile::TILE_128_WIDE, ..portable },
+            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONGER, tile: &tile::TILE_128_WIDE, ..portable },
             Family::Apple => Self { radix: &radix::NIBBLES_13_X8, tile: &tile::TILE_32_DEEP, ..portable },
             Family::Phone => Self { radix: &radix::NIBBLES_9, tile: &tile::DIRECT_32, ..portable },
             Family::Integrated => Self { tile: &tile::TILE_64_MEDIUM, ..portable },
@@ -86,8 +86,9 @@ impl Tuning {
     pub(crate) fn fitted_to(self, capabilities: &Capabilities) -> Self {
         let portable = Self::portable(capabilities.family);
         let fits = |bytes| bytes <= capabilities.workgroup_bytes.max(DEFAULT_WORKGROUP_BYTES);
+        let mut sorts = std::iter::successors(Some(self.radix), |radix| radix.stand_in);
         Self {
-            radix: if fits(self.radix.workgroup_bytes()) { self.radix } else { portable.radix },
+            radix: sorts.find(|radix| fits(radix.workgroup_bytes())).unwrap_or(portable.radix),
             tile: if fits(self.tile.workgroup_bytes()) { self.tile } else { portable.tile },
             ..self
         }

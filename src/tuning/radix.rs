@@ -36,11 +36,13 @@ pub(crate) struct RadixPolicy {
     pub long_tiles: [RadixTile; 2],
     /// Of a long scatter. Several share the cost of zeroing workgroup memory, which on Metal one thread does alone.
     pub tiles_a_group: u32,
+    /// For a device that has no room for this one, ahead of the portable policy.
+    pub stand_in: Option<&'static RadixPolicy>,
 }
 
 const fn policy(name: &'static str, ranking: Ranking, keys_a_thread: u32, tiles_a_group: u32) -> RadixPolicy {
     let tile = RadixTile { threads: 256, keys_a_thread };
-    RadixPolicy { name, ranking, tile, long_tiles: [tile; 2], tiles_a_group }
+    RadixPolicy { name, ranking, tile, long_tiles: [tile; 2], tiles_a_group, stand_in: None }
 }
 
 pub(crate) const MASKS_14: RadixPolicy = policy("masks-14", Ranking::Masks, 14, 1);
@@ -49,15 +51,32 @@ pub(crate) const MASKS_21: RadixPolicy = policy("masks-21", Ranking::Masks, 21, 
 pub(crate) const ARRIVAL_14: RadixPolicy = policy("arrival-14", Ranking::Arrival, 14, 1);
 pub(crate) const ARRIVAL_16: RadixPolicy = policy("arrival-16", Ranking::Arrival, 16, 1);
 pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
-    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 28 }],
+    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 24 }],
+    stand_in: Some(&ARRIVAL_14),
     ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
+};
+/// It needs more than the 32 KiB that Direct3D and software adapters allow.
+pub(crate) const ARRIVAL_16_LONGER: RadixPolicy = RadixPolicy {
+    name: "arrival-16-longer",
+    long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 32 }],
+    stand_in: Some(&ARRIVAL_16_LONG),
+    ..ARRIVAL_16_LONG
 };
 /// PlayCanvas found passes of 4 bits the steadiest across Apple, Mali and PowerVR.
 pub(crate) const NIBBLES_9: RadixPolicy = policy("nibbles-9", Ranking::Nibbles, 9, 1);
 pub(crate) const NIBBLES_13_X8: RadixPolicy = policy("nibbles-13-x8", Ranking::Nibbles, 13, 8);
 
-pub(crate) const RADIX_POLICIES: [&RadixPolicy; 8] =
-    [&MASKS_14, &MASKS_14_X8, &MASKS_21, &ARRIVAL_14, &ARRIVAL_16, &ARRIVAL_16_LONG, &NIBBLES_9, &NIBBLES_13_X8];
+pub(crate) const RADIX_POLICIES: [&RadixPolicy; 9] = [
+    &MASKS_14,
+    &MASKS_14_X8,
+    &MASKS_21,
+    &ARRIVAL_14,
+    &ARRIVAL_16,
+    &ARRIVAL_16_LONG,
+    &ARRIVAL_16_LONGER,
+    &NIBBLES_9,
+    &NIBBLES_13_X8,
+];
 
 impl RadixPolicy {
     pub(crate) fn digit_bits(&self) -> u32 {

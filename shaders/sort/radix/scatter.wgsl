@@ -83,19 +83,19 @@ fn indices_out_of_order(thread: u32) -> bool {
   return disorder;
 }
 
-// Moves ranked keys to where they belong. With TRY_ARRIVAL_ORDER, returns whether this thread saw neighbours in the wrong order.
-fn scatter(tile: u32, thread: u32, length: u32, start: u32) -> bool {
+// Leaves each key with its place in the tile, and each digit's cell with the distance from there to the output.
+fn place_keys(thread: u32, length: u32, start: u32) {
   let digit_start = ranks_to_places(thread);
   park_padding(thread, length);
   if thread < DIGITS {
     digit_cells[cell_of(thread)] = start - digit_start;
   }
   workgroupBarrier();
+}
 
+// Moves placed keys to where they belong. Returns whether this thread saw bare keys in the wrong order.
+fn move_keys(tile: u32, thread: u32, length: u32) -> bool {
   var disorder = false;
-  if CHECKS_INDICES {
-    disorder = indices_out_of_order(thread);
-  }
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     put(places[round], keys[round]);
   }
@@ -129,18 +129,29 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     copy_tile(tile, thread, start);
     return;
   }
-  // A loop, so that the compiler gets one copy of `scatter`.
+  // A loop, so that the compiler gets one copy of each step. Indices are checked before the move, bare keys during it.
   for (var attempt = 0u; attempt < 2u; attempt++) {
     let by_arrival = TRY_ARRIVAL_ORDER && attempt == 0u;
     rank(thread, length, by_arrival);
-    let disorder = scatter(tile, thread, length, start);
-    if !by_arrival || !any_thread(1u, thread, disorder) {
-      return;
+    place_keys(thread, length, start);
+    var disorder: bool;
+    if CHECKS_INDICES {
+      disorder = indices_out_of_order(thread);
+    } else {
+      disorder = move_keys(tile, thread, length);
     }
-    storageBarrier();
+    if !by_arrival || !any_thread(1u, thread, disorder) {
+      break;
+    }
     clear_tables(thread);
-    load_keys(first_key, STEP, false);
-    convert_input();
+    if !CHECKS_INDICES {
+      storageBarrier();
+      load_keys(first_key, STEP, false);
+      convert_input();
+    }
+  }
+  if CHECKS_INDICES {
+    move_keys(tile, thread, length);
   }
 }
 

@@ -176,7 +176,7 @@ impl Sort {
             Some(method) => method,
             None if self.length() <= bitonic::tile(self) => Method::Bitonic,
             None if merge::suits(self, tuning.units) => Method::Merge,
-            None if radix::is_short(self, tuning) => Method::Radix(Span::Short),
+            None if radix::is_short(self, tuning.units) => Method::Radix(Span::Short),
             None => Method::Radix(Span::usual_or_long(self, tuning)),
         }
     }

@@ -3,7 +3,7 @@
 use super::{KEYS, KeyOrder, Payload, Sort, Steps};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{Access, Dispatch, Params, Shader, Slot, params, wgsl};
-use crate::tuning::radix::{RadixTile, Ranking};
+use crate::tuning::radix::{MASKS_14, RadixTile, Ranking};
 use crate::tuning::{RadixPolicy, Tuning};
 
 const TREE_LEVELS: u32 = 8;
@@ -18,6 +18,8 @@ const MOST_SHORT_TILES: u32 = 128;
 const ROW_BYTES: u32 = 512;
 /// Of bare keys, and of pairs: about where the data outgrows the cache.
 const LONG_FROM_KEYS_A_UNIT: [u32; 2] = [1 << 16, 1 << 15];
+/// Past this, a scatter whose loops are left to the driver runs a sixth slower.
+const LARGEST_SIMPLE_TILE: u32 = 5120;
 const COUNT_COST_A_KEY: u64 = 50;
 const SCATTER_COST_A_KEY: u64 = 250;
 
@@ -46,8 +48,8 @@ pub(super) enum Span {
     Long,
 }
 
-pub(super) fn is_short(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> bool {
-    radix.ranking != Ranking::Nibbles && sort.length() <= units.min(MOST_SHORT_TILES) * SHORT_TILE.keys()
+pub(super) fn is_short(sort: &Sort, units: u32) -> bool {
+    sort.length() <= units.min(MOST_SHORT_TILES) * SHORT_TILE.keys()
 }
 
 impl Span {
@@ -92,6 +94,8 @@ impl Tables {
 
 pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
     let (sort, Tuning { radix, units, .. }) = (steps.sort, steps.tuning);
+    // Dispatches are most of a short sort's time, so it never takes twice the passes.
+    let radix = if span == Span::Short && radix.ranking == Ranking::Nibbles { &MASKS_14 } else { radix };
     let (order, length, has_values) = (sort.order(), sort.length(), sort.carries_words());
     let (tile, digit_bits) = (span.tile(sort, radix).keys(), radix.digit_bits());
     let (tiles, digits, is_wide) = (length.div_ceil(tile), 1 << digit_bits, sort.is_wide());
@@ -181,11 +185,9 @@ fn shaders(sort: &Sort, span: Span, radix: &RadixPolicy, [reads_wide, writes_wid
     let mut shared = vec![tables, wgsl!("sort/radix/digits"), input, wgsl!("sort/key_order")];
     shared.extend(sort.is_wide().then_some(wgsl!("sort/wide/order")));
     let shader = |name, files: &[_]| {
-        Shader::new(name, &[files, &shared].concat()).with_simple_loops().numbers(&[
-            ("THREADS", threads),
-            ("KEYS_A_THREAD", keys_a_thread),
-            ("DIGITS", digits),
-        ])
+        let shape = [("THREADS", threads), ("KEYS_A_THREAD", keys_a_thread), ("DIGITS", digits)];
+        let shader = Shader::new(name, &[files, &shared].concat()).numbers(&shape);
+        if threads * keys_a_thread <= LARGEST_SIMPLE_TILE { shader.with_simple_loops() } else { shader }
     };
     let count = shader("radix count", &[count, wgsl!("sort/radix/histogram")]).numbers(&[("COPIES", threads / digits)]);
     let values = if sort.carries_words() { wgsl!("sort/radix/values") } else { wgsl!("sort/radix/no_values") };

@@ -86,9 +86,14 @@ fn lengths_around_every_tile_and_threshold() {
 fn every_policy() {
     let mut random = Seeded(2);
     for radix in RADIX_POLICIES {
-        let (device, tile) = (tuned(Tuning { radix, units: 1, ..plain_tuning() }), radix.tile.keys() as usize);
+        let device = open(gpu().tuning(Tuning { radix, units: 1, ..plain_tuning() }));
+        if device.tuning().radix != radix {
+            assert_eq!(Some(device.tuning().radix), radix.stand_in);
+            continue;
+        }
+        let tile = radix.tile.keys() as usize;
         for round in 0..12 {
-            let length = if radix.name.ends_with("long") { 70_000 } else { [tile, 2 * tile, 9 * tile][round % 3] };
+            let length = if radix.name.contains("long") { 70_000 } else { [tile, 2 * tile, 9 * tile][round % 3] };
             let length = random.near(&[length]);
             check_random(&device, &mut random, length, SortAlgorithm::Radix);
         }
