@@ -13,6 +13,7 @@ mod radix;
 mod steps;
 #[cfg(test)]
 pub(super) mod tests;
+mod trial;
 mod wide;
 
 pub use options::{SortAlgorithm, SortOptions};
@@ -21,7 +22,7 @@ use radix::Span;
 use steps::Steps;
 
 use crate::base::{ElementType, Error, Result, Shape};
-use crate::recording::{CpuArrays, Extent, Operand, Operation, Recordable, Recording, Setting, Slot, Trial, scrambled};
+use crate::recording::{CpuArrays, Extent, Operand, Operation, Recordable, Recording, Setting, Slot, Trial};
 use crate::tuning::Tuning;
 
 const KEYS: Slot = Slot::argument(0);
@@ -101,35 +102,8 @@ impl Recordable for Sort {
         steps.recording
     }
 
-    /// Whole tiles and a partial one, with repeated keys. The first tile of a radix pass has but one digit.
     fn trial(&self, tuning: Tuning) -> Option<Trial> {
-        let narrow = if self.is_wide() { wide::by_one_word(self) } else { *self };
-        let (method, radix, tile) = (self.method(tuning), tuning.radix, bitonic::tile(&narrow));
-        let (name, length) = match method {
-            Method::Radix(span) | Method::WholeWide(span) => (radix.name, 4 * span.tile(self, radix).keys() + 77),
-            Method::Bitonic if self.length() <= tile => ("bitonic sort", tile - 23),
-            Method::Bitonic => ("bitonic sort", 2 * tile + 77),
-            Method::Merge => ("merge sort", 2 * tile + 77),
-        };
-        // A count comes after whole arrays, so with these lengths its place among the words is a multiple of 1,001.
-        let (length, word): (u32, fn(u32) -> u32) = match (self.count, method) {
-            (Some(_), _) if length <= 1001 => (1001, |at| if at % 1001 == 0 { 900 } else { repeating(at) }),
-            (Some(_), _) => (17_017, |at| if at % 1001 == 0 { 16_500 } else { repeating(at) }),
-            (None, Method::Radix(_) | Method::WholeWide(_)) => {
-                (length, |at| repeating(at) & if at < 10_240 { 0x7fff_ff00 } else { !0 })
-            }
-            (None, _) => (length, repeating),
-        };
-        let small = Box::new(Self {
-            keys: Shape { length: length as usize, ..self.keys },
-            method: Some(method),
-            // An odd number of passes, the last of them short.
-            bits: if self.has_spare_bits() { 19 } else { self.bits },
-            count: self.count.map(|_| 1),
-            is_trial: true,
-            ..*self
-        });
-        Some(Trial { name, small, word, is_tuned: !matches!(method, Method::Bitonic | Method::Merge) })
+        Some(trial::of(self, tuning))
     }
 }
 
@@ -137,6 +111,7 @@ impl Sort {
     pub(crate) fn new(keys: Shape, payload: Payload, options: SortOptions) -> Self {
         let method = match options.algorithm {
             SortAlgorithm::Auto => None,
+            // The longest tiles that the length calls for.
             SortAlgorithm::Radix => Some(Method::Radix(Span::Long)),
             SortAlgorithm::Bitonic => Some(Method::Bitonic),
         };
@@ -240,8 +215,4 @@ impl Sort {
     fn values_out(&self) -> Option<Slot> {
         (self.payload != Payload::None).then(|| Slot::argument(self.inputs() + usize::from(self.has_own_values())))
     }
-}
-
-fn repeating(at: u32) -> u32 {
-    scrambled(scrambled(at) % 3001)
 }
