@@ -27,7 +27,8 @@ async function sortsAndMultiplies(name, source) {
 }
 
 test("a crate outside the checkout uses the package", async () => {
-  await run(root, "cargo", "package", "--package", "gpu-crossover", "--allow-dirty");
+  // The crate below builds it.
+  await run(root, "cargo", "package", "--package", "gpu-crossover", "--allow-dirty", "--no-verify");
   const version = /^version = "(.+)"/m.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))[1];
   const unpacked = project("unpacked");
   await run(unpacked, "tar", "-xzmf", join(target, `package/gpu-crossover-${version}.crate`), "--strip-components=1");

@@ -65,22 +65,25 @@ function assertStableOrder(keys, order) {
   }
 }
 
+const randomSorts = (options, seed) =>
+  withDevice(options, (device) =>
+    many(3000, seed, (random) =>
+      checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000), {
+        inPart: random.coin(),
+      }),
+    ),
+  );
+
+const randomProducts = (options, seed) =>
+  withDevice(options, (device) =>
+    many(2000, seed, (random) => checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near))),
+  );
+
 export const cases = {
-  async "10,000 random calls, with and without portable"() {
-    for (const portable of [false, true]) {
-      await withDevice({ portable }, async (device) => {
-        const seed = portable ? 1e6 : 0;
-        await many(3000, seed, (random) =>
-          checkSort(device, random, random.coin() ? random.near(SORT_EDGES) : random.below(6000), {
-            inPart: random.coin(),
-          }),
-        );
-        await many(2000, seed, (random) =>
-          checkProduct(device, random, [SIDE_EDGES, SIDE_EDGES, DEPTH_EDGES].map(random.near)),
-        );
-      });
-    }
-  },
+  "3,000 random sorts": () => randomSorts({}, 0),
+  "3,000 more, with portable": () => randomSorts({ portable: true }, 1e6),
+  "2,000 random products": () => randomProducts({}, 0),
+  "2,000 more, with portable": () => randomProducts({ portable: true }, 1e6),
   "300 random calls, tasks and recorded calls on views, of every operation": () =>
     withDevice({}, async (device) => {
       const lengths = [1, 64, 300, 2048, 4096, 20_000];
@@ -88,7 +91,7 @@ export const cases = {
         await many(100, 100 * index, (random) => checkMixture(device, random, random.near(lengths), way));
       }
     }),
-  async "longer sorts and larger products, with every policy"() {
+  async "longer sorts, with every policy"() {
     for (const sort of SORTS) {
       await withPolicies({ sort, units: 128 }, (device) =>
         many(16, 0, (random) =>
@@ -96,6 +99,8 @@ export const cases = {
         ),
       );
     }
+  },
+  async "larger products, with every policy"() {
     for (const matmul of TILES) {
       await withPolicies({ matmul }, (device) =>
         many(4, 0, (random) =>
