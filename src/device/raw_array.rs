@@ -210,6 +210,13 @@ impl RawArray {
         self.store(source, true)
     }
 
+    /// The same, on a GPU and from another whole array.
+    pub(crate) fn fill_from(&self, source: &Self) -> Result<()> {
+        let device = self.device();
+        let (array, source) = (self.on_gpu(device, "the array")?, source.on_gpu(device, "the array")?);
+        device.shared_engine().map(|engine| engine.work().fill_from(&array, &source))
+    }
+
     fn store(&self, source: &HostSource<'_>, is_new: bool) -> Result<()> {
         let storage = self.storage_for(self.device(), "the array", BufferUsages::COPY_DST)?;
         if source.len() != self.shape().words() {

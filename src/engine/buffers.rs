@@ -20,6 +20,8 @@ pub(super) struct Allocation {
     pub buffer: wgpu::Buffer,
     /// Where the array starts.
     pub offset: u64,
+    /// It is scratch in an encoder of the caller's, which may overwrite it between any two submissions.
+    pub is_lent: bool,
 }
 
 impl Allocation {
@@ -135,7 +137,7 @@ impl Work<'_> {
 
     pub(super) fn identify(&mut self, buffer: wgpu::Buffer) -> Allocation {
         self.state.pool.allocations += 1;
-        Allocation { id: self.state.pool.allocations, buffer, offset: 0 }
+        Allocation { id: self.state.pool.allocations, buffer, offset: 0, is_lent: false }
     }
 
     /// An array of zeros with a buffer of its own.
@@ -148,14 +150,27 @@ impl Work<'_> {
 
     /// An array with anything in it, in a buffer that may be longer.
     pub(crate) fn borrow_array(&mut self, used: u64) -> GpuArray {
+        self.borrow(used, false)
+    }
+
+    /// The same, for the length of one call.
+    pub(super) fn borrow_scratch(&mut self, used: u64) -> GpuArray {
+        let is_lending = self.is_lending();
+        // Natively another thread may submit between the pieces of a long call.
+        let mut array = self.borrow(used, is_lending || cfg!(browser));
+        array.allocation.is_lent |= is_lending;
+        array
+    }
+
+    fn borrow(&mut self, used: u64, may_be_lent: bool) -> GpuArray {
         let bytes = if used < EXACT_FROM_BYTES { used.max(16).next_power_of_two() } else { used };
         let (pool, health) = (&mut self.state.pool, Health::default());
         let loan = Some(pool.generation);
         pool.loans += 1;
-        let fits = |allocation: &Allocation| (bytes..2 * bytes).contains(&allocation.bytes());
+        let fits = |it: &Allocation| (bytes..2 * bytes).contains(&it.bytes()) && (may_be_lent || !it.is_lent);
         // The same requests get the same buffers, and so find their bind groups.
         let best = (pool.idle.iter().enumerate().filter(|(_, (allocation, _))| fits(allocation)))
-            .min_by_key(|(_, (allocation, _))| (allocation.bytes(), allocation.id));
+            .min_by_key(|(_, (allocation, _))| (!allocation.is_lent, allocation.bytes(), allocation.id));
         let allocation = if let Some((index, _)) = best {
             pool.idle.remove(index).0
         } else {

@@ -150,7 +150,7 @@ impl Work<'_> {
             writes.extend(usage.writes.then(|| array.health.clone()));
             buffers.push(detour.place(array, arguments));
         }
-        let scratch: Vec<_> = program.scratch.iter().map(|bytes| self.borrow_array(*bytes)).collect();
+        let scratch: Vec<_> = program.scratch.iter().map(|bytes| self.borrow_scratch(*bytes)).collect();
         buffers.extend(scratch.iter().map(|array| &array.allocation));
         let bound = self.bound(program, &buffers);
         let mut programs = std::mem::take(&mut detour.before);

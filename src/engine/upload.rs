@@ -51,6 +51,13 @@ impl Work<'_> {
         self.send_unless_batching();
     }
 
+    /// As `upload`, between whole arrays of one size. It never goes into an encoder of the caller's.
+    pub(crate) fn fill_from(&mut self, array: &GpuArray, source: &GpuArray) {
+        self.encoder().copy_buffer_to_buffer(source.buffer(), 0, array.buffer(), 0, array.bytes);
+        self.state.unsent.events.compute(vec![source.health.clone()], vec![array.health.clone()]);
+        self.send_unless_batching();
+    }
+
     pub(super) fn note_overwritten(&mut self, array: &GpuArray) {
         let rest = Vec::from_iter(array.is_part.then(|| array.health.clone()));
         self.state.unsent.events.compute(rest, vec![array.health.clone()]);

@@ -130,7 +130,7 @@ impl Work<'_> {
             if fits && !is_in_the_way && buffer.usage().contains(need.usages) {
                 continue;
             }
-            let stand_in = self.borrow_array(array.bytes);
+            let stand_in = self.borrow_scratch(array.bytes);
             if usage.reads {
                 detour.before.push(self.copying(array, &stand_in, setting)?);
             }

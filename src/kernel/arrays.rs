@@ -221,7 +221,7 @@ impl Held {
             let array = reused.map_or_else(|| backend.zeros(name, shape), |(.., array)| Ok(array.clone()))?;
             match &source {
                 Source::Host(host, _) if !is_current => host.with_source(name, |source| array.fill(source))?,
-                Source::Sent(sent, _) if !is_current => backend.copy(sent, &array)?,
+                Source::Sent(sent, _) if !is_current => array.fill_from(sent)?,
                 Source::Uniform(words) if !is_current || self.was_recorded => array.write(&HostSource::Slice(words))?,
                 _ => {}
             }

@@ -108,6 +108,19 @@ export const cases = {
       await launch(5, {});
       assertEqual(await out.read(), [2, 30, 300, 4000, 40, 40]);
     }),
+  "a long binding is safe from recorded scratch, and from an encoder that is never submitted": () =>
+    borrowing(async ({ device, record }) => {
+      const wgsl = SCALE.wgsl.replace("after[0] = before[0]", "after[0] += before[0]");
+      const [kernel, length] = [(await device.kernel({ ...SCALE, wgsl })).setDispatch([1]), 2 ** 18];
+      const [view, indices] = [device.zeros(Float32Array, length + 1).subarray(1), device.zeros(Uint32Array, 1)];
+      const submit = record(() => device.gather(view, indices));
+      const long = (value) => new Float32Array(length).fill(value);
+      kernel.setBinding({ factor: 2, before: long(3), after: long(10) });
+      submit();
+      record(() => kernel.execute());
+      await kernel.execute();
+      assertEqual((await kernel.getOutput()).subarray(0, 2), [16, 10]);
+    }),
   "a frame allocates nothing, with new views and a new uniform each time": () =>
     borrowing(async ({ device, own }) => {
       const all = device.wrap(own(falling(10_001)), Float32Array);
