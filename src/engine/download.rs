@@ -76,7 +76,10 @@ impl Work<'_> {
         let spans = starts.map(|start| (start, CHUNK_BYTES.min(bytes - start)));
         let mut staged =
             spans.map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect::<Vec<_>>().into_iter();
-        self.join_held();
+        // A buffer that the held calls have not touched may be one that failed, and would fail them too.
+        if source.is_none_or(|(buffer, _)| self.state.row.held.as_ref().is_some_and(|held| held.uses(buffer))) {
+            self.join_held();
+        }
         self.end_row();
         let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
         // Apart, so that the first chunk need not wait for the browser to see the last.

@@ -27,6 +27,12 @@ pub(super) struct Unsent {
     pub mappings: Vec<Mapping>,
 }
 
+impl Unsent {
+    pub(super) fn uses(&self, buffer: &wgpu::Buffer) -> bool {
+        self.programs.iter().rev().flat_map(|bound| &bound.buffers).any(|used| used.buffer == *buffer)
+    }
+}
+
 impl Work<'_> {
     /// Until the matching `end_batch`, calls share submissions.
     pub(crate) fn begin_batch(&mut self) {

@@ -97,7 +97,7 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
   }
   const calls = operations.map(([name, takes], index) => [
     name,
-    strict(name, guardAsync, (first, second, third) => call(index, first, second, third), takes),
+    strict(name, guardAsync, (...given) => call([index, given[0], given[1], given[2]], given[takes - 1]), takes),
   ]);
   const device: Device = {
     get info() {

@@ -31,41 +31,39 @@ function spell(value: unknown, words: unknown[], isStrict: boolean, depth = 0): 
 }
 
 /** Undefined for a call that cannot be known again. The wasm reports whatever is wrong with it. */
-function spellCall(given: Given, isStrict: boolean): unknown[] | undefined {
+function spellCall(given: Given, options: unknown, isStrict: boolean): unknown[] | undefined {
   const words: unknown[] = [];
   try {
-    return given.every((value) => spell(value, words, isStrict)) && outOf(given) ? words : undefined;
+    return given.every((value) => spell(value, words, isStrict)) && outOf(options) ? words : undefined;
   } catch {
     return undefined;
   }
 }
 
-function outOf([, , second, third]: Given): unknown {
-  return ((third ?? second) as Fields | undefined)?.out;
-}
+const outOf = (options: unknown) => (options as Fields | undefined)?.out;
 
-/** Gives a function that makes any operation's call. */
-export function callsOn(core: CoreDevice): (...given: Given) => unknown {
+/** Gives a function that makes any operation's call. `options` is the one of `given` that holds them. */
+export function callsOn(core: CoreDevice): (given: Given, options: unknown) => unknown {
   /** In step with the wasm's list. `arrays` is a result that is not `out` itself. */
   const known: { words: unknown[]; arrays?: Fields }[] = [];
   function forget(): void {
     known.length = 0;
     core.forgetCalls();
   }
-  return (...given) => {
-    const spelt = known.length > 0 ? spellCall(given, false) : undefined;
+  return (given, options) => {
+    const spelt = known.length > 0 ? spellCall(given, options, false) : undefined;
     const index = spelt ? known.findIndex(({ words }) => isSame(words, spelt)) : -1;
     if (index >= 0) {
       core.repeat(index);
       const { arrays } = known[index];
-      return arrays ? { ...arrays } : outOf(given);
+      return arrays ? { ...arrays } : outOf(options);
     }
     if (known.length === MOST_CALLS) forget();
-    const words = spellCall(given, true);
+    const words = spellCall(given, options, true);
     const result = core.call(...given, words !== undefined);
     // Soon, so that no array outlives its last use by long.
     if (words && known.length === 0) setTimeout(forget);
-    if (words) known.push({ words, arrays: result === outOf(given) ? undefined : { ...result } });
+    if (words) known.push({ words, arrays: result === outOf(options) ? undefined : { ...result } });
     return result;
   };
 }

@@ -1,4 +1,5 @@
 // Calls in a row share submissions, and nobody can tell.
+import { withoutMemory } from "./faults.js";
 import { assert, assertEqual, assertRefused, callsOf, intercept, withDevice } from "./harness.js";
 
 const submissions = async (body) =>
@@ -121,6 +122,19 @@ export const cases = {
       await assertRefused("destroyed", /device/, () => gathering);
     });
   },
+  "a matrix's own field named out is no option": () =>
+    counting(async ({ device, one }) => {
+      const layer = { ...one, in: 1, out: 1 };
+      const [first, second] = await Promise.all([device.matmul(one, layer), device.matmul(one, layer)]);
+      assert(first.data !== second.data, "two calls gave one array");
+    }),
+  "reading an array that could not be allocated spoils none of a row": () =>
+    counting(async ({ device, total, addTimes }) => {
+      const unallocated = await withoutMemory(() => device.zeros(Float32Array, 1));
+      addTimes(20);
+      await assertRefused("out-of-memory", /bytes/, () => unallocated.read());
+      assertEqual(await total.data.read(), [20]);
+    }),
   "a call that cannot compile spoils none of its row": () =>
     counting(async ({ device, total, addTimes }) => {
       const data = device.upload(new Uint32Array(9));
