@@ -178,7 +178,7 @@ impl Planned {
         let find = |(index, host)| {
             let around = (0..entries.len()).filter(|at| entries[*at].host.contains(host) && is_marked(&entries[*at]));
             let expected = format_args!("one that the graph transfers to the {direction}");
-            let found = around.min_by_key(|at| !entries[*at].host.is(host));
+            let found = around.min_by_key(|at| (entries[*at].host.shape.bytes(), !entries[*at].host.is(host)));
             found.ok_or_else(|| Error::invalid(format_args!("arrays[{index}]"), "another array", expected))
         };
         hosts.iter().enumerate().map(find).collect()

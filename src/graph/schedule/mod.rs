@@ -125,6 +125,7 @@ impl Schedule {
                         if !self.covers(host, Entry::is_whole) {
                             self.entries[at].to_device = Some(ToDevice::First);
                         }
+                        self.touch(task, operand.name, host, READ)?;
                     }
                     let known = self.entries.iter().find(|entry| entry.host.is(host));
                     let is_whole = !operand.usage(host.shape.length).reads || self.covers(host, Entry::is_whole);

@@ -70,6 +70,16 @@ impl Schedule {
                 entries[index].root = largest.map_or(index, |(root, _)| root);
             }
         }
+        // A view within two transfers is of the inner one.
+        for index in 0..entries.len() {
+            let host = &entries[index].host;
+            let sent = entries.iter().filter(|other| other.to_device.is_some() && other.host.contains(host));
+            if entries[index].to_device.is_none()
+                && let Some(inner) = sent.min_by_key(|other| other.host.shape.bytes())
+            {
+                entries[index].root = inner.root;
+            }
+        }
         // Copies of the same memory agree only while each is as the host sent it.
         let is_as_sent = |root: usize| {
             entries[root].to_device.is_some() && entries.iter().all(|entry| entry.root != root || !entry.is_written)

@@ -135,6 +135,28 @@ export const cases = {
     await plan.download(all.subarray(2));
     assertEqual([...sums, ...all], [1, 2, 5, 5, 12, 21, -1, 0, 0, 2, 9, 0, 7]);
   },
+  async "a view within two transfers is of the inner one"(device) {
+    for (const when of ["every", "demand"]) {
+      const [all, out] = [Int32Array.of(1, 2, 3, 4), new Int32Array(2)];
+      const [inner, data] = [all.subarray(1), all.subarray(2)];
+      const graph = new library.TaskGraph("nested").transferToDevice("first", all).transferToDevice(when, inner);
+      const plan = await device.plan(
+        graph.task("t", { op: "scan", data, out }).transferToHost("every", out).snapshot(),
+      );
+      plan.upload(inner);
+      await plan.execute();
+      data.fill(10);
+      if (when === "demand") plan.upload(data);
+      await plan.execute();
+      assertEqual(out, [10, 20], when);
+      plan.destroy();
+    }
+  },
+  async "a graph needs what a count leaves of its output"(device) {
+    const [keys, count, out] = [counting(4), Uint32Array.of(2), counting(4)];
+    const graph = new library.TaskGraph("").transferToDevice("first", keys, count).transferToDevice("demand", out);
+    await invalid(/not on the device yet/, () => planned(device, graph.task("t", { op: "sort", keys, count, out })));
+  },
   async "a graph views 32-bit numbers as 64-bit ones"(device) {
     const wide = Float64Array.of(0, 2.5, 1.5);
     const [words, keys] = [new Uint32Array(wide.buffer, 4), wide.subarray(1)];
