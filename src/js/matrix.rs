@@ -5,16 +5,16 @@ use crate::base::{Batch, Error, Matrix, Result};
 
 const FIELDS: [&str; 6] = ["rows", "cols", "stride", "data", "batch", "batchStride"];
 
-/// Its data is yet to be read.
+/// Its data is yet to be read. Private fields, such as `_data`, and methods, such as `row`, are the caller's own.
 pub(super) fn read(matrix: &Argument) -> Result<Batch<Argument>> {
     let [rows, cols, stride, data, count, batch_stride] = matrix.fields(FIELDS)?;
-    for key in matrix.joined_keys().split('\0').filter(|key| !FIELDS.contains(key)) {
-        let name = format_args!("{}.{key}", matrix.name);
-        if is_near(key, "offset") {
-            return Err(Error::invalid(name, "not a field of a matrix", "data that starts there, by subarray()"));
-        }
-        if let Some(meant) = FIELDS.iter().find(|known| is_near(key, known)) {
-            return Err(Error::invalid(name, "not a field of a matrix", meant));
+    for key in matrix.joined_keys().split('\0').filter(|key| !FIELDS.contains(key) && !key.starts_with('_')) {
+        let meant = FIELDS.into_iter().find(|known| is_near(key, known));
+        let meant = meant.or(is_near(key, "offset").then_some("data that starts there, by subarray()"));
+        if let Some(meant) = meant
+            && !matrix.entry(key)?.value.is_function()
+        {
+            return Err(Error::invalid(format_args!("{}.{key}", matrix.name), "not a field of a matrix", meant));
         }
     }
     let optional = |field: Argument| field.given().map(|field| field.count(usize::MAX)).transpose();

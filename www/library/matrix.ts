@@ -54,10 +54,10 @@ export function recommendedStride(cols: number): number {
 
 function checkFields(matrix: Matrix): void {
   if ((matrix.batch ?? 1) !== 1) throw invalid("matrix.batch", matrix.batch, "1, as the packed form holds one matrix");
-  for (const key of Object.keys(matrix).filter((key) => !FIELDS.includes(key))) {
+  for (const key of Object.keys(matrix).filter((key) => !FIELDS.includes(key) && !key.startsWith("_"))) {
     const meant = ["offset", ...FIELDS].find((known) => isNear(key, known));
     const expected = meant === "offset" ? "data that starts there, by subarray()" : meant;
-    if (!expected) continue;
+    if (!expected || typeof Reflect.get(matrix, key) === "function") continue;
     throw new CrossoverError("invalid-argument", `matrix.${key} is not a field of a matrix; expected ${expected}`);
   }
 }

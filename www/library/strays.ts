@@ -1,17 +1,19 @@
 import { CrossoverError } from "./error.ts";
 
 /**
- * Refuses the arguments past those that a call takes, unless it serves as a callback: `map` and its kin add an index,
- * and events and timers call a function that was taken off its `owner` with an argument of their own.
+ * Refuses the arguments past those that a call takes, unless it serves as a callback: `map` and its kin add an index or a
+ * key, events and timers call a function that was taken off its `owner` with an argument of their own, and `then` may
+ * hand the owner to its own method.
  */
 export function refuseStrays(owner: unknown, name: string, takes: number, given: ArrayLike<unknown>): void {
   let at = takes;
   while (at < given.length && given[at] === undefined) at++;
   if (at >= given.length) return;
   const [item, index, list] = Array.from(given);
-  const isDetached = owner === undefined || owner === globalThis;
-  const isMapped = takes === 1 && typeof index === "number" && (isDetached || Object(list)[index] === item);
-  if (isMapped || (takes === 0 && (isDetached || item instanceof Event))) return;
+  const isDetached = !(name in Object(owner));
+  const isItem = (typeof index === "number" || typeof index === "string") && list && Object(list)[index] === item;
+  const isMapped = takes === 1 && (isItem || (isDetached && typeof index === "number"));
+  if (isMapped || (takes === 0 && (isDetached || item === owner || item instanceof Event))) return;
   const stray = given[at];
   const found =
     Object(stray) === stray ? `of type ${Object.prototype.toString.call(stray).slice(8, -1)}` : String(stray);

@@ -73,6 +73,10 @@ export const cases = {
     );
     assertEqual([1, 5].map(library.recommendedStride), [4, 8]);
     await Promise.resolve(1).then(plan.execute).then(device.finish);
+    // As lodash's mapValues and Node's EventEmitter call them.
+    assertEqual([device.upload(list[1], "second", { second: list[1] }).length], [2]);
+    await plan.execute.call({ emit() {} }, "payload");
+    assertEqual(await Promise.resolve(array).then(array.read.bind(array)), [2, 1]);
   },
   async shapes(device) {
     for (const rows of [-1, 1.5, Number.NaN, Infinity, "2"]) {
@@ -124,6 +128,7 @@ export const cases = {
       await invalid(new RegExp(`^matrix.${key} is not a field`), async () => library.toPacked(matrix));
     }
     const own = { ...square(Float32Array.of(1, 2, 3, 4)), label: "mine", date: 1, patch: 2, colors: [], shape: [2, 2] };
+    Object.assign(own, { _data: own.data, _rows: 2, _offset: 0, row() {} });
     assertEqual(library.toPacked(await device.matmul(own, own)), [2, 2, 7, 10, 15, 22]);
     assertEqual(library.toPacked(own), [2, 2, 1, 2, 3, 4]);
   },
