@@ -1,6 +1,7 @@
 // Cuts a module in two, so that a first call need not wait for code that only later calls run. The second part imports
 // the first one's memory, tables and functions, and fills the gaps in its table. Binaryen's wasm-split does the same,
 // but its npm package lacks that tool.
+import { fail } from "../shell.js";
 import { capture, NAME, nameOf, ofKind } from "./text.js";
 
 const CALL = new RegExp(`(?<=\\((?:call|return_call|ref\\.func) )${NAME.source}`, "g");
@@ -35,11 +36,18 @@ export function split(fields, later, build) {
   const laterExports = exports.filter((field) => later.exports.test(capture(field, /"(.*?)"/)));
   const isLong = (/** @type {string} */ name) => (bodies.get(name) ?? "").split("\n").length > SHORT_LINES;
 
-  const needed = new Set([
-    ...exports.filter((field) => !laterExports.includes(field)).map(nameOf),
-    ...pointers.filter((name) => !(later.pointers.test(pathOf(name)) && isLong(name))),
-  ]);
-  for (const name of needed) for (const callee of callees(name)) needed.add(callee);
+  const isLater = (/** @type {string} */ name) => later.pointers.test(pathOf(name)) && isLong(name);
+  function reach(/** @type {string[]} */ roots) {
+    const reached = new Set(roots);
+    for (const name of reached) for (const callee of callees(name)) reached.add(callee);
+    return reached;
+  }
+
+  const entries = exports.filter((field) => !laterExports.includes(field)).map(nameOf);
+  // Calls through the table cannot be followed, so an export that enters the later code at all may meet a gap.
+  const entered = [...reach(entries)].find(isLater);
+  if (entered) fail(`An export of the first part reaches ${pathOf(entered)}. List it among the later exports.`);
+  const needed = reach([...entries, ...pointers.filter((name) => !isLater(name))]);
   const moved = new Map([...bodies].filter(([name]) => !needed.has(name)));
 
   const called = new Set([...[...moved.keys()].flatMap(callees), ...laterExports.map(nameOf)]);
