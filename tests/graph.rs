@@ -37,6 +37,24 @@ fn built_in_tasks_run_on_both_backends() -> Result<()> {
 }
 
 #[test]
+fn a_batch_interleaves_its_results_and_leaves_their_padding() -> Result<()> {
+    for backend in [Backend::WebGpu, Backend::Cpu] {
+        let (a, b) = (HostArray::<f32>::from_iter([1.0, 2.0, 3.0, 4.0]), HostArray::from_iter([10.0]));
+        let out = HostArray::from_iter([-1.0; 7]);
+        let results = Matrix::new(2, 1, &out).with_stride(4).batch(2).with_stride(2);
+        let (columns, scale) = (Matrix::new(2, 1, &a).batch(2), Matrix::new(1, 1, &b));
+        let graph = TaskGraph::new("batch")
+            .transfer_to_device(ToDevice::First, &a)
+            .transfer_to_device(ToDevice::First, &b)
+            .task("scale", Task::matmul_batch(columns, scale.into(), results, MatmulOptions::default()))
+            .transfer_to_host(ToHost::Every, &out);
+        block_on(open(backend).plan(&graph.snapshot())?.execute())?;
+        assert_eq!(out.to_vec(), [10.0, -1.0, 30.0, -1.0, 20.0, -1.0, 40.0]);
+    }
+    Ok(())
+}
+
+#[test]
 #[cfg(feature = "kernels")]
 fn a_kernel_that_reads_its_output_needs_it_transferred() -> Result<()> {
     let source = "@group(0) @binding(0) var<uniform> step: vec2u;
