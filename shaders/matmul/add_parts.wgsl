@@ -26,7 +26,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     for (var lane = 1u; lane < LANES; lane++) {
       sum += shares[lane][thread.x];
     }
-    begin(output / area);
-    store(place_of(output % area / params.n, output % params.n), sum);
+    // Dividing costs more than a few parts do, and one matrix with no padding needs none.
+    var at = vec2u(output);
+    if params.batch > 1u || params.out_stride != params.n || (ADDS_C && params.c_stride != params.n) {
+      begin(output / area);
+      at = place_of(output % area / params.n, output % params.n);
+    }
+    store(at, sum);
   }
 }

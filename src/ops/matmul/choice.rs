@@ -11,6 +11,8 @@ pub(super) const VECTOR_THREADS: u32 = 256;
 
 /// Each kernel costs a compilation, so one more is taken only if it is this much faster.
 const MARGIN: f32 = 1.01;
+/// The profile's tile is the best for large products on its GPU. Where the model disagrees, it is taken to win by this.
+const PROFILE_LEAD: f32 = 1.05;
 /// A call takes the host about this many microseconds, so all quicker products share one kernel.
 const QUICK_ENOUGH: f32 = 8.0;
 /// Longer loops lose precision, make a workgroup too long to interrupt, and are cut short by lavapipe.
@@ -67,12 +69,12 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
     if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
         return (Kernel::RegisterTiled(&tile::TILE_32), k);
     }
-    let large = Product { m: 2048, n: 2048, k: 2048, batch: 1, ..*product };
-    let time_when_large = |policy| predicted_time(&large, 1, policy, 2048);
+    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, ..*product };
+    let time_when_large = |policy| predicted_time(&large, units, policy, 4096);
     let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
     for policy in largest.with_smaller() {
-        // The tuning's tile is the best for large products on this GPU, whatever the model would say.
-        let handicap = (time_when_large(largest) / time_when_large(policy)).max(1.0);
+        let lead = time_when_large(largest) / time_when_large(policy);
+        let handicap = if lead > MARGIN { lead * PROFILE_LEAD } else { 1.0 };
         let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0 / MARGIN);
         let tiles = batch * m.div_ceil(tile_m) * n.div_ceil(tile_n);
         for groups_a_unit in [0, 1, 2, 3, 4, 5, 6, 8, 16] {

@@ -37,11 +37,12 @@ pub(super) fn of(matmul: &Matmul, tuning: Tuning) -> Trial {
         let shape = if transposed { Matrix::new(cols, rows, ()) } else { Matrix::new(rows, cols, ()) };
         shape.with_stride(shape.cols.next_multiple_of(4) + odd).batch(batch)
     };
-    let shapes @ [.., result] = [
-        stored(m, k, product.transpose_a, a_odd),
-        stored(k, n, product.transpose_b, b_odd),
-        stored(m, n, false, out_odd),
-    ];
+    let mut result = Matrix::new(m, n, ());
+    if product.out.row != product.n || (product.reads_c() && product.c.row != product.n) {
+        result.stride += 4;
+    }
+    let result = result.batch(batch);
+    let shapes = [stored(m, k, product.transpose_a, a_odd), stored(k, n, product.transpose_b, b_odd), result];
     let alpha = if product.reads_operands() { 2.0 } else { 0.0 };
     let beta = if product.reads_c() { 3.0 } else { 0.0 };
     let [a, b, out] = shapes.map(Strides::of);
