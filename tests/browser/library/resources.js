@@ -104,8 +104,14 @@ export const cases = {
     }),
 };
 
-/** wasm-bindgen's loader, asked again, gives the running instance. */
+/** The glue offers the running instance's exports to a second part. */
 async function wasmExports() {
   const { name } = performance.getEntriesByType("resource").find((entry) => /\/core-\w+\.js$/.test(entry.name));
-  return await (await import(name)).default();
+  let exports;
+  function note(_original, _module, { first }) {
+    exports = first;
+    return { exports: {} };
+  }
+  await intercept(WebAssembly, "instantiate", note, (await import(name)).addPart);
+  return exports;
 }
