@@ -10,8 +10,8 @@ use super::faults::{Doing, Made};
 use super::submit::Unsent;
 use super::{Engine, Work};
 
-/// A longer pause ends a row. Browsers' clocks can be a millisecond coarse.
-const LONGEST_PAUSE: Duration = Duration::from_millis(2);
+/// A longer pause ends a row. On a busy machine, each submission can lose a browser's thread its turn for some milliseconds.
+const LONGEST_PAUSE: Duration = Duration::from_millis(if cfg!(browser) { 10 } else { 2 });
 const MOST_CALLS: u32 = 64;
 /// This much keeps the fastest GPU busy for several times as long as a submission takes.
 const MOST_COST: u64 = 20_000_000_000;
@@ -72,12 +72,16 @@ impl Work<'_> {
         self.state.unsent.calls += 1;
         let Unsent { calls: sharing, cost, .. } = self.state.unsent;
         let (now, row) = (Instant::now(), &mut self.state.row);
-        if row.last_call.replace(now).is_none_or(|last| now - last > LONGEST_PAUSE) {
+        // Once a row has held a call, the alarm ends it.
+        if row.last_call.replace(now).is_none_or(|last| !row.is_alarm_set && now - last > LONGEST_PAUSE) {
             row.calls = 0;
         }
         row.calls = row.calls.saturating_add(1);
         if !may_share || sharing >= (row.calls / 2).min(MOST_CALLS) || cost >= MOST_COST {
-            return self.send_unless_batching();
+            self.send_unless_batching();
+            // The time that this took is no pause of the caller's.
+            self.state.row.last_call = Some(Instant::now());
+            return;
         }
         if !std::mem::replace(&mut row.is_alarm_set, true) {
             let engine = Arc::downgrade(self.engine);
