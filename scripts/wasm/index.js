@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { root, run } from "../shell.js";
+import { silenceChecks } from "./checks.js";
 import { numberImports, replaceLoader, replaceLoaderTypes } from "./glue.js";
 import { orderForGzip } from "./order.js";
 import { shield } from "./shield.js";
@@ -13,6 +14,7 @@ import { capture, parse, print } from "./text.js";
  * @typedef {object} Crate
  * @property {string} file
  * @property {boolean} [computes] it drives WebGPU, has a CPU side, and counts towards a budget
+ * @property {boolean} [terse] a failed check traps with no message
  * @property {import("./split.js").Later & { file: string }} [later]
  */
 
@@ -31,6 +33,7 @@ const CRATES = {
   compare: {
     file: "gpu-crossover-compare",
     computes: true,
+    terse: true,
     // What chooses a sweep's sizes and draws its answers. All that is timed stays in the first part.
     later: {
       file: "gpu-crossover-sweep",
@@ -82,7 +85,7 @@ export function finishWasm(staging) {
  * @param {string} build
  * @param {string} folder
  */
-function finish({ file, computes, later }, wasm, glue, build, folder) {
+function finish({ file, computes, terse, later }, wasm, glue, build, folder) {
   mkdirSync(join(folder, "dist"), { recursive: true });
   const path = (/** @type {string} */ name) => join(folder, `dist/${name}_bg.wasm`);
   const scratch = mkdtempSync(join(folder, "scratch-"));
@@ -100,7 +103,7 @@ function finish({ file, computes, later }, wasm, glue, build, folder) {
       writeFileSync(text, print(orderForGzip(fields)));
       run("wasm-opt", text, ...features, ...SHRINK, "-o", path(name));
     };
-    const [whole, numbered] = numberImports(parse(source), glue);
+    const [whole, numbered] = numberImports(terse ? silenceChecks(parse(source)) : parse(source), glue);
     const [first, second] = later ? split(whole, later, build) : [whole, []];
     write(first, `${file}-relaxed`);
     if (later) write(second, later.file);

@@ -2,17 +2,11 @@
 // the first one's memory, tables and functions, and fills the gaps in its table. Binaryen's wasm-split does the same,
 // but its npm package lacks that tool.
 import { fail } from "../shell.js";
-import { capture, NAME, nameOf, ofKind } from "./text.js";
+import { capture, NAME, nameOf, ofKind, pathOf } from "./text.js";
 
 const CALL = new RegExp(`(?<=\\((?:call|return_call|ref\\.func) )${NAME.source}`, "g");
 /** LLVM keeps one name for functions with the same code, so the name of a short one says little about its callers. */
 const SHORT_LINES = 100;
-
-/**
- * A name without the brackets and crate hashes in which Rust's two manglings differ.
- * @param {string} name
- */
-const pathOf = (name) => name.replace(/[$"<>]|\[\w+\]/g, "");
 
 /**
  * @typedef {object} Later what is not called until the second part has been loaded

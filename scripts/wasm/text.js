@@ -33,3 +33,9 @@ export const nameOf = (field) => capture(field, new RegExp(`(${NAME.source})`));
 export function capture(text, pattern) {
   return pattern.exec(text)?.[1] ?? fail(`Expected ${pattern} in: ${text.slice(0, 200)}`);
 }
+
+/**
+ * A name without the brackets and crate hashes in which Rust's two manglings differ.
+ * @param {string} name
+ */
+export const pathOf = (name) => name.replace(/[$"<>]|\[\w+\]/g, "");
