@@ -58,7 +58,7 @@ pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
 /// It needs more than the 32 KiB that Direct3D and software adapters allow.
 pub(crate) const ARRIVAL_16_LONGER: RadixPolicy = RadixPolicy {
     name: "arrival-16-longer",
-    long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 32 }],
+    long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 40 }],
     stand_in: Some(&ARRIVAL_16_LONG),
     ..ARRIVAL_16_LONG
 };

@@ -7,7 +7,8 @@ export interface Method {
   wake?: () => Promise<void>;
 }
 
-export const FULL: Method = { batchMs: 50, samples: 5 };
+/** Starting a batch and hearing of its end take a browser about 2.5 ms. */
+export const FULL: Method = { batchMs: 100, samples: 5 };
 /** These are many, and are judged together. */
 export const DRAWN: Method = { ...FULL, samples: 3 };
 export const QUICK: Method = { batchMs: 4, samples: 3 };

@@ -94,12 +94,11 @@ fn place_keys(thread: u32, length: u32, start: u32) {
 }
 
 // Moves placed keys to where they belong. Returns whether this thread saw bare keys in the wrong order.
-fn move_keys(tile: u32, thread: u32, length: u32) -> bool {
+fn move_keys(thread: u32, length: u32) -> bool {
   var disorder = false;
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     put(places[round], keys[round]);
   }
-  load_values(tile, thread, false);
   workgroupBarrier();
   for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
     keys[round] = take(round, thread);
@@ -134,11 +133,13 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     let by_arrival = TRY_ARRIVAL_ORDER && attempt == 0u;
     rank(thread, length, by_arrival);
     place_keys(thread, length, start);
+    // Now, so that the values arrive while the order is checked.
+    load_values(tile, thread, false);
     var disorder: bool;
     if CHECKS_INDICES {
       disorder = indices_out_of_order(thread);
     } else {
-      disorder = move_keys(tile, thread, length);
+      disorder = move_keys(thread, length);
     }
     if !by_arrival || !any_thread(1u, thread, disorder) {
       break;
@@ -151,7 +152,7 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     }
   }
   if CHECKS_INDICES {
-    move_keys(tile, thread, length);
+    move_keys(thread, length);
   }
 }
 

@@ -16,8 +16,8 @@ const GROUPS_A_UNIT: u32 = 2;
 const SHORT_TILE: RadixTile = RadixTile { threads: 256, keys_a_thread: 8 };
 const MOST_SHORT_TILES: u32 = 128;
 const ROW_BYTES: u32 = 512;
-/// Of bare keys, and of pairs: about where the data outgrows the cache.
-const LONG_FROM_KEYS_A_UNIT: [u32; 2] = [1 << 16, 1 << 15];
+/// About where the data outgrows the cache.
+const LONG_FROM_KEYS_A_UNIT: u32 = 1 << 16;
 /// Past this, a scatter whose loops are left to the driver runs a sixth slower.
 const LARGEST_SIMPLE_TILE: u32 = 5120;
 const COUNT_COST_A_KEY: u64 = 50;
@@ -54,7 +54,7 @@ pub(super) fn is_short(sort: &Sort, units: u32) -> bool {
 
 impl Span {
     pub(super) fn usual_or_long(sort: &Sort, Tuning { radix, units, .. }: Tuning) -> Self {
-        let from = units * LONG_FROM_KEYS_A_UNIT[usize::from(sort.carries_words())];
+        let from = units * LONG_FROM_KEYS_A_UNIT;
         if sort.length() >= from && Self::Long.tile(sort, radix) != radix.tile { Self::Long } else { Self::Usual }
     }
 

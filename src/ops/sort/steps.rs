@@ -10,8 +10,12 @@ const SIZING_THREADS: u32 = 64;
 const PICK_THREADS: u32 = 256;
 /// A scattered load fetches a whole line of the cache.
 const COST_A_PICK: u64 = 300;
-/// A browser checks each indirect dispatch with one of its own, which costs more than a few idle workgroups.
-const IDLE_GROUPS_A_UNIT: u32 = 4;
+
+/// Chromium takes about a quarter of a millisecond to check an indirect dispatch. A wider GPU runs more idle workgroups at
+/// once, and is quicker with each.
+fn most_idle_groups(units: u32) -> u32 {
+    units * (units / 2).max(4)
+}
 
 params! {
     struct SizingParams { length: u32, keys_a_group: u32, most_groups: u32, groups_a_piece: u32 }
@@ -48,7 +52,7 @@ impl<'a> Steps<'a> {
     /// Gives the shader its `key_count()`. With a count, a workgroup for every `keys_a_group` keys must be enough, and
     /// any more must do no harm.
     pub(super) fn dispatch(&mut self, dispatch: Dispatch, keys_a_group: u32) {
-        let is_long = self.sort.is_trial || dispatch.groups > IDLE_GROUPS_A_UNIT * self.tuning.units;
+        let is_long = self.sort.is_trial || dispatch.groups > most_idle_groups(self.tuning.units);
         let counts = (self.sort.count.is_some() && is_long).then(|| self.sizes_of(&dispatch, keys_a_group));
         self.push(dispatch, counts);
     }
