@@ -107,7 +107,7 @@ fn misuse_is_named() {
 #[test]
 fn a_tuning_is_restored_from_its_values() {
     let stored = Tuning::restore(1, "arrival-16", "128x128x16-8x16", 128).unwrap();
-    assert_eq!(stored, Tuning::default_for(crate::base::limits::Family::Nvidia));
+    assert_eq!((stored.sort(), stored.matmul(), stored.units()), ("arrival-16", "128x128x16-8x16", 128));
     assert_eq!(Tuning::restore(2, "", "", 1).unwrap_err().to_string(), "profile.version is 2; expected 1");
     // On a device with no room for its tiles it still opens.
     assert_eq!(open(gpu().portable(true).tuning(stored)).tuning(), Tuning { units: 128, ..plain_tuning() });

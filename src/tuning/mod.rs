@@ -74,7 +74,7 @@ impl Tuning {
     pub(crate) fn default_for(family: Family) -> Self {
         let portable = Self::portable(family);
         match family {
-            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONGER, tile: &tile::TILE_128_WIDE, ..portable },
+            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONG, tile: &tile::TILE_128_WIDE, ..portable },
             Family::Apple => Self { radix: &radix::NIBBLES_13_X8, tile: &tile::TILE_32_DEEP, ..portable },
             Family::Phone => Self { radix: &radix::NIBBLES_9, tile: &tile::DIRECT_32, ..portable },
             Family::Integrated => Self { tile: &tile::TILE_64_MEDIUM, ..portable },

@@ -51,11 +51,11 @@ pub(crate) const MASKS_21: RadixPolicy = policy("masks-21", Ranking::Masks, 21, 
 pub(crate) const ARRIVAL_14: RadixPolicy = policy("arrival-14", Ranking::Arrival, 14, 1);
 pub(crate) const ARRIVAL_16: RadixPolicy = policy("arrival-16", Ranking::Arrival, 16, 1);
 pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
-    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 24 }],
+    long_tiles: [RadixTile { threads: 256, keys_a_thread: 20 }, RadixTile { threads: 256, keys_a_thread: 16 }],
     stand_in: Some(&ARRIVAL_14),
     ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
 };
-/// It needs more than the 32 KiB that Direct3D and software adapters allow.
+/// Larger tiles of pairs gain on an H100 and lose on an H200. They need more than the 32 KiB that Direct3D and software adapters allow.
 pub(crate) const ARRIVAL_16_LONGER: RadixPolicy = RadixPolicy {
     name: "arrival-16-longer",
     long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 40 }],
@@ -85,7 +85,7 @@ impl RadixPolicy {
 
     /// The largest tile with its padding, `digit_cells`, and the ballots, each rounded up to 16 bytes as WebGPU counts them.
     pub(crate) fn workgroup_bytes(&self) -> u32 {
-        let [_, keys] = self.long_tiles.map(RadixTile::keys);
+        let keys = self.long_tiles[0].keys().max(self.long_tiles[1].keys());
         4 * (keys + keys / 32 + 16 * 17) + 2 * 16
     }
 }

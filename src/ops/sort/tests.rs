@@ -316,6 +316,7 @@ fn a_count_reaches_into_later_pieces_of_a_dispatch() {
 #[test]
 fn with_a_count_no_step_grows_with_the_capacity() {
     for (sort, setting) in [every_sort(1 << 24), every_wide_sort(1 << 24)].concat() {
+        let setting = Setting { tuning: Tuning { units: 32, ..setting.tuning }, ..setting };
         for step in (Sort { count: Some(1), ..sort }).record(setting).steps {
             match step {
                 Step::Dispatch { dispatch, counts } => assert!(counts.is_some() || dispatch.groups <= 512, "{sort:?}"),
