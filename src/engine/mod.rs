@@ -13,6 +13,7 @@ mod lend;
 mod observer;
 mod open;
 mod pace;
+mod pieces;
 mod pipelines;
 mod platform;
 mod programs;

@@ -1,7 +1,7 @@
 //! Turns recordings into programs and binds them, and keeps both, so that a repeated call only encodes.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Work;
 use super::buffers::{Allocation, GpuArray, Owned};
@@ -54,11 +54,13 @@ pub(super) enum Command {
 }
 
 /// A dispatch that is within the limit on workgroups.
+#[derive(Clone)]
 pub(super) struct Launch {
     pub pipeline: Arc<Pipeline>,
-    arrays: Vec<Slot>,
-    /// None for a user's shader.
-    pub uniform_at: Option<u64>,
+    pub arrays: Vec<Slot>,
+    /// None for a user's shader, which has no uniform of ours.
+    pub params: Option<Vec<u32>>,
+    pub uniform_at: u64,
     pub first_group: u32,
     pub groups: [u32; 3],
     /// Where the GPU finds the counts in place of `groups`.
@@ -73,6 +75,8 @@ pub(super) struct Bound {
     pub buffers: Vec<Allocation>,
     /// For each command.
     pub bind_groups: Vec<Vec<wgpu::BindGroup>>,
+    /// The commands that have been too long for one submission, by their indices.
+    pub cuts: Mutex<Vec<(usize, Arc<Bound>)>>,
 }
 
 impl Launch {
@@ -98,7 +102,7 @@ impl Bound {
     pub(super) fn copying(ends: [Allocation; 2], bytes: u64) -> Arc<Self> {
         let copy = Transfer { from: Some(Slot::argument(0)), to: Slot::argument(1), bytes };
         let program = Arc::new(Program { commands: vec![Command::Transfer(copy)], ..Program::default() });
-        Arc::new(Self { program, buffers: ends.into(), bind_groups: Vec::new() })
+        Arc::new(Self { program, buffers: ends.into(), bind_groups: Vec::new(), cuts: Mutex::default() })
     }
 
     #[cfg(browser)]
@@ -119,8 +123,8 @@ impl Bound {
         let Command::Launch(launch) = command else { return Vec::new() };
         let range = |buffer, offset, bytes| wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(bytes) };
         let mut buffers = Vec::new();
-        if let (Some(uniforms), Some(at)) = (&self.program.uniforms, launch.uniform_at) {
-            buffers.push(range(&uniforms.0, at, BINDING_STEP));
+        if let (Some(uniforms), Some(_)) = (&self.program.uniforms, &launch.params) {
+            buffers.push(range(&uniforms.0, launch.uniform_at, BINDING_STEP));
         }
         // The caller's buffer may have any size.
         let most = device.limits().max_storage_buffer_binding_size;
@@ -215,7 +219,7 @@ impl Work<'_> {
     }
 
     pub(super) fn bind(&mut self, program: Arc<Program>, buffers: Vec<Allocation>) -> Arc<Bound> {
-        let mut bound = Bound { program, buffers, bind_groups: Vec::new() };
+        let mut bound = Bound { program, buffers, bind_groups: Vec::new(), cuts: Mutex::default() };
         bound.bind_groups = self.guarded(Doing::Running, |device| {
             bound.program.commands.iter().map(|command| bound.bind(device, command)).collect()
         });
@@ -227,14 +231,15 @@ impl Work<'_> {
         Recording { scratch, steps }: Recording,
         proof: Option<Arc<Proof>>,
     ) -> Arc<Program> {
-        let (mut commands, mut words, needs) = (Vec::new(), Vec::<u32>::new(), Needs::of(&steps));
+        let (mut commands, needs) = (Vec::new(), Needs::of(&steps));
         for step in steps {
             match step {
                 Step::Transfer(transfer) => commands.push(Command::Transfer(transfer)),
                 Step::Custom { shader, arrays, groups } => commands.push(Command::Launch(Launch {
                     pipeline: self.custom_pipeline(&shader),
                     arrays,
-                    uniform_at: None,
+                    params: None,
+                    uniform_at: 0,
                     first_group: 0,
                     groups,
                     counts: None,
@@ -246,25 +251,37 @@ impl Work<'_> {
                         commands.push(Command::Launch(Launch {
                             pipeline: self.built_in_pipeline(&dispatch),
                             arrays: dispatch.bindings.iter().map(|access| access.slot()).collect(),
-                            uniform_at: Some(4 * words.len() as u64),
+                            params: Some(dispatch.params.words.clone()),
+                            uniform_at: 0,
                             first_group,
                             groups: [(dispatch.groups - first_group).min(most), 1, 1],
                             counts: counts.map(|all| all.range(12 * u64::from(first_group / most), 12)),
                             cost_a_group: dispatch.cost_a_group,
                         }));
-                        words.push(first_group);
-                        words.extend(&dispatch.params.words);
-                        words.resize(words.len().next_multiple_of(BINDING_STEP as usize / 4), 0);
                     }
                 }
             }
         }
-        let uniforms = (!words.is_empty()).then(|| {
+        self.with_uniforms(Program { scratch, commands, uniforms: None, needs, proof })
+    }
+
+    /// Gives each launch its place in the program's one buffer of uniforms.
+    pub(super) fn with_uniforms(&mut self, mut program: Program) -> Arc<Program> {
+        let mut words = Vec::<u32>::new();
+        for command in &mut program.commands {
+            if let Command::Launch(Launch { params: Some(params), uniform_at, first_group, .. }) = command {
+                *uniform_at = 4 * words.len() as u64;
+                words.push(*first_group);
+                words.extend(&*params);
+                words.resize(words.len().next_multiple_of(BINDING_STEP as usize / 4), 0);
+            }
+        }
+        program.uniforms = (!words.is_empty()).then(|| {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
             let buffer = self.create_buffer(4 * words.len() as u64, usage, None);
             self.write_buffer(&buffer, 0, &HostSource::Slice(&words));
             Owned(buffer)
         });
-        Arc::new(Program { scratch, commands, uniforms, needs, proof })
+        Arc::new(program)
     }
 }

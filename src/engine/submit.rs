@@ -8,7 +8,6 @@ use super::encoder::{OpenPass, encode_command};
 use super::faults::{Doing, Events};
 use super::programs::{Bound, Command, Launch};
 use super::{SUBMISSION_MICROSECONDS, State, Work, platform};
-use crate::base::HostSource;
 
 /// What is recorded but not yet submitted.
 #[derive(Default)]
@@ -138,20 +137,7 @@ impl Work<'_> {
         }
     }
 
-    /// Each piece is a submission, so the uniform's `first_group` can be rewritten between them.
-    fn launch_in_pieces(&mut self, command: (&Bound, usize), launch: &Launch, budget: u64) {
-        let (piece, all) = ((budget / launch.cost_a_group).max(1) as u32, launch.groups[0]);
-        let (Some(uniforms), Some(at)) = (&command.0.program.uniforms, launch.uniform_at) else { return };
-        for done in (0..all).step_by(piece as usize) {
-            let groups = piece.min(all - done);
-            self.encode_command(command, Some(groups));
-            self.state.unsent.cost = u64::from(groups) * launch.cost_a_group;
-            self.submit();
-            self.write_buffer(&uniforms.0, at, &HostSource::Slice(&[launch.first_group + (done + groups) % all]));
-        }
-    }
-
-    fn encode_command(&mut self, (bound, index): (&Bound, usize), piece: Option<u32>) {
+    pub(super) fn encode_command(&mut self, (bound, index): (&Bound, usize), piece: Option<u32>) {
         let mut pass = self.state.unsent.pass.take();
         let opens_pass = pass.is_none() && matches!(bound.program.commands[index], Command::Launch(_));
         let timestamps = opens_pass.then(|| self.next_queries()).flatten();

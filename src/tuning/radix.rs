@@ -55,7 +55,7 @@ pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
     stand_in: Some(&ARRIVAL_14),
     ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
 };
-/// Larger tiles of pairs gain on an H100 and lose on an H200. They need more than the 32 KiB that Direct3D and software adapters allow.
+/// Larger tiles of pairs gain on an H100, but not on an H200. They need more than the 32 KiB that Direct3D and software adapters allow.
 pub(crate) const ARRIVAL_16_LONGER: RadixPolicy = RadixPolicy {
     name: "arrival-16-longer",
     long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 40 }],

@@ -46,7 +46,11 @@ export const cases = {
         product = device.matmul(resident, resident);
       });
       assert(submissions.length >= 3, `${submissions.length} submissions on a software adapter`);
-      const first = await (await product).data.read();
+      const out = await product;
+      const first = await out.data.read();
+      const again = () => device.matmul(resident, resident, { out });
+      assertEqual(await callsOf(GPUQueue.prototype, "writeBuffer", again), [], "uniforms written for a repeat");
+      assertEqual(await out.data.read(), first);
       assertEqual((await device.matmul(a, a)).data, first);
       const exact = (await withDevice({ backend: "cpu" }, (cpu) => cpu.matmul(a, a))).data;
       assert(
