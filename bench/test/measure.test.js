@@ -8,14 +8,14 @@ import { exclusiveSum, multiply } from "./reference.js";
 
 const BRIEF = { batchMs: 0.01, samples: 1 };
 
-test("batches last about 50 ms, whatever stalls first, and the median ignores a slow one", async () => {
+test("batches last about 100 ms, whatever stalls first, and the median ignores a slow one", async () => {
   let clock = 0;
   let batches = 0;
   const run = async (calls) => {
     batches++;
     clock += calls * 0.05 + (batches === 1 || batches === 8 ? 500 : 0);
   };
-  assert.deepEqual(await time(run, FULL, () => clock), { median: 0.05, min: 0.05, max: 0.55, batch: 1000 });
+  assert.deepEqual(await time(run, FULL, () => clock), { median: 0.05, min: 0.05, max: 0.3, batch: 2000 });
 });
 
 test("one that needs a second a call gets few calls", async () => {

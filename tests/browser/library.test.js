@@ -8,7 +8,8 @@ const GPU = ["webgpu"];
 const PLAN = {
   chromium: {
     edges: EVERY_DEVICE,
-    random: EVERY_DEVICE,
+    // Firefox, which compiles far sooner, draws the same calls with `portable`.
+    random: ["webgpu", "cpu"],
     scan: ["webgpu", "cpu"],
     gather: ["webgpu", "cpu"],
     "top-k": ["webgpu", "cpu"],

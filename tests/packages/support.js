@@ -19,7 +19,8 @@ const env = {
   NEXT_TELEMETRY_DISABLED: "1",
   ASTRO_TELEMETRY_DISABLED: "1",
   ASTRO_DISABLE_UPDATE_CHECK: "true",
-  NO_COLOR: "1",
+  // Trunk takes only "true" or "false".
+  NO_COLOR: "true",
 };
 
 const scratch = mkdtempSync(join(tmpdir(), "gpu-crossover-"));
