@@ -48,6 +48,7 @@ impl Family {
 pub(crate) struct Capabilities {
     pub family: Family,
     pub workgroup_bytes: u32,
+    pub binding_bytes: u64,
     pub max_elements: usize,
     pub timestamps: bool,
 }

@@ -28,6 +28,7 @@ impl Adapter {
         Capabilities {
             family: Family::of(&self.name, self.software),
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
+            binding_bytes: limits.max_storage_buffer_binding_size,
             // Buffers are made of whole vectors.
             max_elements: (bytes / 16 * 4).min(MAX_GPU_ELEMENTS) as usize,
             timestamps: platform::has_timestamps(device),

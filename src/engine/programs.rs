@@ -119,15 +119,14 @@ impl Bound {
         (&self.buffers[index].buffer, self.buffers[index].offset + slot.offset)
     }
 
-    fn bind(&self, device: &wgpu::Device, command: &Command) -> Vec<wgpu::BindGroup> {
+    /// `most` is the longest binding, as the caller's buffer may have any size.
+    fn bind(&self, device: &wgpu::Device, command: &Command, most: u64) -> Vec<wgpu::BindGroup> {
         let Command::Launch(launch) = command else { return Vec::new() };
         let range = |buffer, offset, bytes| wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(bytes) };
         let mut buffers = Vec::new();
         if let (Some(uniforms), Some(_)) = (&self.program.uniforms, &launch.params) {
             buffers.push(range(&uniforms.0, launch.uniform_at, BINDING_STEP));
         }
-        // The caller's buffer may have any size.
-        let most = device.limits().max_storage_buffer_binding_size;
         for slot in &launch.arrays {
             let (buffer, at) = self.locate(*slot);
             buffers.push(range(buffer, at, slot.bytes.unwrap_or_else(|| (buffer.size() - at).min(most) & !3)));
@@ -220,8 +219,9 @@ impl Work<'_> {
 
     pub(super) fn bind(&mut self, program: Arc<Program>, buffers: Vec<Allocation>) -> Arc<Bound> {
         let mut bound = Bound { program, buffers, bind_groups: Vec::new(), cuts: Mutex::default() };
+        let most = self.engine.capabilities.binding_bytes;
         bound.bind_groups = self.guarded(Doing::Running, |device| {
-            bound.program.commands.iter().map(|command| bound.bind(device, command)).collect()
+            bound.program.commands.iter().map(|command| bound.bind(device, command, most)).collect()
         });
         Arc::new(bound)
     }
