@@ -16,6 +16,7 @@ export { CrossoverError, type ErrorCode } from "./library/error.ts";
 export { setFilesUrl } from "./library/files.ts";
 export { type Plan, type Profile, type Snapshot, type Task, TaskGraph } from "./library/graph.ts";
 export type * from "./library/kernel-types.ts";
+export type { Loop, LoopArgument } from "./library/loops/types.ts";
 export { fromPacked, recommendedStride, toPacked } from "./library/matrix.ts";
 export type * from "./library/types.ts";
 export { compare, sweep } from "./worker/callers-thread.ts";

@@ -7,6 +7,7 @@ const BESIDE = {
   "gpu-crossover-relaxed_bg.wasm": () => new URL("./gpu-crossover-relaxed_bg.wasm", import.meta.url),
   "gpu-crossover-graph_bg.wasm": () => new URL("./gpu-crossover-graph_bg.wasm", import.meta.url),
   "gpu-crossover-kernel_bg.wasm": () => new URL("./gpu-crossover-kernel_bg.wasm", import.meta.url),
+  "gpu-crossover-loops_bg.wasm": () => new URL("./gpu-crossover-loops_bg.wasm", import.meta.url),
   "gpu-crossover-compare_bg.wasm": () => new URL("./gpu-crossover-compare_bg.wasm", import.meta.url),
   "gpu-crossover-compare-relaxed_bg.wasm": () => new URL("./gpu-crossover-compare-relaxed_bg.wasm", import.meta.url),
   "gpu-crossover-sweep_bg.wasm": () => new URL("./gpu-crossover-sweep_bg.wasm", import.meta.url),

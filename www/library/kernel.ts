@@ -1,6 +1,6 @@
 // Fetched with the first kernel.
 import type { CoreDevice, CoreKernel, CoreOutput } from "#wasm/core";
-import { type Compile, loadCompiler } from "./compiler.ts";
+import { lazyServer, type Serve } from "./bare-wasm.ts";
 import { guard, guardAsync } from "./error.ts";
 import { Hidden } from "./hidden.ts";
 import type { Binding, Bundle, Kernel, Translation, Workgroups } from "./kernel-types.ts";
@@ -11,13 +11,14 @@ import type { WebGlEngine } from "./webgl/engine.ts";
 
 /** What src/web/library/kernel.rs is given. */
 export interface Tools {
-  compile?: Compile;
+  compile?: Serve;
   /** A new one each time, for one kernel. */
   readonly webgl?: WebGlEngine;
   outputOf(value: unknown): CoreOutput | undefined;
 }
 
 const cores = new Hidden<CoreKernel>();
+const loadCompiler = lazyServer("gpu-crossover-kernel_bg.wasm");
 
 /** Fetches all that these bundles need on this device. */
 export async function loadTools(device: CoreDevice, bundles: unknown[]): Promise<Tools> {

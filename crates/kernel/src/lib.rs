@@ -1,5 +1,5 @@
 //! The compiler's wasm file: bytes in, bytes out. It needs no glue, so a fresh instance can follow a trap.
-//! www/library/compiler.ts is the other side.
+//! www/library/bare-wasm.ts is the other side.
 
 #![cfg(target_arch = "wasm32")]
 
