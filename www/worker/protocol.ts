@@ -5,6 +5,7 @@ import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
 import type { Addresses } from "../library/files.ts";
 import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
+import type { JobWork } from "./custom/protocol.ts";
 
 export type Script = "worker.js" | "tools-worker.js";
 
@@ -23,7 +24,7 @@ export interface ToolWork {
   writeFile(data: Numbers | Wide, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
 }
 
-export type Operations = RaceWork & ToolWork;
+export type Operations = RaceWork & ToolWork & JobWork;
 
 /** During these a worker says every second that it is alive. The others may keep its thread busy for long. */
 export const WATCHED: (keyof Operations)[] = ["compare", "compareOwn", "sweep", "tune"];
