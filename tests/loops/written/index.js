@@ -1,0 +1,22 @@
+// Loops as people write them, and as their tools rewrite them.
+import { tolerantExpectationOf } from "../reference/tolerant.js";
+import { emitted } from "./emitted.js";
+import { grids } from "./grids.js";
+import { inputMakers } from "./inputs.js";
+import { numbers } from "./numbers.js";
+import { refused } from "./refused.js";
+import { traps } from "./traps.js";
+
+const programsOf = (cases) =>
+  Object.entries(cases).map(([name, [run, inputs, wording]]) => ({
+    name,
+    source: String(run),
+    args: inputs(inputMakers()),
+    wording,
+  }));
+
+const withExpectation = (program) => ({ ...program, expectation: tolerantExpectationOf(program) });
+
+export const ACCEPTED = programsOf({ ...grids, ...numbers, ...emitted }).map(withExpectation);
+export const TRAPS = programsOf(traps).map(withExpectation);
+export const REFUSED = programsOf(refused);

@@ -1,0 +1,93 @@
+// Loops that must be refused. Each case is a function, its arguments, and what the error says.
+
+export const refused = {
+  "a running sum": [
+    (x) => {
+      for (let i = 1; i < x.length; i++) x[i] += x[i - 1];
+    },
+    ({ ints }) => [ints(70)],
+    /line 2: .*scan/,
+  ],
+  "an exponential average": [
+    (x, out) => {
+      let level = 0;
+      for (let i = 0; i < x.length; i++) {
+        level = 0.9 * level + 0.1 * x[i];
+        out[i] = level;
+      }
+    },
+    ({ floats }) => [floats(70), floats(70)],
+    /line [345]: .*level/,
+  ],
+  "a filter that packs what it keeps": [
+    (x, kept) => {
+      let count = 0;
+      for (let i = 0; i < x.length; i++) if (x[i] > 0) kept[count++] = x[i];
+      return count;
+    },
+    ({ floats }) => [floats(70), floats(70)],
+    /line 3: .*(count|kept)/,
+  ],
+  "Gauss-Seidel, in place": [
+    (u, n) => {
+      for (let y = 1; y < n - 1; y++)
+        for (let x = 1; x < n - 1; x++) u[y * n + x] = (u[y * n + x - 1] + u[(y - 1) * n + x]) / 2;
+    },
+    ({ floats }) => [floats(81), 9],
+    /line [23]: .*\bu\b/,
+  ],
+  "a scatter, whose places may repeat": [
+    (places, from, to) => {
+      for (let i = 0; i < from.length; i++) to[places[i]] = from[i];
+    },
+    ({ floats, ints }) => [ints(70, 70), floats(70), floats(70)],
+    /line 2: .*\bto\b/,
+  ],
+  "a blur onto its own input": [
+    (from, to) => {
+      for (let i = 1; i < to.length - 1; i++) to[i] = (from[i - 1] + from[i + 1]) / 2;
+    },
+    ({ floats }) => Array(2).fill(floats(70)),
+    /line 2: .*\b(from|to)\b/,
+  ],
+  "one generator for all iterations": [
+    (out, seed) => {
+      let state = seed;
+      for (let i = 0; i < out.length; i++) {
+        state = Math.imul(state, 48271) >>> 1;
+        out[i] = state;
+      }
+    },
+    ({ ints }) => [ints(70), 7],
+    /line [345]: .*state/,
+  ],
+  "Math.random": [
+    "(x) => {\nfor (let i = 0; i < x.length; i++) x[i] = Math.random();\n}",
+    ({ floats }) => [floats(9)],
+    /line 2: .*random/,
+  ],
+  recursion: [
+    "(x) => {\nconst fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));\nfor (let i = 0; i < x.length; i++) x[i] = fib(i);\n}",
+    ({ ints }) => [ints(9)],
+    /line [23]: .*fib/,
+  ],
+  "a list that grows": [
+    "(x) => {\nconst all = [];\nfor (let i = 0; i < x.length; i++) all.push(x[i]);\nreturn all.length;\n}",
+    ({ ints }) => [ints(9)],
+    /line [23]: /,
+  ],
+  "one step too far": [
+    (x, out) => {
+      for (let i = 0; i < x.length; i++) out[i] = x[i + 1] - x[i];
+    },
+    ({ floats }) => [floats(70), floats(70)],
+    /^invalid-argument: line 2: (?=.*\bx\b).*\b70\b/,
+  ],
+  "a value past a histogram's last bin": [
+    (x, bins) => {
+      for (const value of x) bins[value]++;
+    },
+    ({ ints }) => [Int32Array.of(3, 16, 5), ints(16)],
+    /^invalid-argument: line 2: (?=.*\bbins\b).*\b16\b/,
+  ],
+};
