@@ -28,6 +28,8 @@ mod graph;
 #[cfg(js)]
 mod js;
 mod kernel;
+#[cfg(library_js)]
+mod loops;
 mod ops;
 mod recording;
 #[cfg(test)]

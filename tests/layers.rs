@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it, so there is no cycle among them.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "base",
     "tuning",
     "recording",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 13] = [
     "compiler",
     "device",
     "kernel",
+    "loops",
     "graph",
     "js",
     "ops",

@@ -23,11 +23,12 @@ const CRATES = {
   core: {
     file: "gpu-crossover",
     computes: true,
-    // Task graphs, custom kernels and the tuner. Whatever reaches them awaits `loadLaterPart` first.
+    // Task graphs, custom kernels, plain loops and the tuner. Whatever reaches them awaits `loadLaterPart` first.
     later: {
       file: "gpu-crossover-graph",
-      exports: /^(__wbg_)?core(plan|kernel|output)_|^coredevice_(plan|kernel|tune)$/,
-      pointers: /^gpu_crossover::(graph|kernel|tuner|web::library::(plan|kernel|webgl|device::CoreDevice::tune))::/,
+      exports: /^(__wbg_)?core(plan|kernel|output|loop)_|^coredevice_(plan|kernel|parallel|tune)$/,
+      pointers:
+        /^gpu_crossover::(graph|kernel|loops|tuner|engine::statuses|web::library::(plan|kernel|loops|webgl|device::CoreDevice::tune))::/,
     },
   },
   compare: {

@@ -1,15 +1,19 @@
 //! An operation on a device's own arrays.
 
+use std::sync::Arc;
+
 use wgpu::BufferUsages;
 
 use super::raw_array::Storage;
 use super::{Device, RawArray, cpu_call};
 use crate::base::{Error, Result, Shape};
-use crate::engine::Play;
+use crate::engine::{Engine, GpuArray, Play};
 use crate::recording::{
     Operand, Operation, Overlap, Recordable, Recording, Role, Setting, Slot, Trial, Usage, check_operands,
 };
 use crate::tuning::Tuning;
+
+type Arguments = Vec<(GpuArray, Usage)>;
 
 /// Copies one array into another of the same size.
 #[derive(Clone, PartialEq)]
@@ -81,12 +85,29 @@ impl Device {
 
     /// Queues work that only a GPU can do, and that may take `microseconds` beyond the cost that its recording states.
     pub(crate) fn queue(&self, work: &dyn Recordable, arrays: &[(&RawArray, Usage)], microseconds: u64) -> Result<()> {
+        let (engine, arguments) = self.on_gpu(arrays)?;
+        engine.work().play(Play { microseconds, ..self.play(work, false) }, &arguments)
+    }
+
+    /// The same for work that may find one of the `faults`, and whose first array is its status.
+    #[cfg(library_js)]
+    pub(crate) fn queue_checked(
+        &self,
+        work: &dyn Recordable,
+        arrays: &[(&RawArray, Usage)],
+        faults: &Arc<crate::recording::Faults>,
+    ) -> Result<()> {
+        let (engine, arguments) = self.on_gpu(arrays)?;
+        engine.work().play_checked(self.play(work, false), &arguments, faults)
+    }
+
+    fn on_gpu(&self, arrays: &[(&RawArray, Usage)]) -> Result<(&Arc<Engine>, Arguments)> {
         let engine = self.engine().ok_or_else(|| Error::unsupported("a compute shader needs WebGPU"))?;
         let mut arguments = Vec::with_capacity(arrays.len());
         for (array, usage) in arrays {
             arguments.push((array.on_gpu(self, "an array")?, *usage));
         }
-        engine.work().play(Play { microseconds, ..self.play(work, false) }, &arguments)
+        Ok((engine, arguments))
     }
 
     pub(crate) fn copy(&self, from: &RawArray, to: &RawArray) -> Result<()> {

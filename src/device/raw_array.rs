@@ -149,7 +149,7 @@ impl RawArray {
         self.shape.bytes() < self.whole.bytes
     }
 
-    pub(super) fn shares_memory(&self, other: &Self) -> bool {
+    pub(crate) fn shares_memory(&self, other: &Self) -> bool {
         let (own, others) = (&self.whole, &other.whole);
         Arc::ptr_eq(own, others)
             || (own.buffer_id.is_some() && own.buffer_id == others.buffer_id && own.device.is(&others.device))

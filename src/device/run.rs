@@ -66,7 +66,11 @@ impl Device {
             }
             let arrived_ms = milliseconds();
             for (reading, host, rows) in readings {
-                host.receive(reading?, &rows).await?;
+                match failure {
+                    None => host.receive(reading?, &rows).await?,
+                    // The host's arrays stay as they were.
+                    Some(_) => reading?.visit(|_, _| Ok(())).await?,
+                }
             }
             device.check_open().and(failure.map_or(Ok(()), Err))?;
             Ok(RunTimes { accepted_ms, stored_ms: milliseconds() - arrived_ms, call_ms })

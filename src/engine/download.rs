@@ -25,7 +25,7 @@ pub(crate) struct Download {
     engine: Arc<Engine>,
     generation: u64,
     chunks: Vec<Chunk>,
-    _watch: platform::Watch,
+    _watch: Option<platform::Watch>,
 }
 
 struct Chunk {
@@ -72,6 +72,10 @@ impl Work<'_> {
         health: Option<Health>,
         blame: Blame,
     ) -> Download {
+        #[cfg(library_js)]
+        if let Some(read_log) = self.state.statuses.reader {
+            read_log(self);
+        }
         let starts = (0..bytes.max(1)).step_by(CHUNK_BYTES as usize);
         let spans = starts.map(|start| (start, CHUNK_BYTES.min(bytes - start)));
         let mut staged =
@@ -91,7 +95,15 @@ impl Work<'_> {
         }
         self.send_unless_gathering();
         let engine = Arc::clone(self.engine);
-        Download { generation: self.generation(), chunks, _watch: engine.waiter.watch(), engine }
+        Download { generation: self.generation(), chunks, _watch: Some(engine.waiter.watch()), engine }
+    }
+
+    /// A short download that hurries no browser, and waits for no verdict. It is for a buffer that cannot have failed.
+    #[cfg(library_js)]
+    pub(super) fn peek(&mut self, buffer: &wgpu::Buffer, bytes: u64) -> Download {
+        let staging = self.staging(buffer.size());
+        let chunks = vec![self.download_chunk(Some((buffer, 0)), (staging, 0, bytes))];
+        Download { generation: self.generation(), chunks, _watch: None, engine: Arc::clone(self.engine) }
     }
 
     fn staging(&mut self, bytes: u64) -> Owned {

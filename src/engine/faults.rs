@@ -30,14 +30,39 @@ struct Spoilage {
     for_good: Option<Arc<Failure>>,
     /// Until it is next overwritten.
     contents: Option<Arc<Failure>>,
+    /// The health of work in the caller's encoders that the contents came from, which may yet turn out spoilt.
+    #[cfg(library_js)]
+    suspect: Option<Health>,
+    /// This is such a health, and its outcome is not known.
+    #[cfg(library_js)]
+    is_open: bool,
 }
 
 impl Health {
     fn failure(&self) -> Option<Arc<Failure>> {
         let spoilage = lock(&self.0);
-        spoilage.for_good.clone().or_else(|| spoilage.contents.clone())
+        let failure = spoilage.for_good.clone().or_else(|| spoilage.contents.clone());
+        #[cfg(library_js)]
+        let failure = failure.or_else(|| spoilage.suspect.as_ref()?.failure());
+        failure
     }
 }
+
+#[cfg(library_js)]
+impl Health {
+    pub(super) fn set_open(&self, is_open: bool) {
+        lock(&self.0).is_open = is_open;
+    }
+
+    fn open_suspect(&self) -> Option<Self> {
+        let spoilage = lock(&self.0);
+        if spoilage.is_open { Some(self.clone()) } else { spoilage.suspect.as_ref()?.open_suspect() }
+    }
+}
+
+/// The calls that found a fault, each by a health that it has among its `reads`.
+#[cfg(library_js)]
+pub(super) type Findings = Boxed<Vec<(Health, Error)>>;
 
 /// What the calls inside an error scope were doing.
 #[derive(Clone)]
@@ -73,9 +98,21 @@ pub(super) enum Made {
 }
 
 enum Flow {
-    Trial { proof: Arc<Proof>, outcome: oneshot::Receiver<Result<()>> },
-    Compute { reads: Vec<Health>, writes: Vec<Health> },
-    Verdict { on: Option<Health>, blame: Blame, answer: oneshot::Sender<Result<()>> },
+    Trial {
+        proof: Arc<Proof>,
+        outcome: oneshot::Receiver<Result<()>>,
+    },
+    #[cfg(library_js)]
+    Findings(Findings),
+    Compute {
+        reads: Vec<Health>,
+        writes: Vec<Health>,
+    },
+    Verdict {
+        on: Option<Health>,
+        blame: Blame,
+        answer: oneshot::Sender<Result<()>>,
+    },
 }
 
 impl Events {
@@ -105,6 +142,12 @@ impl Events {
     /// Later events wait for the outcome.
     pub(super) fn trial(&mut self, proof: Arc<Proof>, outcome: oneshot::Receiver<Result<()>>) {
         self.flows.push(Flow::Trial { proof, outcome });
+    }
+
+    /// Later events wait for these too.
+    #[cfg(library_js)]
+    pub(super) fn findings(&mut self, findings: Findings) {
+        self.flows.push(Flow::Findings(findings));
     }
 
     pub(super) fn verdict(&mut self, on: Option<Health>, blame: Blame) -> oneshot::Receiver<Result<()>> {
@@ -180,6 +223,12 @@ async fn settle_in_order(ledger: Arc<Mutex<Ledger>>) {
                     proof.conclude(failure.as_ref().map(|failure| lock(&failure.error).clone()));
                     lock(&proof.health.0).for_good.clone_from(&failure);
                 }
+                #[cfg(library_js)]
+                Flow::Findings(findings) => {
+                    for (call, error) in findings.await {
+                        lock(&call.0).for_good = Some(lock(&ledger).await_report(error));
+                    }
+                }
                 Flow::Compute { reads, writes } => {
                     let unallocated = || writes.iter().find_map(|array| lock(&array.0).for_good.clone());
                     let mut failure =
@@ -188,6 +237,11 @@ async fn settle_in_order(ledger: Arc<Mutex<Ledger>>) {
                         failure = Some(lock(&ledger).await_report(lock(&trial.error).clone()));
                     }
                     writes.iter().for_each(|array| lock(&array.0).contents.clone_from(&failure));
+                    #[cfg(library_js)]
+                    {
+                        let suspect = reads.iter().find_map(Health::open_suspect);
+                        writes.iter().for_each(|array| lock(&array.0).suspect.clone_from(&suspect));
+                    }
                 }
                 Flow::Verdict { on, blame, answer } => {
                     let failure = cause(on.as_ref().and_then(Health::failure), failure.as_ref());

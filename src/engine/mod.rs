@@ -19,6 +19,8 @@ mod platform;
 mod programs;
 mod proof;
 mod shift;
+#[cfg(library_js)]
+mod statuses;
 mod submit;
 mod upload;
 mod views;
@@ -83,6 +85,8 @@ struct State {
     compilations: u32,
     loans: lend::Loans,
     shared: adopt::SharedBuffers,
+    #[cfg(library_js)]
+    statuses: statuses::Log,
 }
 
 /// The engine, held for one step of work. No array may be dropped meanwhile, as that takes the same lock.

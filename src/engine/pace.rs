@@ -14,6 +14,7 @@ pub(crate) const SUBMISSION_MICROSECONDS: u64 = 200_000;
 const ASSUMED_SPEED: u64 = 10_000;
 const ASSUMED_SOFTWARE_SPEED: u64 = 250;
 
+#[derive(Clone)]
 pub(super) struct Pace(Arc<Meter>);
 
 struct Meter {
@@ -32,7 +33,22 @@ struct Stretch {
 impl Pace {
     pub(super) fn new(software: bool) -> Self {
         let speed = if software { ASSUMED_SOFTWARE_SPEED } else { ASSUMED_SPEED };
-        Self(Arc::new(Meter { budget: AtomicU64::new(speed * SUBMISSION_MICROSECONDS), stretch: Mutex::default() }))
+        Self::starting_at(speed * SUBMISSION_MICROSECONDS)
+    }
+
+    fn starting_at(budget: u64) -> Self {
+        Self(Arc::new(Meter { budget: AtomicU64::new(budget), stretch: Mutex::default() }))
+    }
+
+    /// One that starts as this is, and is measured apart.
+    #[cfg(library_js)]
+    pub(super) fn branch(&self) -> Self {
+        Self::starting_at(self.budget())
+    }
+
+    #[cfg(library_js)]
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(super) fn budget(&self) -> u64 {

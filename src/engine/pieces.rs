@@ -11,7 +11,7 @@ use crate::base::lock;
 
 impl Work<'_> {
     pub(super) fn launch_in_pieces(&mut self, whole: (&Bound, usize), launch: &Launch, budget: u64) {
-        let most = (budget / launch.cost_a_group).max(1) as u32;
+        let most = (budget / launch.share_a_group(budget)).max(1) as u32;
         let (cut, all) = (self.cut(whole, launch, most), launch.groups[0]);
         // The budget only grows, so one cut serves for good: a piece may run on through those that follow it.
         let step = cut.program.launches().next().map_or(all, |piece| piece.groups[0]);
@@ -19,7 +19,7 @@ impl Work<'_> {
         for done in (0..all).step_by(most as usize) {
             let groups = most.min(all - done);
             self.encode_command((&cut, (done / step) as usize), Some(groups));
-            self.state.unsent.cost = u64::from(groups) * launch.cost_a_group;
+            self.state.unsent.charge(launch, groups, budget);
             self.submit();
         }
     }

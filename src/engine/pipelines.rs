@@ -1,10 +1,13 @@
 //! Compiles shaders, built-in and custom alike, and keeps them.
 
+#[cfg(library_js)]
+use std::cell::OnceCell;
 use std::sync::{Arc, Weak};
 
 use super::Work;
 use super::faults::Doing;
-use crate::recording::{Access, BufferKind, BufferSlot, CustomShader, Dispatch, Shader};
+use super::pace::Pace;
+use crate::recording::{BufferKind, BufferSlot, CustomShader, Dispatch, Shader};
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -20,9 +23,19 @@ pub(super) struct Pipeline {
     pub pipeline: wgpu::ComputePipeline,
     layouts: Vec<wgpu::BindGroupLayout>,
     slots: Vec<BufferSlot>,
+    #[cfg(library_js)]
+    pub pace: OnceCell<Pace>,
 }
 
 impl Pipeline {
+    /// A plain loop's cost may be far too high, as when it leaves early. So its speed says nothing of other shaders'.
+    pub(super) fn pace(&self) -> Option<&Pace> {
+        #[cfg(library_js)]
+        return self.pace.get();
+        #[cfg(not(library_js))]
+        None
+    }
+
     /// Takes a buffer for each of the shader's slots.
     pub(super) fn bind(&self, device: &wgpu::Device, buffers: &[wgpu::BufferBinding<'_>]) -> Vec<wgpu::BindGroup> {
         let mut bind_groups = Vec::new();
@@ -53,26 +66,26 @@ impl Work<'_> {
         self.state.pipelines.built_in.iter().find(|known| known.shader.as_ref() == Some(shader))
     }
 
-    pub(super) fn code(&self, Dispatch { shader, bindings, .. }: &Dispatch) -> CustomShader {
-        let mut slots = vec![BufferSlot { group: 0, binding: 0, kind: BufferKind::Uniform }];
-        for (binding, access) in (1..).zip(bindings) {
-            let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
-            slots.push(BufferSlot { group: 0, binding, kind });
-        }
+    pub(super) fn code(&self, dispatch: &Dispatch) -> CustomShader {
+        let (shader, slots) = (&dispatch.shader, dispatch.slots());
         let is_rolled = self.engine.driver_unrolls && shader.driver_may_unroll;
         let source = if is_rolled { shader.source() } else { shader.unrolled() };
         CustomShader { source, entry_point: "main".into(), constants: Vec::new(), slots }
     }
 
     pub(super) fn custom_pipeline(&mut self, code: &Arc<CustomShader>) -> Arc<Pipeline> {
-        let (custom, key) = (&mut self.state.pipelines.custom, Arc::downgrade(code));
-        custom.retain(|(known, _)| known.strong_count() > 0);
+        self.drop_unused_pipelines();
+        let (custom, key) = (&self.state.pipelines.custom, Arc::downgrade(code));
         if let Some((_, known)) = custom.iter().find(|(known, _)| known.ptr_eq(&key)) {
             return Arc::clone(known);
         }
         let pipeline = self.compile_pipeline(code, None);
         self.state.pipelines.custom.push((key, Arc::clone(&pipeline)));
         pipeline
+    }
+
+    pub(crate) fn drop_unused_pipelines(&mut self) {
+        self.state.pipelines.custom.retain(|(known, _)| known.strong_count() > 0);
     }
 
     fn compile_pipeline(&mut self, code: &CustomShader, shader: Option<&Shader>) -> Arc<Pipeline> {
@@ -99,7 +112,14 @@ pub(super) fn make_pipeline(device: &wgpu::Device, code: &CustomShader, shader: 
         compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
         cache: None,
     });
-    Pipeline { shader: shader.cloned(), pipeline, layouts, slots: code.slots.clone() }
+    Pipeline {
+        shader: shader.cloned(),
+        pipeline,
+        layouts,
+        slots: code.slots.clone(),
+        #[cfg(library_js)]
+        pace: OnceCell::new(),
+    }
 }
 
 fn group_layout(device: &wgpu::Device, slots: &[BufferSlot], group: u32) -> wgpu::BindGroupLayout {

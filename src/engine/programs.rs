@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex};
 
 use super::Work;
 use super::buffers::{Allocation, GpuArray, Owned};
-use super::faults::Doing;
+use super::faults::{Doing, Health};
 use super::pipelines::Pipeline;
 use super::proof::{Distrust, Proof};
 use super::views::Needs;
 use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 use crate::base::{HostSource, Result};
-use crate::recording::{Memory, Recordable, Recording, Setting, Slot, Step, Transfer, Usage};
+use crate::recording::{Dispatch, Memory, Recordable, Recording, Setting, Slot, Step, Transfer, Usage};
 
+/// Plain loops have as many again, as each new number is another program, and must not push out the others.
 const MAX_PROGRAMS: usize = 256;
 const MAX_BOUND: usize = 512;
 /// WebGPU's default alignment of a binding's offset, which no device exceeds.
@@ -29,13 +30,31 @@ pub(crate) struct Play<'a> {
     pub microseconds: u64,
 }
 
+/// A program to follow some work, and a health that the work depends on.
+pub(super) type Sequel = (Arc<Bound>, Health);
+
+type Known = (Box<dyn Any + Send>, Setting, Arc<Program>);
+
+impl Play<'_> {
+    fn is(&self, (key, setting, _): &Known) -> bool {
+        self.work.equals(&**key) && *setting == self.setting
+    }
+}
+
 /// The most recently used come last.
 #[derive(Default)]
 pub(super) struct Cache {
-    programs: Vec<(Box<dyn Any + Send>, Setting, Arc<Program>)>,
+    programs: Vec<Known>,
     pub bound: Vec<Arc<Bound>>,
     /// Options have only so many combinations, so these are all kept.
     pub proofs: Vec<Arc<Proof>>,
+}
+
+impl Cache {
+    fn remove(&mut self, index: usize) {
+        let (.., program) = self.programs.remove(index);
+        self.bound.retain(|bound| !Arc::ptr_eq(&bound.program, &program));
+    }
 }
 
 /// A recording, compiled.
@@ -46,6 +65,7 @@ pub(super) struct Program {
     pub uniforms: Option<Owned>,
     needs: Needs,
     proof: Option<Arc<Proof>>,
+    is_loop: bool,
 }
 
 pub(super) enum Command {
@@ -79,9 +99,38 @@ pub(super) struct Bound {
     pub cuts: Mutex<Vec<(usize, Arc<Bound>)>>,
 }
 
+impl Command {
+    /// As many launches as the limit on workgroups asks for.
+    fn launches<Code>(
+        dispatch: &Dispatch<Code>,
+        pipeline: Arc<Pipeline>,
+        counts: Option<Slot>,
+    ) -> impl Iterator<Item = Self> {
+        let most = if counts.is_some() { dispatch.indirect_piece() } else { MAX_GROUPS_A_DISPATCH };
+        (0..dispatch.groups).step_by(most as usize).map(move |first_group| {
+            Self::Launch(Launch {
+                pipeline: Arc::clone(&pipeline),
+                arrays: dispatch.bindings.iter().map(|access| access.slot()).collect(),
+                params: Some(dispatch.params.words.clone()),
+                uniform_at: 0,
+                first_group,
+                groups: [(dispatch.groups - first_group).min(most), 1, 1],
+                counts: counts.map(|all| all.range(12 * u64::from(first_group / most), 12)),
+                cost_a_group: dispatch.cost_a_group,
+            })
+        })
+    }
+}
+
 impl Launch {
-    pub(super) fn cost(&self) -> u64 {
-        u64::from(self.groups[0]) * self.cost_a_group
+    /// What a workgroup takes of the engine's `budget`.
+    pub(super) fn share_a_group(&self, budget: u64) -> u64 {
+        let speedup = self.pipeline.pace().map_or(1, |own| (own.budget() / budget).max(1));
+        self.cost_a_group.div_ceil(speedup)
+    }
+
+    pub(super) fn share(&self, budget: u64) -> u64 {
+        u64::from(self.groups[0]) * self.share_a_group(budget)
     }
 }
 
@@ -124,8 +173,9 @@ impl Bound {
         let Command::Launch(launch) = command else { return Vec::new() };
         let range = |buffer, offset, bytes| wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(bytes) };
         let mut buffers = Vec::new();
-        if let (Some(uniforms), Some(_)) = (&self.program.uniforms, &launch.params) {
-            buffers.push(range(&uniforms.0, launch.uniform_at, BINDING_STEP));
+        if let (Some(uniforms), Some(params)) = (&self.program.uniforms, &launch.params) {
+            let bytes = (4 + 4 * params.len() as u64).next_multiple_of(BINDING_STEP);
+            buffers.push(range(&uniforms.0, launch.uniform_at, bytes));
         }
         for slot in &launch.arrays {
             let (buffer, at) = self.locate(*slot);
@@ -142,9 +192,24 @@ fn touch<T>(items: &mut Vec<T>, matches: impl Fn(&T) -> bool) -> Option<&T> {
     items.last()
 }
 
+/// The oldest of a kind, if there are `most` of it.
+fn surplus<T>(items: &[T], most: usize, is_of_kind: impl Fn(&T) -> bool) -> Option<usize> {
+    items.iter().position(&is_of_kind).filter(|_| items.iter().filter(|item| is_of_kind(item)).count() >= most)
+}
+
 impl Work<'_> {
     /// Queues the work on `arguments`.
     pub(crate) fn play(&mut self, play: Play<'_>, arguments: &[(GpuArray, Usage)]) -> Result<()> {
+        self.play_then(play, arguments, |_| Ok(None))
+    }
+
+    /// Nothing can refuse the work after `sequel`. It is generic so that its code stays out of the wasm's first part.
+    pub(super) fn play_then(
+        &mut self,
+        play: Play<'_>,
+        arguments: &[(GpuArray, Usage)],
+        sequel: impl FnOnce(&mut Self) -> Result<Option<Sequel>>,
+    ) -> Result<()> {
         let program = self.program(play)?;
         let mut detour = self.detour((&program.needs, program.uniforms.is_some()), play.setting, arguments)?;
         let (mut reads, mut writes, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
@@ -162,6 +227,10 @@ impl Work<'_> {
         programs.append(&mut detour.after);
         // What a kernel computes is only as good as its trial.
         reads.extend(programs.iter().filter_map(|bound| bound.program.unproven()).map(|proof| proof.health.clone()));
+        if let Some((program, health)) = sequel(self)? {
+            programs.push(program);
+            reads.push(health);
+        }
 
         let is_lent = self.lend(&programs, arguments);
         let may_share = !is_lent && self.join_held();
@@ -181,21 +250,29 @@ impl Work<'_> {
     }
 
     #[cfg(library_js)]
-    pub(super) fn has_program(&self, Play { work, setting, .. }: Play<'_>) -> bool {
-        self.state.programs.programs.iter().any(|(key, known, _)| work.equals(&**key) && *known == setting)
+    pub(super) fn has_program(&self, play: Play<'_>) -> bool {
+        self.state.programs.programs.iter().any(|known| play.is(known))
     }
 
-    pub(super) fn program(&mut self, Play { work, setting, distrust, .. }: Play<'_>) -> Result<Arc<Program>> {
-        let programs = &mut self.state.programs.programs;
-        if let Some((.., program)) = touch(programs, |(key, known, _)| work.equals(&**key) && *known == setting) {
+    /// For work that will not be played again.
+    #[cfg(library_js)]
+    pub(crate) fn forget(&mut self, work: &dyn Recordable) {
+        let cache = &mut self.state.programs;
+        while let Some(index) = cache.programs.iter().position(|(key, ..)| work.equals(&**key)) {
+            cache.remove(index);
+        }
+    }
+
+    pub(super) fn program(&mut self, play: Play<'_>) -> Result<Arc<Program>> {
+        if let Some((.., program)) = touch(&mut self.state.programs.programs, |known| play.is(known)) {
             return Ok(Arc::clone(program));
         }
+        let Play { work, setting, distrust, .. } = play;
         let proof = work.trial(setting.tuning).map(|trial| self.proof(trial, setting, distrust)).transpose()?;
         let program = self.compile(work.record(setting), proof);
         let cache = &mut self.state.programs;
-        if cache.programs.len() == MAX_PROGRAMS {
-            let (.., oldest) = cache.programs.remove(0);
-            cache.bound.retain(|bound| !Arc::ptr_eq(&bound.program, &oldest));
+        if let Some(oldest) = surplus(&cache.programs, MAX_PROGRAMS, |(.., known)| known.is_loop == program.is_loop) {
+            cache.remove(oldest);
         }
         cache.programs.push((work.boxed(), setting, Arc::clone(&program)));
         Ok(program)
@@ -209,8 +286,8 @@ impl Work<'_> {
         if let Some(bound) = touch(cache, |bound| Arc::ptr_eq(&bound.program, &program) && same_buffers(bound)) {
             return Arc::clone(bound);
         }
-        if cache.len() == MAX_BOUND {
-            cache.remove(0);
+        if let Some(oldest) = surplus(cache, MAX_BOUND, |bound| bound.program.is_loop == program.is_loop) {
+            cache.remove(oldest);
         }
         let bound = self.bind(program, buffers.iter().copied().cloned().collect());
         self.state.programs.bound.push(Arc::clone(&bound));
@@ -231,11 +308,11 @@ impl Work<'_> {
         Recording { scratch, steps }: Recording,
         proof: Option<Arc<Proof>>,
     ) -> Arc<Program> {
-        let (mut commands, needs) = (Vec::new(), Needs::of(&steps));
+        let mut program = Program { scratch, needs: Needs::of(&steps), proof, ..Program::default() };
         for step in steps {
             match step {
-                Step::Transfer(transfer) => commands.push(Command::Transfer(transfer)),
-                Step::Custom { shader, arrays, groups } => commands.push(Command::Launch(Launch {
+                Step::Transfer(transfer) => program.commands.push(Command::Transfer(transfer)),
+                Step::Custom { shader, arrays, groups } => program.commands.push(Command::Launch(Launch {
                     pipeline: self.custom_pipeline(&shader),
                     arrays,
                     params: None,
@@ -246,23 +323,24 @@ impl Work<'_> {
                     cost_a_group: 0,
                 })),
                 Step::Dispatch { dispatch, counts } => {
-                    let most = if counts.is_some() { dispatch.indirect_piece() } else { MAX_GROUPS_A_DISPATCH };
-                    for first_group in (0..dispatch.groups).step_by(most as usize) {
-                        commands.push(Command::Launch(Launch {
-                            pipeline: self.built_in_pipeline(&dispatch),
-                            arrays: dispatch.bindings.iter().map(|access| access.slot()).collect(),
-                            params: Some(dispatch.params.words.clone()),
-                            uniform_at: 0,
-                            first_group,
-                            groups: [(dispatch.groups - first_group).min(most), 1, 1],
-                            counts: counts.map(|all| all.range(12 * u64::from(first_group / most), 12)),
-                            cost_a_group: dispatch.cost_a_group,
-                        }));
+                    if dispatch.groups > 0 {
+                        program.commands.extend(Command::launches(
+                            &dispatch,
+                            self.built_in_pipeline(&dispatch),
+                            counts,
+                        ));
                     }
+                }
+                #[cfg(library_js)]
+                Step::Generated(dispatch) => {
+                    let pipeline = self.custom_pipeline(&dispatch.shader);
+                    pipeline.pace.get_or_init(|| self.engine.pace.branch());
+                    program.commands.extend(Command::launches(&dispatch, pipeline, None));
+                    program.is_loop = true;
                 }
             }
         }
-        self.with_uniforms(Program { scratch, commands, uniforms: None, needs, proof })
+        self.with_uniforms(program)
     }
 
     /// Gives each launch its place in the program's one buffer of uniforms.

@@ -18,6 +18,9 @@ pub(super) struct Unsent {
     pub cost: u64,
     /// The cost of users' shaders, which says nothing of the GPU's speed.
     guessed: u64,
+    /// The cost of each shader that has a pace of its own.
+    #[cfg(library_js)]
+    paced: Vec<(super::pace::Pace, u64)>,
     pub events: Events,
     /// Buffers and programs that the encoder needs, and that nothing else may be keeping.
     doomed: Vec<Arc<Owned>>,
@@ -27,6 +30,21 @@ pub(super) struct Unsent {
 }
 
 impl Unsent {
+    pub(super) fn charge(&mut self, launch: &Launch, groups: u32, budget: u64) {
+        let share = u64::from(groups) * launch.share_a_group(budget);
+        #[cfg(library_js)]
+        if let Some(own) = launch.pipeline.pace() {
+            let cost = u64::from(groups) * launch.cost_a_group;
+            match self.paced.iter_mut().find(|(pace, _)| pace.is(own)) {
+                Some((_, sum)) => *sum += cost,
+                None => self.paced.push((own.clone(), cost)),
+            }
+            self.guessed += share;
+            return;
+        }
+        self.cost += share;
+    }
+
     pub(super) fn uses(&self, buffer: &wgpu::Buffer) -> bool {
         self.programs.iter().rev().flat_map(|bound| &bound.buffers).any(|used| used.buffer == *buffer)
     }
@@ -79,6 +97,8 @@ impl Work<'_> {
 
     fn after_submitting(&mut self) {
         self.engine.pace.observe(std::mem::take(&mut self.state.unsent.cost), self.engine);
+        #[cfg(library_js)]
+        self.state.unsent.paced.drain(..).for_each(|(pace, cost)| pace.observe(cost, self.engine));
         (self.state.unsent.guessed, self.state.unsent.calls) = (0, 0);
         self.state.unsent.doomed.clear();
         self.state.unsent.programs.clear();
@@ -108,7 +128,7 @@ impl Work<'_> {
     pub(super) fn encode(&mut self, bound: &Arc<Bound>, microseconds: u64) {
         let budget = self.engine.pace.budget();
         let guess = (budget / SUBMISSION_MICROSECONDS).saturating_mul(microseconds.min(SUBMISSION_MICROSECONDS));
-        self.make_room(guess + bound.program.launches().map(Launch::cost).sum::<u64>(), budget);
+        self.make_room(guess + bound.program.launches().map(|launch| launch.share(budget)).sum::<u64>(), budget);
         self.state.unsent.guessed += guess;
         // Timestamps belong to passes, so a timed call shares none.
         if self.state.observer.begin_call() {
@@ -120,12 +140,12 @@ impl Work<'_> {
                 continue;
             };
             launch.pipeline.shader.as_ref().inspect(|shader| self.state.observer.note(shader));
-            self.make_room(launch.cost(), budget);
-            if launch.cost() > budget && launch.counts.is_none() {
+            self.make_room(launch.share(budget), budget);
+            if launch.share(budget) > budget && launch.counts.is_none() {
                 self.launch_in_pieces((bound, index), launch, budget);
             } else {
                 self.encode_command((bound, index), None);
-                self.state.unsent.cost += launch.cost();
+                self.state.unsent.charge(launch, launch.groups[0], budget);
             }
         }
         self.state.unsent.programs.push(Arc::clone(bound));

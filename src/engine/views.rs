@@ -48,6 +48,10 @@ impl Needs {
                     dispatch.bindings.iter().for_each(|access| note(access.slot(), BufferUsages::STORAGE));
                     counts.iter().for_each(|counts| note(*counts, BufferUsages::INDIRECT));
                 }
+                #[cfg(library_js)]
+                Step::Generated(dispatch) => {
+                    dispatch.bindings.iter().for_each(|access| note(access.slot(), BufferUsages::STORAGE));
+                }
                 Step::Custom { shader, arrays, .. } => {
                     arrays.iter().zip(&shader.slots).for_each(|(array, slot)| note(*array, usage_of(slot.kind)));
                 }

@@ -1,4 +1,4 @@
-//! Task graphs: transfers, and tasks that are operations or custom kernels.
+//! Task graphs: transfers, and tasks that are operations, custom kernels or plain loops.
 
 mod api;
 mod plan;
@@ -43,6 +43,8 @@ pub(crate) enum Described {
     /// With an array for each operand. A failure waits until the graph is planned.
     Call(Result<Arc<dyn Operation>>, Vec<RawHost>),
     Kernel(KernelTask),
+    #[cfg(library_js)]
+    Loop(std::rc::Rc<crate::loops::Loop>, Vec<crate::loops::Value>),
 }
 
 /// Transfers to the device come before all tasks, and transfers to the host after them.

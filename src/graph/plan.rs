@@ -83,6 +83,8 @@ impl Planned {
         let timekeeper = |(index, (_, step)): (usize, &(String, Step))| match step {
             Step::Kernel { runner, .. } => Some((index, runner.output().timekeeper())),
             Step::Call { .. } => None,
+            #[cfg(library_js)]
+            Step::Loop(_) => None,
         };
         let timekeepers: Vec<_> = self.schedule.tasks.iter().enumerate().filter_map(timekeeper).collect();
         Ok(async move {
@@ -151,6 +153,8 @@ impl Planned {
                     }
                     runner.enqueue()
                 }
+                #[cfg(library_js)]
+                Step::Loop(task) => task.enqueue(arrays),
             };
             done.map_err(|error| error.in_task(name))?;
             let [compiled, calls] = device.counts();

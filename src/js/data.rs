@@ -35,13 +35,16 @@ enum Place {
 
 impl Data {
     pub(crate) fn read(argument: &Argument) -> Result<Self> {
-        let unknown =
-            || argument.invalid("a Float32Array, Uint32Array, Int32Array, their 64-bit kin, or a DeviceArray");
+        let expected = "a Float32Array, Uint32Array, Int32Array, their 64-bit kin, or a DeviceArray";
+        Self::read_if_array(argument)?.ok_or_else(|| argument.invalid(expected))
+    }
+
+    pub(crate) fn read_if_array(argument: &Argument) -> Result<Option<Self>> {
         let place = match ArrayBuffer::is_view(&argument.value) {
-            true => view(argument)?.ok_or_else(unknown)?,
-            false => Place::Device(hooks::unwrap_array(&argument.value).ok_or_else(unknown)?),
+            true => view(argument)?,
+            false => hooks::unwrap_array(&argument.value).map(Place::Device),
         };
-        Ok(Self { argument: argument.clone(), place })
+        Ok(place.map(|place| Self { argument: argument.clone(), place }))
     }
 
     /// Where no `DeviceArray` will do.
@@ -52,7 +55,7 @@ impl Data {
         Ok(Self { argument: argument.clone(), place })
     }
 
-    /// For a custom kernel, as WGSL has no 64-bit numbers.
+    /// For a custom kernel or a plain loop, as WGSL has no 64-bit numbers.
     pub(crate) fn narrow(self) -> Result<Self> {
         let element = self.shape().element;
         if !element.is_wide() {

@@ -22,7 +22,7 @@ pub(crate) struct Setting {
 pub(crate) trait Recordable: Key {
     fn record(&self, setting: Setting) -> Recording;
 
-    /// None only where the recording runs no built-in shader.
+    /// None only where the recording runs no built-in shader that computes.
     fn trial(&self, tuning: Tuning) -> Option<Trial>;
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{CustomShader, Params, Shader};
+use super::{BufferKind, BufferSlot, CustomShader, Params, Shader};
 use crate::base::limits::MAX_GROUPS_A_DISPATCH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +51,8 @@ impl Access {
 /// A row of independent workgroups. The engine may run it in pieces: binding 0 is a uniform of `first_group`, the
 /// number of the piece's first workgroup, and then `params`.
 #[derive(Clone, Debug)]
-pub(crate) struct Dispatch {
-    pub shader: Shader,
+pub(crate) struct Dispatch<Code = Shader> {
+    pub shader: Code,
     pub params: Params,
     /// From binding 1.
     pub bindings: Vec<Access>,
@@ -61,11 +61,27 @@ pub(crate) struct Dispatch {
     pub cost_a_group: u64,
 }
 
-impl Dispatch {
+impl<Code> Dispatch<Code> {
     /// How many workgroups run at a time where the GPU counts them. That cannot follow the speed that is measured, so
     /// it is what a weak phone does in a fifth of a second.
     pub(crate) fn indirect_piece(&self) -> u32 {
         ((1 << 31) / self.cost_a_group.max(1)).clamp(1, MAX_GROUPS_A_DISPATCH.into()) as u32
+    }
+
+    #[cfg(library_js)]
+    pub(crate) fn with_shader<Other>(self, shader: Other) -> Dispatch<Other> {
+        let Self { params, bindings, groups, cost_a_group, .. } = self;
+        Dispatch { shader, params, bindings, groups, cost_a_group }
+    }
+
+    /// What its shader declares.
+    pub(crate) fn slots(&self) -> Vec<BufferSlot> {
+        let mut slots = vec![BufferSlot { group: 0, binding: 0, kind: BufferKind::Uniform }];
+        for (binding, access) in (1..).zip(&self.bindings) {
+            let kind = if let Access::Write(_) = access { BufferKind::Writable } else { BufferKind::ReadOnly };
+            slots.push(BufferSlot { group: 0, binding, kind });
+        }
+        slots
     }
 }
 
@@ -86,6 +102,9 @@ pub(crate) enum Step {
         dispatch: Dispatch,
         counts: Option<Slot>,
     },
+    /// A dispatch of a shader that the compiler wrote for a plain loop.
+    #[cfg(library_js)]
+    Generated(Dispatch<Arc<CustomShader>>),
     /// A user's shader, with an array for each of its slots. Its workgroups know their places, so it is never cut.
     Custom {
         shader: Arc<CustomShader>,
@@ -137,6 +156,8 @@ impl Recording {
                 Step::Dispatch { dispatch, counts } => {
                     dispatch.bindings.iter_mut().map(Access::slot_mut).chain(counts).for_each(place);
                 }
+                #[cfg(library_js)]
+                Step::Generated(dispatch) => dispatch.bindings.iter_mut().map(Access::slot_mut).for_each(place),
                 Step::Custom { arrays, .. } => arrays.iter_mut().for_each(place),
             }
         }

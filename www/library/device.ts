@@ -6,6 +6,7 @@ import { disown, expose } from "./expose.ts";
 import type { Plan, Snapshot } from "./graph.ts";
 import type { Bundle, Kernel } from "./kernel-types.ts";
 import { loadModule } from "./load-module.ts";
+import type { Loop, LoopArgument, LoopSource } from "./loops/types.ts";
 import type { Operations } from "./operations.ts";
 import { callsOn } from "./repeats.ts";
 import { refuseStrays, strict } from "./strays.ts";
@@ -38,9 +39,11 @@ export interface Device extends Operations {
    * submits it. One that cannot be recorded is refused.
    */
   record<R>(encoder: GPUCommandEncoder, calls: () => R): R;
-  /** These two fetch the compiler where they need it, so that no later call waits for a download. */
+  /** These three fetch a compiler where they need it, so that no later call waits for a download. */
   kernel(bundle: Bundle): Promise<Kernel>;
   plan(snapshot: Snapshot): Promise<Plan>;
+  /** Compiles a plain JavaScript function, or its source. */
+  parallel<A extends LoopArgument[]>(source: LoopSource<A>): Promise<Loop<A>>;
   /**
    * Lets the calls that `calls` makes before it returns share a submission, even where `gpuDevice` is shared.
    * They are on the queue when `batch` returns.
@@ -90,14 +93,18 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
   const callCore = callsOn(core);
   // One that waits for its kernels to compile is not on the GPU's queue yet.
   let hostCalls: Promise<void> | undefined;
-  function call(...given: Parameters<typeof callCore>): unknown {
-    const result = callCore(...given);
+  function track<R>(result: R): R {
     if (result instanceof Promise) hostCalls = Promise.allSettled([hostCalls, result]).then(() => {});
     return result;
   }
   const calls = operations.map(([name, takes], index) => [
     name,
-    strict(name, guardAsync, (...given) => call([index, given[0], given[1], given[2]], given[takes - 1]), takes),
+    strict(
+      name,
+      guardAsync,
+      (...given) => track(callCore([index, given[0], given[1], given[2]], given[takes - 1])),
+      takes,
+    ),
   ]);
   const device: Device = {
     get info() {
@@ -124,6 +131,9 @@ function wrap(core: CoreDevice, operations: [name: string, takes: number][]): De
     }),
     plan: strict("plan", guardAsync, async (snapshot: Snapshot) =>
       (await loadWithWasm("task graphs", import("./plan.ts"))).makePlan(core, snapshot),
+    ),
+    parallel: strict("parallel", guardAsync, async (source: unknown) =>
+      (await loadWithWasm("plain loops", import("./loops/loop.ts"))).makeLoop(core, source, track),
     ),
     batch: strict("batch", unguarded, (calls: unknown) => core.batch(calls)),
     finish: () => guardAsync(async () => void (await Promise.all([core.finish(), hostCalls]))),

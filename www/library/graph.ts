@@ -41,7 +41,9 @@ export interface Profile {
 /** @internal */
 export type Step =
   | { call: "transferToDevice" | "transferToHost"; when: string; arrays: (Numbers | Wide)[] }
-  | { call: "task"; name: string; task: Task };
+  | { call: "task"; name: string; task: Task | PlainFunction; arguments: unknown[] };
+
+type PlainFunction = (...args: never[]) => void;
 
 /** @internal */
 export const snapshots: Hidden<Step[]> = new Hidden();
@@ -62,10 +64,12 @@ export class TaskGraph {
   }
 
   task(name: string, task: Task): this;
-  task(...given: [string, Task]): this {
-    refuseStrays(this, "task", 2, given);
-    const [name, task] = given;
-    graphs.get(this).steps.push({ call: "task", name, task: copyArgument(task) });
+  /** A function that `device.parallel` takes, and its arguments. An array that it writes only in part counts as read. */
+  task<A extends (number | Numbers)[]>(name: string, run: (...args: A) => void, ...args: A): this;
+  task(...given: [string, Task | PlainFunction, ...unknown[]]): this {
+    const [name, task, ...rest] = given;
+    if (typeof task !== "function") refuseStrays(this, "task", 2, given);
+    graphs.get(this).steps.push({ call: "task", name, task: copyArgument(task), arguments: rest });
     return this;
   }
 

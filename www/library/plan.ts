@@ -1,10 +1,27 @@
-// Fetched with the first plan. Only a graph with a custom kernel fetches the compiler.
+// Fetched with the first plan. Only a graph with a custom kernel or a plain loop fetches a compiler.
 import type { CoreDevice } from "#wasm/core";
-import { CrossoverError, guard, guardAsync } from "./error.ts";
-import { type Plan, type Profile, type Snapshot, snapshots } from "./graph.ts";
+import { asCrossoverError, CrossoverError, guard, guardAsync } from "./error.ts";
+import { type Plan, type Profile, type Snapshot, type Step, snapshots } from "./graph.ts";
 import { loadModule } from "./load-module.ts";
 import { nextTask } from "./next-task.ts";
 import { strict } from "./strays.ts";
+
+/** Gives each step that is a plain loop its `function`. */
+async function withFunctions(steps: Step[]): Promise<object[]> {
+  const isLoop = (step: Step) => step.call === "task" && typeof step.task === "function";
+  if (!steps.some(isLoop)) return steps;
+  const { loadReader } = await loadModule("plain loops", import("./loops/loop.ts"));
+  const read = await loadReader();
+  return steps.map((step) => {
+    if (step.call !== "task" || !isLoop(step)) return step;
+    try {
+      return { ...step, function: read(step.task) };
+    } catch (thrown) {
+      const { code, message } = asCrossoverError(thrown);
+      throw new CrossoverError(code, `in task "${step.name}", ${message}`);
+    }
+  });
+}
 
 export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<Plan> {
   const steps = snapshots.find(snapshot);
@@ -16,10 +33,11 @@ export async function makePlan(device: CoreDevice, snapshot: Snapshot): Promise<
     );
   }
   const bundles = steps.flatMap((step) =>
-    step.call === "task" && step.task?.op === "kernel" ? [step.task.bundle] : [],
+    step.call === "task" && typeof step.task !== "function" && step.task?.op === "kernel" ? [step.task.bundle] : [],
   );
   const kernels = bundles.length > 0 ? await loadModule("custom kernels", import("./kernel.ts")) : undefined;
-  const core = device.plan(steps, await kernels?.loadTools(device, bundles));
+  const tools = await kernels?.loadTools(device, bundles);
+  const core = device.plan(await withFunctions(steps), tools);
   let pending: Promise<Profile> | undefined;
   /** Several results may arrive at once, so an execution holds back its own until the last one's has been seen. */
   async function execute(): Promise<Profile> {

@@ -18,5 +18,5 @@ export const loadWasm: () => Promise<typeof import("#wasm/core")> = lazyWasm({
   },
 });
 
-/** Fetches the code of task graphs, custom kernels and the tuner, whose exports are missing until then. */
+/** Fetches the code of task graphs, custom kernels, plain loops and the tuner, whose exports are missing until then. */
 export const loadLaterPart = lazyPart("gpu-crossover-graph_bg.wasm", loadWasm);

@@ -27,8 +27,12 @@ fn ring(who: &str) -> Pin<Box<dyn Future<Output = Error> + '_>> {
     Box::pin(async move {
         // A second at a time, so that a busy thread or a sleeping machine uses up only one.
         for _ in 0..SECONDS {
-            _ = JsFuture::from(Promise::new(&mut |wake, _| set_timeout(&wake, 1000))).await;
+            _ = sleep(1000).await;
         }
         Error::unsupported(format_args!("{who} gave no answer in {SECONDS} s"))
     })
+}
+
+pub fn sleep(milliseconds: u32) -> JsFuture {
+    JsFuture::from(Promise::new(&mut |wake, _| set_timeout(&wake, milliseconds)))
 }

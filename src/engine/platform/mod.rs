@@ -15,12 +15,15 @@ mod request;
 #[cfg(browser)]
 mod tasks;
 
-#[cfg(library_js)]
-pub(crate) use request::{import::Importer, import::import_device, offer_requests, pipeline_later};
 #[cfg(not(browser))]
 pub(crate) use {alarm::Alarm, native::*};
 #[cfg(browser)]
 pub(crate) use {
     browser::*, deadline::within_deadline, nudge::Waiter, nudge::Watch, request::describe, request::find_adapter,
     request::has_timestamps, tasks::Alarm,
+};
+#[cfg(library_js)]
+pub(crate) use {
+    deadline::sleep, request::import::Importer, request::import::import_device, request::offer_requests,
+    request::pipeline_later,
 };

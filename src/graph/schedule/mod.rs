@@ -1,5 +1,7 @@
 //! Follows each array through a graph, and refuses a graph that cannot run. It allocates nothing on the device.
 
+#[cfg(library_js)]
+mod loops;
 mod views;
 
 use std::sync::Arc;
@@ -33,8 +35,17 @@ pub(super) struct Entry {
 
 /// A task that names arrays by their place among the entries.
 pub(super) enum Step {
-    Call { operation: Arc<dyn Operation>, operands: Vec<Operand>, arrays: Vec<usize> },
-    Kernel { runner: Box<Runner>, arrays: Vec<(usize, String)> },
+    Call {
+        operation: Arc<dyn Operation>,
+        operands: Vec<Operand>,
+        arrays: Vec<usize>,
+    },
+    Kernel {
+        runner: Box<Runner>,
+        arrays: Vec<(usize, String)>,
+    },
+    #[cfg(library_js)]
+    Loop(loops::LoopTask),
 }
 
 pub(super) struct Schedule {
@@ -56,6 +67,8 @@ impl Schedule {
             let step = match work {
                 Described::Call(operation, hosts) => operation.and_then(|it| schedule.add_call(&name, it, &hosts)),
                 Described::Kernel(kernel) => schedule.add_kernel(&name, kernel, backend),
+                #[cfg(library_js)]
+                Described::Loop(function, values) => schedule.add_loop(&name, function, &values),
             };
             let step = step.map_err(|error| error.in_task(&name))?;
             schedule.tasks.push((name, step));

@@ -4,6 +4,7 @@ mod array;
 mod call;
 mod device;
 mod kernel;
+mod loops;
 mod plan;
 mod share;
 mod webgl;

@@ -1,6 +1,7 @@
 //! Task graphs.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::{Array, ArrayBuffer, Promise};
 use wasm_bindgen::prelude::*;
@@ -8,6 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::device::CoreDevice;
 use super::kernel::{Tools, read_bundle, read_dispatch, read_numbers};
+use super::loops::{make_loop, read_values};
 use crate::base::{Error, Result, position};
 use crate::device::{Device, RawHost};
 use crate::graph::{Described, Graph, KernelTask, Planned, Profile, ToDevice, ToHost};
@@ -27,7 +29,11 @@ impl CoreDevice {
             let field = |name| Argument::new(name, get(&step, name));
             if get(&step, "call") == "task" {
                 let name = Argument::new("a task's name", get(&step, "name")).text()?;
-                let work = read_task(&self.0, &field("task")).map_err(|error| error.in_task(&name))?;
+                let work = match field("function").given() {
+                    Some(function) => read_loop(&self.0, &name, function, &field("arguments")),
+                    None => read_task(&self.0, &field("task")),
+                };
+                let work = work.map_err(|error| error.in_task(&name))?;
                 graph.tasks.push((name, work));
                 continue;
             }
@@ -97,6 +103,12 @@ fn read_task(device: &Device, task: &Argument) -> Result<Described> {
     };
     let Call { operation, arrays, .. } = signature.read_task(task)?;
     Ok(Described::Call(Ok(operation), arrays.iter().flatten().map(Data::host).collect::<Result<_>>()?))
+}
+
+fn read_loop(device: &Device, task: &str, function: &Argument, arguments: &Argument) -> Result<Described> {
+    let function = make_loop(device, function, Some(task))?;
+    let values = read_values(&function, arguments, true)?;
+    Ok(Described::Loop(Rc::new(function), values))
 }
 
 fn read_kernel(device: &Device, task: &Argument) -> Result<KernelTask> {

@@ -71,7 +71,7 @@ export function watchLibrary({ files, problems, pending, tell, unpaced }: Watche
   }
 
   function watchDevice(device: library.Device): library.Device {
-    const { kernel: makeKernel, plan: makePlan, tune } = device;
+    const { kernel: makeKernel, plan: makePlan, parallel, tune } = device;
     const shaderOf = (bundle: library.Bundle | undefined, task?: string): ShaderText[] => {
       const targets = device.info.backend === "cpu" ? (["webgl"] as const) : (["wgsl", "glsl"] as const);
       const target = targets.find((name) => typeof bundle?.[name] === "string");
@@ -79,11 +79,17 @@ export function watchLibrary({ files, problems, pending, tell, unpaced }: Watche
     };
     const shadersOf = (snapshot: library.Snapshot): ShaderText[] =>
       (snapshots.find(snapshot) ?? []).flatMap((step) =>
-        step.call === "task" && step.task?.op === "kernel" ? shaderOf(step.task.bundle, step.name) : [],
+        step.call === "task" && typeof step.task !== "function" && step.task?.op === "kernel"
+          ? shaderOf(step.task.bundle, step.name)
+          : [],
       );
 
     device.tune = () => unpaced(tune);
-    watchMethods(device, undefined, ["kernel", "plan"]);
+    watchMethods(device, undefined, ["kernel", "plan", "parallel"]);
+    device.parallel = watch(async (source) => {
+      const loop = await parallel(source);
+      return Object.assign(watch(loop), { explain: watch(loop.explain), destroy: watch(loop.destroy) });
+    });
     device.plan = watch(async (snapshot) => {
       const shaders = shadersOf(snapshot);
       announce(shaders);
