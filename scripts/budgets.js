@@ -19,6 +19,7 @@ const BUDGETS = [
     modules: ["www/crossover.ts", "target/glue/core.js"],
     wasm: ["gpu-crossover-relaxed_bg.wasm"],
   },
+  { name: "the compiler of loops", kilobytes: 400, modules: [], wasm: ["gpu-crossover-loops_bg.wasm"] },
 ];
 
 /**

@@ -44,6 +44,7 @@ const CRATES = {
   },
   files: { file: "gpu-crossover-files" },
   kernel: { file: "gpu-crossover-kernel" },
+  loops: { file: "gpu-crossover-loops" },
 };
 
 // LLVM has already optimised for speed. This pass only shrinks, and inlining no more gzips best.

@@ -1,0 +1,164 @@
+//! Where a loop runs: on many threads, here with a launch for each loop within it, or on one thread.
+
+use super::{Flow, Held, Host, Stop};
+use crate::ir::{Label, Loop, Stmt};
+use crate::limits;
+use crate::parallel::{InOrder, Parallel, STOPS_EARLY, parallelise};
+use crate::refusal::{Code, Refusal, Result};
+use crate::walk;
+use std::slice::from_ref;
+
+/// The most turns of a loop over known numbers that runs here even though it could be parallel.
+const SHORT: usize = 4096;
+/// The turns within which a loop must have launched something parallel, to go on running here.
+const TRIAL: usize = 16;
+const ON_HOST: &str = "it needs only the arguments' numbers, so it runs before the GPU starts";
+
+fn not_parallel(repeat: &Loop, reason: &str) -> Refusal {
+    Refusal::at(Code::Compile, repeat.test.line, format!("this loop cannot run in parallel: {reason}"))
+}
+
+impl Host<'_> {
+    pub(super) fn repeat(&mut self, repeat: &Loop, whole: &Stmt) -> Flow {
+        let (line, body) = (repeat.test.line, from_ref(whole));
+        let known = !self.needs_device(body);
+        if known
+            && self.runs_short_loops
+            && !walk::has_loop(&repeat.body)
+            && let Some(flow) = self.attempt(repeat, SHORT, false)
+        {
+            self.note_in_order(repeat, ON_HOST);
+            return flow;
+        }
+        let found = match self.specialiser().region(body, &repeat.carried, line) {
+            Ok((kernel, _)) => parallelise(kernel, line, &self.surroundings())?,
+            Err(refusal) => {
+                Err(InOrder { reason: refusal.message.split_once(": ").unwrap_or_default().1.into(), turns: None })
+            }
+        };
+        let InOrder { reason, turns } = match found {
+            Ok(parallel) => {
+                if parallel.lopsided
+                    && let Some(flow) = self.attempt(repeat, limits::LAUNCHES, true)
+                {
+                    self.note(repeat, Some("it has few turns, so the loops within it have the threads"));
+                    return flow;
+                }
+                return Ok(self.launch_parallel(parallel)?);
+            }
+            Err(in_order) => in_order,
+        };
+
+        let nested = walk::has_loop(&repeat.body) && turns.is_none_or(|turns| turns <= limits::LAUNCHES as f64);
+        let unrolled = nested.then(|| self.attempt(repeat, limits::LAUNCHES, true)).flatten();
+        let here = unrolled.or_else(|| self.attempt(repeat, if known { usize::MAX } else { 0 }, false));
+        if here.is_none() || known {
+            self.note_in_order(repeat, &reason);
+        }
+        self.note(repeat, Some(&reason));
+        match here {
+            Some(flow) => flow,
+            None if turns.is_some_and(|turns| turns > limits::SERIAL_TURNS) => {
+                Err(not_parallel(repeat, &reason).into())
+            }
+            None => self.serial(body),
+        }
+    }
+
+    /// Runs the loop here. Leaves all as it was if a test is unknown, it goes on too long, or it gains nothing.
+    fn attempt(&mut self, repeat: &Loop, most: usize, must_launch: bool) -> Option<Flow> {
+        let (start, before, launched) = (self.checkpoint(), self.state.parallel_loops, self.launches.len());
+        for turn in 0.. {
+            let idle = must_launch && turn > 0 && self.state.parallel_loops == before;
+            let flow = match self.specialiser().test(&repeat.test).map(|test| test.known()) {
+                Ok(Some(test)) if !test.truthy() && !idle => return Some(Ok(())),
+                Ok(Some(test)) if test.truthy() && turn < most && !(idle && turn >= TRIAL) => self.run(&repeat.body),
+                _ => break,
+            };
+            match flow {
+                // A loop over known numbers has launched something, so it may be a parallel one.
+                _ if !must_launch && self.launches.len() > launched => break,
+                Ok(()) => {}
+                Err(Stop::Unsure(_)) => break,
+                Err(Stop::Refused(_))
+                    if must_launch && self.state.parallel_loops == before && !self.effort.is_spent() =>
+                {
+                    break;
+                }
+                Err(stop) => return Some(Err(stop)),
+            }
+            if let Err(refusal) = self.effort.check(repeat.test.line) {
+                return Some(Err(refusal.into()));
+            }
+        }
+        self.restore(start);
+        None
+    }
+
+    fn launch_parallel(&mut self, Parallel { kernel, after, verdicts, .. }: Parallel) -> Result<()> {
+        for (number, reason) in verdicts {
+            self.note_number(number, reason.as_deref());
+        }
+        self.state.parallel_loops += 1;
+        let (line, reductions, idle) = (kernel.line, kernel.reductions.clone(), kernel.threads() == 0.0);
+        if !idle {
+            self.launch(kernel)?;
+        }
+        let mut saves = vec![];
+        for (var, value) in after {
+            match value.known() {
+                Some(value) => self.state.hold(var, Held::Known(value)),
+                None if idle && value.any(&mut |part| matches!(part.node, crate::ir::Node::Total(_))) => {}
+                None => saves.push(Stmt::Save(var, value)),
+            }
+        }
+        self.launch_serial(saves, if idle { vec![] } else { reductions }, line)
+    }
+
+    /// A `do…while` as a `while`, if its test holds before its first turn.
+    pub(super) fn as_while(&self, label: Label, block: &[Stmt]) -> Option<Loop> {
+        let [Stmt::Loop(repeat)] = block else { return None };
+        let (Stmt::If(test, yes, no), body) = repeat.body.split_last()? else { return None };
+        let assigned = walk::assigned(body);
+        let kept = |var| repeat.carried.contains(&var);
+        let plain = repeat.test.known()?.truthy()
+            && matches!((yes.as_slice(), no.as_slice()), ([], [Stmt::Break(target)]) if *target == label)
+            && !walk::breaks_to(body, label)
+            && self.outputs(block).into_iter().all(kept)
+            && assigned.into_iter().all(|var| kept(var) || !test.reads(var));
+        let holds = plain && self.specialiser().test(test).ok()?.known()?.truthy();
+        holds.then(|| Loop {
+            test: crate::ir::Expr { line: repeat.test.line, ..test.clone() },
+            body: body.to_vec(),
+            ..repeat.clone()
+        })
+    }
+
+    pub(super) fn note_serial_loops(&mut self, body: &[Stmt]) {
+        walk::each(body, &mut |stmt| {
+            if let Stmt::Loop(repeat) = stmt {
+                let stops = !walk::exits(&repeat.body).is_empty();
+                self.note_in_order(repeat, if stops { STOPS_EARLY } else { "it is in code that only one thread runs" });
+            }
+        });
+    }
+
+    /// The first such loop is what a call with no parallel loop is refused for.
+    fn note_in_order(&mut self, repeat: &Loop, reason: &str) {
+        self.note(repeat, Some(reason));
+        let first = self.state.in_order.take().filter(|first| !first.message.ends_with(ON_HOST));
+        self.state.in_order = first.or_else(|| Some(not_parallel(repeat, reason)));
+    }
+
+    fn note(&mut self, repeat: &Loop, reason: Option<&str>) {
+        repeat.number.into_iter().for_each(|number| self.note_number(number, reason));
+    }
+
+    /// A loop that is reached more than once counts as parallel if it ever is.
+    fn note_number(&mut self, number: usize, reason: Option<&str>) {
+        let verdict = self.state.verdicts.entry(number).or_insert_with(|| reason.map(Into::into));
+        if reason.is_none() {
+            *verdict = None;
+        }
+    }
+}

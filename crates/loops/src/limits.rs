@@ -1,0 +1,19 @@
+//! The limits that docs/loops.md states.
+
+pub const SOURCE_BYTES: usize = 65_536;
+pub const NESTING: usize = 200;
+/// WGSL promises 127 levels of braces, and a level of the source may take two.
+pub const SHADER_NESTING: usize = 120;
+/// Statements and expressions, with every helper written out where it is called.
+pub const OPERATIONS: usize = 20_000;
+pub const LOCAL_ELEMENTS: usize = 512;
+/// Turns of all the loops within one thread. A thread cannot be split for the watchdog.
+pub const THREAD_TURNS: f64 = (1 << 25) as f64;
+/// Turns of a loop that has one thread, while the rest of the GPU waits.
+pub const SERIAL_TURNS: f64 = (1 << 20) as f64;
+pub const THREADS: f64 = (1u32 << 31) as f64 - 1.0;
+pub const LAUNCHES: usize = 20_000;
+/// Steps of the compiler's own work on one call.
+pub const EFFORT: usize = 30_000_000;
+/// Words of a launch's uniform. WGSL promises 1,023 members, and one is the first workgroup's number.
+pub const PARAMS: usize = 1022;

@@ -1,0 +1,159 @@
+//! A shader's entry point: which turns each thread takes, and how threads put their results together.
+
+use super::expressions::{bare, convert, operate};
+use super::memory::{Home, LOCAL_BINS, element_type};
+use super::precision::Type;
+use super::{GROUP, Writer};
+use crate::ir::Node;
+
+/// Enough workgroups to fill any GPU. Where results are put together, fewer leave less to put together.
+const FULL: f64 = 2048.0;
+/// Past this cost a thread takes fewer turns, so that the launch can be split for the watchdog.
+const THREAD_COST: f64 = 1e6;
+
+pub struct Entry {
+    pub groups: usize,
+    pub turns_each: f64,
+}
+
+impl Writer<'_> {
+    pub(super) fn entry(&mut self, earlier_groups: usize) -> Entry {
+        let kernel = &self.launch.kernel;
+        let histogram =
+            self.residents.iter().find(|resident| resident.home == Home::Histogram).map(|resident| resident.array);
+        let size = if kernel.is_serial() && kernel.reductions.is_empty() { 1 } else { GROUP };
+        self.line(format!("@compute @workgroup_size({size})"));
+        self.line("fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {");
+        self.line("let group = params.first_group + workgroup.x;");
+        self.start_totals();
+        let entry = match kernel.counts.as_slice() {
+            [] => self.serial(earlier_groups),
+            _ if !kernel.reductions.is_empty() || histogram.is_some() => self.striding(histogram),
+            [count] => {
+                let threads = self.named_uniform("threads", *count);
+                self.line(format!("let thread = group * {GROUP}u + lane;"));
+                self.line(format!("if thread < {threads} {{ run(thread); }}"));
+                Entry { groups: (count / GROUP as f64).ceil() as usize, turns_each: 1.0 }
+            }
+            [outer @ .., columns] => self.tiled(outer.iter().product(), *columns),
+        };
+        self.line("}");
+        entry
+    }
+
+    /// Calls `run` for a flat number of the first `axes` parallel loops, and then `rest`.
+    fn run(&mut self, flat: &str, axes: usize, rest: Option<&str>) -> String {
+        let mut turns: Vec<String> = rest.into_iter().map(String::from).collect();
+        let mut flat = flat.to_string();
+        for axis in (1..axes).rev() {
+            let count = self.named_uniform(&format!("count{axis}"), self.launch.kernel.counts[axis]);
+            turns.push(format!("{flat} % {count}"));
+            flat = format!("{flat} / {count}");
+        }
+        turns.push(flat);
+        turns.reverse();
+        format!("run({});", turns.join(", "))
+    }
+
+    /// A workgroup takes a rectangle, so that its threads find each other's loads in the cache.
+    fn tiled(&mut self, rows: f64, columns: f64) -> Entry {
+        let fitting = |count: f64| (count.min(GROUP as f64) as usize).next_power_of_two();
+        let width = fitting(columns).min(32).max(GROUP / fitting(rows));
+        let (across, down) = ((columns / width as f64).ceil(), (rows / (GROUP / width) as f64).ceil());
+        let shift = self.named_uniform("tile_shift", f64::from(width.ilog2()));
+        let [tiles, rows, columns] = [("tiles_across", across), ("rows", rows), ("columns", columns)]
+            .map(|(name, value)| self.named_uniform(name, value));
+        self.line(format!("let row = (group / {tiles}) * ({GROUP}u >> {shift}) + (lane >> {shift});"));
+        self.line(format!("let column = ((group % {tiles}) << {shift}) + (lane & ((1u << {shift}) - 1u));"));
+        let run = self.run("row", self.launch.kernel.counts.len() - 1, Some("column"));
+        self.line(format!("if row < {rows} && column < {columns} {{ {run} }}"));
+        Entry { groups: (across * down) as usize, turns_each: 1.0 }
+    }
+
+    fn striding(&mut self, histogram: Option<usize>) -> Entry {
+        let kernel = &self.launch.kernel;
+        let most = (kernel.threads() / GROUP as f64).ceil();
+        let groups = most.min(FULL.max((most * self.cost / THREAD_COST).ceil()));
+        let threads = self.named_uniform("threads", kernel.threads());
+        let stride = self.named_uniform("stride", groups * GROUP as f64);
+        let run = self.run("thread", kernel.counts.len(), None);
+        self.line(format!(
+            "for (var thread = group * {GROUP}u + lane; thread < {threads}; thread += {stride}) {{ {run} }}"
+        ));
+        if let Some(array) = histogram {
+            let (array, _, name) = self.array(array);
+            let (length, of) = (array.length, element_type(array.element));
+            let local = self.named_uniform("local_bins", if length <= LOCAL_BINS { length as f64 } else { 0.0 });
+            self.line("workgroupBarrier();");
+            self.line(format!("for (var bin = lane; bin < {local}; bin += {GROUP}u) {{"));
+            self.line("let count = atomicLoad(&bins[bin]);");
+            self.line(format!("if count != 0u {{ atomicAdd(&{name}[bin], {}); }}", convert("count", Type::U32, of)));
+            self.line("}");
+        }
+        self.gather_totals();
+        for (at, reduction) in kernel.reductions.iter().enumerate() {
+            let total = pack(&format!("total{at}"), Type::of_reduction(reduction));
+            self.line(format!("if lane == 0u {{ partials[group * {}u + {at}u] = {total}; }}", kernel.reductions.len()));
+        }
+        Entry { groups: groups as usize, turns_each: (most / groups).ceil() }
+    }
+
+    fn serial(&mut self, earlier_groups: usize) -> Entry {
+        let reductions = &self.launch.kernel.reductions;
+        if !reductions.is_empty() {
+            let groups = self.named_uniform("partial_count", earlier_groups as f64);
+            self.line(format!("for (var part = lane; part < {groups}; part += {GROUP}u) {{"));
+            for at in 0..reductions.len() {
+                self.combine(at, &format!("partials[part * {}u + {at}u]", reductions.len()));
+            }
+            self.line("}");
+            self.gather_totals();
+        }
+        self.line("if lane == 0u { run(); }");
+        Entry { groups: 1, turns_each: 1.0 }
+    }
+
+    fn start_totals(&mut self) {
+        let kernel = &self.launch.kernel;
+        for (at, reduction) in kernel.reductions.iter().enumerate() {
+            let of = Type::of_reduction(reduction);
+            let start = match reduction.start.node {
+                // This shader overwrites the saved value, and any part has it in it.
+                Node::Saved(_) if kernel.is_serial() => unpack(&format!("partials[{at}]"), of),
+                _ => self.typed(&reduction.start, of),
+            };
+            self.line(format!("total{at} = {};", bare(&start)));
+        }
+    }
+
+    fn combine(&mut self, at: usize, packed: &str) {
+        let reduction = &self.launch.kernel.reductions[at];
+        let of = Type::of_reduction(reduction);
+        self.line(format!(
+            "total{at} = {};",
+            bare(&operate(reduction.op, of, &[format!("total{at}"), unpack(packed, of)]))
+        ));
+    }
+
+    /// Leaves the workgroup's totals with its first thread. The order is fixed, so float sums repeat to the bit.
+    fn gather_totals(&mut self) {
+        for (at, reduction) in self.launch.kernel.reductions.iter().enumerate() {
+            let total = pack(&format!("total{at}"), Type::of_reduction(reduction));
+            self.line(format!("for (var half = {}u; half > 0u; half /= 2u) {{", GROUP / 2));
+            self.line(format!("if lane >= half && lane < 2u * half {{ handed[lane] = {total}; }}"));
+            self.line("workgroupBarrier();");
+            self.line("if lane < half {");
+            self.combine(at, "handed[lane + half]");
+            self.line("}");
+            self.line("}");
+        }
+    }
+}
+
+fn pack(text: &str, of: Type) -> String {
+    if of == Type::F64 { text.into() } else { format!("vec2u(bitcast<u32>({text}), 0u)") }
+}
+
+fn unpack(text: &str, of: Type) -> String {
+    if of == Type::F64 { text.into() } else { format!("bitcast<{}>({text}.x)", of.name()) }
+}
