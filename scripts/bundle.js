@@ -14,7 +14,11 @@ const ENTRIES = {
   frame: "www/page/frame.ts",
 };
 /** Each is one file that imports and exports nothing, so that a user's bundler need only copy it. */
-const WORKERS = { worker: "www/worker/main.ts", "tools-worker": "www/worker/tools.ts" };
+const WORKERS = {
+  worker: "www/worker/main.ts",
+  "tools-worker": "www/worker/tools.ts",
+  "job-worker": "www/worker/custom/main.ts",
+};
 /** Bundled apart, so that what the lab imports splits no chunk that has a budget. */
 const LAB_ENTRIES = { lab: "www/lab/main.ts", "lab-worker": "www/lab/worker/main.ts" };
 

@@ -1,5 +1,14 @@
 // The library. Importing it fetches no wasm.
 export type {
+  CustomCompareOptions,
+  CustomJob,
+  CustomReport,
+  CustomResult,
+  CustomSkipped,
+  CustomSweep,
+  CustomSweepOptions,
+} from "./compare/custom/types.ts";
+export type {
   Breakdown,
   CompareOptions,
   Crossover,

@@ -35,11 +35,12 @@ const CRATES = {
     file: "gpu-crossover-compare",
     computes: true,
     terse: true,
-    // What chooses a sweep's sizes and draws its answers. All that is timed stays in the first part.
+    // What chooses a sweep's sizes and draws its answers, the race of a custom job, and what only 64-bit keys need.
     later: {
       file: "gpu-crossover-sweep",
-      exports: /^sweep$/,
-      pointers: /^gpu_crossover::(web::compare::sweep|compare::sweeping)::/,
+      exports: /^(sweep|raceCustom)$/,
+      pointers:
+        /^gpu_crossover::(web::compare::(sweep|sweep_on|custom|report::write_sweep)|compare::(sweeping|reach|verdict|jobs::wide_sort))::/,
     },
   },
   files: { file: "gpu-crossover-files" },

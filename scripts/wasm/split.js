@@ -30,7 +30,10 @@ export function split(fields, later, build) {
   const laterExports = exports.filter((field) => later.exports.test(capture(field, /"(.*?)"/)));
   const isLong = (/** @type {string} */ name) => (bodies.get(name) ?? "").split("\n").length > SHORT_LINES;
 
-  const isLater = (/** @type {string} */ name) => later.pointers.test(pathOf(name)) && isLong(name);
+  const isListed = (/** @type {string} */ name) => later.pointers.test(pathOf(name));
+  // Whatever has the same code as a short caller of later code calls that code too.
+  const isLater = (/** @type {string} */ name) =>
+    isListed(name) && [name, ...callees(name)].some((each) => isListed(each) && isLong(each));
   function reach(/** @type {string[]} */ roots) {
     const reached = new Set(roots);
     for (const name of reached) for (const callee of callees(name)) reached.add(callee);

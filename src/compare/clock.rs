@@ -41,7 +41,7 @@ impl<'a> Clock<'a> {
             loop {
                 let start = Instant::now();
                 load.run(times).await?;
-                let elapsed = milliseconds_since(start);
+                let elapsed = milliseconds_since(start) - load.untimed_ms();
                 if !self.pause().await? {
                     return Ok(elapsed);
                 }
@@ -60,6 +60,6 @@ pub(super) fn tick_ms() -> f64 {
     (0..3).map(next_tick).fold(f64::INFINITY, f64::min)
 }
 
-pub(super) fn milliseconds_since(start: Instant) -> f64 {
+pub(crate) fn milliseconds_since(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }

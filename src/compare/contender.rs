@@ -70,6 +70,10 @@ impl Contender {
         self.mode().is_some_and(|mode| mode != Mode::Cold)
     }
 
+    /// A custom job's function is first, because it gives the reference.
+    pub(super) const CUSTOM_FIELD: [Self; 5] =
+        [Self::JavaScript, Self::CpuAllCores, Self::COLD, Self::ROUND_TRIP, Self::RESIDENT];
+
     /// In running order. The CPU is first because it gives the reference, and JavaScript last because it is slowest.
     pub(super) fn field(ladder: &[Self], javascript: bool) -> Vec<Self> {
         let mut field = vec![Self::Cpu, Self::CpuAllCores];

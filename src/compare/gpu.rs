@@ -20,7 +20,7 @@ impl Drop for OwnedDevice {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Whole(Contender),
     Upload,
     ReadBack,

@@ -2,8 +2,9 @@
 
 use std::pin::Pin;
 
-use super::Contender;
+use super::gpu::Step;
 use super::problem::Problem;
+use super::{Contender, Workload};
 use crate::base::{HostSink, HostSource, Result};
 use crate::engine::{Observation, within_deadline};
 
@@ -40,6 +41,21 @@ pub(crate) trait Host {
 
     /// Ends the workers of a team that has failed, one of which may still be taking a core.
     fn dismiss_team(&self) {}
+
+    /// The problem that is raced next.
+    fn pose(&self, workload: Workload) -> Result<Problem> {
+        Problem::generate(workload)
+    }
+
+    /// A custom job's workload, with its elements counted. It fails at a size that the job does not take.
+    fn sketch(&self, workload: Workload) -> Result<Workload> {
+        Ok(workload)
+    }
+
+    /// Readies any step of a job that only the host can run.
+    fn outsider<'a>(&'a self, _: Step, _: &'a Problem) -> Option<Pending<'a, Box<dyn Runner + 'a>>> {
+        None
+    }
 }
 
 pub(crate) trait HostArray {
@@ -52,6 +68,11 @@ pub(crate) trait HostArray {
 pub(crate) trait Load {
     /// Does the job `times` times over, and resolves when all are done.
     fn run(&mut self, times: u32) -> Pending<'_, ()>;
+
+    /// How much of the last call went on other things than the job.
+    fn untimed_ms(&self) -> f64 {
+        0.0
+    }
 }
 
 /// A contender that is ready to work on one problem. Its output starts poisoned.

@@ -12,11 +12,11 @@
 //! # Ok::<(), gpu_crossover::Error>(())
 //! ```
 
-mod clock;
+pub(crate) mod clock;
 mod contender;
 mod crossover;
 mod forecast;
-mod gpu;
+pub(crate) mod gpu;
 mod heat;
 pub(crate) mod host;
 pub(crate) mod jobs;
@@ -24,7 +24,8 @@ pub(crate) mod jobs;
 mod native;
 pub(crate) mod problem;
 pub(crate) mod race;
-mod report;
+mod reach;
+pub(crate) mod report;
 mod sampling;
 pub(crate) mod share;
 mod sweeping;
@@ -32,6 +33,8 @@ mod sweeping;
 mod tests;
 mod track;
 mod trend;
+#[cfg(any(test, browser))]
+pub(crate) mod verdict;
 mod warmer;
 pub(crate) mod workload;
 

@@ -56,6 +56,9 @@ impl<'a> Race<'a> {
     }
 
     pub(super) fn field(&self, workload: &Workload) -> Vec<Contender> {
+        if workload.custom.is_some() {
+            return Contender::CUSTOM_FIELD.into();
+        }
         let ladder = if self.track.effort.explain { workload.kind().ladder() } else { &[] };
         Contender::field(ladder, self.track.host.has_javascript())
     }
@@ -145,19 +148,25 @@ impl Standing {
     }
 
     /// A sweep has its earlier sizes to go by. Otherwise this climbs from a small size until the answer is plain.
-    async fn predict_too_slow(
+    pub async fn predict_too_slow(
         &mut self,
         track: &Track<'_>,
         contender: Contender,
         workload: Workload,
     ) -> Result<Option<f64>> {
-        let (work, limit) = (workload.work(), track.effort.limit_ms);
+        let (work, is_custom) = (workload.work(), workload.custom.is_some());
+        let is_function = is_custom && contender.mode().is_none();
+        let limit = if is_function { track.effort.function_limit_ms } else { track.effort.limit_ms };
         let mut forecast = *self.forecast(contender);
+        forecast.counts_sizes = is_custom;
         let mut probes: Vec<_> = std::iter::successors(workload.smaller(), Workload::smaller).collect();
         probes.retain(|_| forecast.is_empty());
         while let Some(probe) =
             probes.pop().filter(|_| !forecast.surely_fits(work, limit) && forecast.too_slow(work, limit).is_none())
         {
+            if track.host.sketch(probe).is_err() {
+                continue;
+            }
             let problem = Problem::generate(probe)?;
             let mut runner = track.enter(contender, &problem).await?;
             let mut ms = track.clock.time(&mut *runner, 1).await?;

@@ -93,9 +93,17 @@ pub struct Sweep {
     pub reports: Vec<Report>,
     /// One for each mode that was measured against a CPU.
     pub crossovers: Vec<Crossover>,
-    /// Larger sizes were left out, because the host has little memory.
+    /// Why larger sizes were left out, if any were.
     #[cfg_attr(not(any(test, browser)), expect(dead_code, reason = "only a browser has a budget"))]
-    pub(crate) is_short_of_memory: bool,
+    pub(crate) cut: Option<Cut>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cut {
+    /// The host has too little.
+    Memory,
+    /// A custom job's function would take too long.
+    Slow,
 }
 
 impl Report {

@@ -20,6 +20,8 @@ const LONE_MARGIN: f64 = 0.15;
 pub(crate) struct Effort {
     /// A contender whose one run would take longer is skipped.
     pub limit_ms: f64,
+    /// The same for a custom job on the CPU. Every check needs its function, so the race ends where that is skipped.
+    pub function_limit_ms: f64,
     /// The least length of a sample.
     pub sample_ms: f64,
     /// Sampling goes on for this long, or for several times as long to get `wanted_samples`.
@@ -30,10 +32,22 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    pub(crate) const ONE_SIZE: Self =
-        Self { limit_ms: 3000.0, sample_ms: 10.0, spend_ms: 200.0, wanted_samples: 5, explain: true };
-    pub(crate) const SWEEP: Self =
-        Self { limit_ms: 700.0, sample_ms: 4.0, spend_ms: 20.0, wanted_samples: 3, explain: false };
+    pub(crate) const ONE_SIZE: Self = Self {
+        limit_ms: 3000.0,
+        function_limit_ms: 30_000.0,
+        sample_ms: 10.0,
+        spend_ms: 200.0,
+        wanted_samples: 5,
+        explain: true,
+    };
+    pub(crate) const SWEEP: Self = Self {
+        limit_ms: 700.0,
+        function_limit_ms: 4000.0,
+        sample_ms: 4.0,
+        spend_ms: 20.0,
+        wanted_samples: 3,
+        explain: false,
+    };
 
     /// For the sizes that decide a crossover.
     pub(super) fn near_a_crossing(self) -> Self {

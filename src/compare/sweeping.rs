@@ -1,8 +1,8 @@
 //! A sweep: a quick climb through the powers of two, and then a close look around each crossover.
 
 use super::heat::Entry;
-use super::problem::Problem;
 use super::race::Race;
+use super::report::Cut;
 use super::share::team_size;
 use super::trend::Point;
 use super::{Contender, Crossover, Mode, Outcome, Report, Sweep, Workload, crossover};
@@ -45,8 +45,11 @@ impl Race<'_> {
         let mut workloads = largest.doublings();
         let fits = |workload: &Workload| workload.peak_bytes(team_size(workload, host.cores())) <= host.memory_budget();
         let fitting = workloads.partition_point(fits).max(1);
-        let sweep =
-            Sweep { reports: Vec::new(), crossovers: Vec::new(), is_short_of_memory: fitting < workloads.len() };
+        let sweep = Sweep {
+            reports: Vec::new(),
+            crossovers: Vec::new(),
+            cut: (fitting < workloads.len()).then_some(Cut::Memory),
+        };
         workloads.truncate(fitting);
 
         let mut sweeping = Sweeping { race: self, listener, sweep, costs: Vec::new() };
@@ -63,6 +66,10 @@ impl Sweeping<'_, '_> {
 
     async fn climb(&mut self, workloads: &[Workload]) -> Result<()> {
         for (done, &workload) in workloads.iter().enumerate() {
+            if let Some(cut) = self.race.obstacle_to(workload, &self.sweep.reports).await? {
+                self.sweep.cut = Some(cut);
+                break;
+            }
             let (start_ms, effort) = (self.now_ms(), self.race.track.effort);
             let is_last = done + 1 == workloads.len();
             let entry =
@@ -125,7 +132,8 @@ impl Sweeping<'_, '_> {
     async fn measure(&mut self, workload: Workload, entries: Vec<Entry>, [from, to]: [f64; 2]) -> Result<usize> {
         let (sweep, tell) = (&mut self.sweep, self.listener);
         let listener = |_: &Report, next, fraction| tell(sweep, workload.size, next, from + (to - from) * fraction);
-        let (report, _) = self.race.run(&Problem::generate(workload)?, entries, &listener).await?;
+        let problem = self.race.track.host.pose(workload)?;
+        let (report, _) = self.race.run(&problem, entries, &listener).await?;
         let at = sweep.reports.partition_point(|other| other.workload.size < workload.size);
         match sweep.reports.get_mut(at).filter(|other| other.workload.size == workload.size) {
             Some(earlier) => earlier.improve_with(report),
@@ -142,7 +150,7 @@ fn lag(report: &Report, contender: Contender) -> Option<f64> {
 }
 
 /// A costly contender that is far behind is passed over: a cold GPU at every other size, since it will catch up, and
-/// JavaScript for good.
+/// JavaScript for good, unless it is a custom job's function, which runs anyway.
 fn is_worth_climbing(contender: Contender, earlier: &[Report], is_last: bool) -> bool {
     let is_hopeless = |report: &Report, most: f64| {
         let is_costly = report.timing(contender).is_some_and(|timing| timing.median_ms > CHEAP_MS);
@@ -150,7 +158,9 @@ fn is_worth_climbing(contender: Contender, earlier: &[Report], is_last: bool) ->
     };
     match contender {
         Contender::COLD => is_last || !earlier.last().is_some_and(|report| is_hopeless(report, FAR_BEHIND)),
-        Contender::JavaScript => !earlier.iter().any(|report| is_hopeless(report, BEHIND)),
+        Contender::JavaScript => {
+            !earlier.iter().any(|report| report.workload.custom.is_none() && is_hopeless(report, BEHIND))
+        }
         _ => true,
     }
 }

@@ -37,18 +37,24 @@ impl<'a> Track<'a> {
     }
 
     pub fn enter<'b>(&'b self, contender: Contender, problem: &'b Problem) -> Pending<'b, Box<dyn Runner + 'b>> {
-        let runner: Result<Box<dyn Runner>> = match contender {
-            Contender::CpuAllCores | Contender::JavaScript => return self.host.enter(contender, problem),
-            Contender::Cpu => problem
-                .poisoned_output()
-                .map(|out| Box::new(InMemory { solve: |out: &mut [u32]| problem.solve(out), out }) as _),
-            _ => self.gpu_runner(Step::Whole(contender), problem).map(|runner| Box::new(runner) as _),
-        };
-        ready(runner)
+        self.enter_step(Step::Whole(contender), problem)
     }
 
-    fn gpu_runner<'b>(&'b self, step: Step, problem: &'b Problem) -> Result<GpuRunner<'b>> {
-        GpuRunner::new(step, problem, self.host, self.device(), &self.options)
+    fn enter_step<'b>(&'b self, step: Step, problem: &'b Problem) -> Pending<'b, Box<dyn Runner + 'b>> {
+        if let Some(outsider) = self.host.outsider(step, problem) {
+            return outsider;
+        }
+        let runner: Result<Box<dyn Runner>> = match step {
+            Step::Whole(contender @ (Contender::CpuAllCores | Contender::JavaScript)) => {
+                return self.host.enter(contender, problem);
+            }
+            Step::Whole(Contender::Cpu) => problem
+                .poisoned_output()
+                .map(|out| Box::new(InMemory { solve: |out: &mut [u32]| problem.solve(out), out }) as _),
+            _ => GpuRunner::new(step, problem, self.host, self.device(), &self.options)
+                .map(|runner| Box::new(runner) as _),
+        };
+        ready(runner)
     }
 
     /// Whether the contender gets the job's stand-in right, if it has one.
@@ -61,10 +67,10 @@ impl<'a> Track<'a> {
 
     pub async fn time_step(&self, step: Step, problem: &Problem) -> Result<f64> {
         let effort = Effort { sample_ms: self.effort.sample_ms, ..Effort::SWEEP };
-        let mut runner = self.gpu_runner(step, problem)?;
-        let mut sampler = Sampler::warm(&self.clock, &mut runner, effort).await?;
+        let mut runner = self.enter_step(step, problem).await?;
+        let mut sampler = Sampler::warm(&self.clock, &mut *runner, effort).await?;
         while !sampler.is_done() {
-            sampler.take(&self.clock, &mut runner).await?;
+            sampler.take(&self.clock, &mut *runner).await?;
         }
         Ok(sampler.median_ms())
     }

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use super::jobs::{JOBS, Kind, WideSorting, job_names};
+use super::jobs::{Custom, JOBS, Kind, Looping, WideSorting, job_names};
 use crate::base::{ElementType, Result, position};
 
 /// A comparison holds several copies of each array, and wasm has 4 GiB at best.
@@ -74,6 +74,8 @@ pub struct Workload {
     pub(crate) later_job: Option<usize>,
     /// In place of `keys`, where the reader's own keys need 64 bits.
     pub(crate) wide_keys: Option<ElementType>,
+    /// In place of `job`, where a user's own loops are raced.
+    pub(crate) custom: Option<Custom>,
 }
 
 impl Workload {
@@ -93,6 +95,7 @@ impl Workload {
             padded: false,
             later_job: None,
             wide_keys: None,
+            custom: None,
         }
     }
 
@@ -118,6 +121,9 @@ impl Workload {
     }
 
     pub(crate) fn kind(&self) -> &'static dyn Kind {
+        if self.custom.is_some() {
+            return &Looping;
+        }
         if self.wide_keys.is_some() {
             return &WideSorting;
         }
@@ -145,10 +151,14 @@ impl Workload {
         self.kind().smaller(self)
     }
 
-    /// Each power of two from the page's smallest size up to this one's.
+    /// Each power of two from the page's smallest size up to this one's. A custom job has its own, and ends at this one.
     pub(super) fn doublings(&self) -> Vec<Self> {
-        let least = self.kind().sizes()[0].min(self.size.max(1));
+        let least = self.custom.map_or(self.kind().sizes()[0], |custom| custom.least).min(self.size.max(1));
         let sizes = std::iter::successors(Some(least), |size| Some(2 * size)).take_while(|&size| size <= self.size);
-        sizes.map(|size| Self { size, sides: None, ..*self }).collect()
+        let mut workloads = Vec::from_iter(sizes.map(|size| Self { size, sides: None, ..*self }));
+        if self.custom.is_some() && workloads.last() != Some(self) {
+            workloads.push(*self);
+        }
+        workloads
     }
 }

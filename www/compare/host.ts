@@ -6,7 +6,7 @@ import { nextTask } from "../library/next-task.ts";
 import { cancellation } from "./cancellation.ts";
 import type { Gate } from "./gate.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { formTeam, type Member, type Team, workerFailed } from "./team.ts";
+import { formTeam, type Member, type MemberScript, type Team, workerFailed } from "./team.ts";
 import type { Progress } from "./types.ts";
 
 export class Host<T> {
@@ -16,7 +16,7 @@ export class Host<T> {
   readonly #onProgress: ((progress: Progress<T>) => void) | undefined;
   readonly #workers: Member[] = [];
   #ended = false;
-  /** What the caller's own callback threw, which ends the comparison. */
+  /** What ends the comparison, such as a throw from the caller's own callback. */
   #failure: { thrown: unknown } | undefined;
 
   constructor(
@@ -55,8 +55,12 @@ export class Host<T> {
     try {
       if (!this.#signal?.aborted) this.#onProgress?.(progress);
     } catch (thrown) {
-      this.#failure ??= { thrown };
+      this.fail(thrown);
     }
+  }
+
+  fail(thrown: unknown): void {
+    this.#failure ??= { thrown };
   }
 
   allocate(length: number): Uint32Array {
@@ -68,11 +72,15 @@ export class Host<T> {
     return BASELINES[problem.job](problem, output, breathe);
   }
 
-  async team(count: number, output: Uint32Array<ArrayBuffer>): Promise<Team> {
+  members(count: number, script: MemberScript): Member[] {
     if (this.#ended) throw cancellation();
+    while (this.#workers.length < count) this.#workers.push(this.#surroundings.hire(script));
+    return this.#workers.slice(0, count);
+  }
+
+  async team(count: number, output: Uint32Array<ArrayBuffer>): Promise<Team> {
     try {
-      while (this.#workers.length < count) this.#workers.push(this.#surroundings.hire());
-      return await formTeam(this.#workers.slice(0, count), output);
+      return await formTeam(this.members(count, "worker.js"), output);
     } catch (problem) {
       workerFailed(problem);
     }

@@ -4,7 +4,7 @@ import { Gate } from "./gate.ts";
 import { Host } from "./host.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "./types.ts";
-import { loadComparison, loadSweeping } from "./wasm.ts";
+import { type loadComparison, loaderFor, loadSweeping } from "./wasm.ts";
 
 type Core = Awaited<ReturnType<typeof loadComparison>>;
 interface Watched<T> {
@@ -27,14 +27,16 @@ export function compareOn(
   inputs: Uint32Array[] | undefined,
   surroundings: Surroundings,
 ): Promise<{ report: Report; answer?: Uint32Array<ArrayBuffer> }> {
-  return measure(options, surroundings, loadComparison, (core, read, host) => core.compare(read, inputs, host));
+  return measure(options, surroundings, loaderFor(inputs && options.keys), (core, read, host) =>
+    core.compare(read, inputs, host),
+  );
 }
 
 export function sweepIn(options: SweepOptions, surroundings: Surroundings): Promise<Sweep> {
   return measure(options, surroundings, loadSweeping, (core, read, host) => core.sweep(read, host));
 }
 
-async function measure<T, R>(
+export async function measure<T, R>(
   options: Watched<T>,
   surroundings: Surroundings,
   load: () => Promise<Core>,

@@ -1,5 +1,5 @@
 // What differs between a comparison on the caller's thread, and one in the element's worker.
-import type { Member } from "./team.ts";
+import type { Member, MemberScript } from "./team.ts";
 
 /** A contender's work at one size. With no `id`, opening the GPU. */
 export interface Step {
@@ -11,7 +11,7 @@ export interface Surroundings {
   /** The most that a sweep may take. */
   memoryBytes: number;
   /** Starts a worker for the all-cores contender. */
-  hire(): Member;
+  hire(script: MemberScript): Member;
   /** Hears that those workers have been stopped. */
   onDismiss?(): void;
   /** Hears what is about to run. Gives the reason if that must not. */

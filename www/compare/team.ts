@@ -1,5 +1,6 @@
 // The all-cores contender's workers.
 import type { Problem, Runner } from "../jobs/baselines.ts";
+import type { LoopShareWork } from "./custom/share.ts";
 
 /** What a member does on request. */
 export interface TeamWork {
@@ -9,12 +10,16 @@ export interface TeamWork {
   runShare(spare: Uint32Array<ArrayBuffer>): Promise<Uint32Array<ArrayBuffer>>;
 }
 
+/** The first does `TeamWork`, and the second `LoopShareWork`. */
+export type MemberScript = "worker.js" | "job-worker.js";
+type Work = TeamWork & LoopShareWork;
+
 export interface Member {
-  call<Name extends keyof TeamWork>(
+  call<Name extends keyof Work>(
     name: Name,
-    args: Parameters<TeamWork[Name]>,
+    args: Parameters<Work[Name]>,
     options?: { transfer: Transferable[] },
-  ): Promise<Awaited<ReturnType<TeamWork[Name]>>>;
+  ): Promise<Awaited<ReturnType<Work[Name]>>>;
   stop(): void;
 }
 

@@ -10,5 +10,9 @@ export const loadComparison: () => Promise<typeof import("#wasm/compare")> = laz
     glue.connect({ error: (code: ErrorCode, message: string) => new CrossoverError(code, message) }, relaxed),
 });
 
-/** The same, with the code behind its `sweep`. */
+/** The same, with the code behind its `sweep` and its `raceCustom`. */
 export const loadSweeping = lazyPart("gpu-crossover-sweep_bg.wasm", loadComparison);
+
+/** What a race of such keys needs. Only a reader's own have 64 bits. */
+export const loaderFor = (keys: unknown): typeof loadComparison =>
+  typeof keys === "string" && keys.endsWith("64") ? loadSweeping : loadComparison;

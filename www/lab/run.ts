@@ -25,7 +25,7 @@ export class Run {
     this.result = new Promise((resolve, reject) => {
       this.#reject = reject;
       const handle = (news: News): void => {
-        if (news.kind === "hire") hire(news.port, this.#team);
+        if (news.kind === "hire") hire(news, this.#team);
         else if (news.kind === "dismiss") this.#dismiss();
         else if (news.kind === "pixels") requestAnimationFrame(() => this.#notify({ shown: news.id }));
         else if (news.kind === "returned") resolve(news.value);

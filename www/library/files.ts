@@ -14,6 +14,7 @@ const BESIDE = {
   "gpu-crossover-files_bg.wasm": () => new URL("./gpu-crossover-files_bg.wasm", import.meta.url),
   "worker.js": () => new URL("./worker.js", import.meta.url),
   "tools-worker.js": () => new URL("./tools-worker.js", import.meta.url),
+  "job-worker.js": () => new URL("./job-worker.js", import.meta.url),
 };
 
 export type FileName = keyof typeof BESIDE;

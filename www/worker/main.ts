@@ -1,28 +1,14 @@
 // worker.js: races, off the page's thread.
 import type { CoreShare } from "#wasm/compare";
-import { compareOn, setVisible, sweepIn } from "../compare/index.ts";
-import { memoryBudget, type Surroundings } from "../compare/surroundings.ts";
-import { loadComparison } from "../compare/wasm.ts";
+import { compareOn, sweepIn } from "../compare/index.ts";
+import { loadComparison, loaderFor } from "../compare/wasm.ts";
 import { KEY_ARRAYS } from "../jobs/baselines.ts";
 import type { Workload } from "../jobs/types.ts";
-import type { Conditions, RaceWork } from "./protocol.ts";
-import { reply, serve } from "./serve.ts";
-import { askForMember } from "./start.ts";
-
-const onProgress = (value: unknown): void => reply({ kind: "progress", value });
+import type { RaceWork } from "./protocol.ts";
+import { heed, onProgress, surroundings } from "./racing.ts";
+import { serve } from "./serve.ts";
 
 let share: CoreShare | undefined;
-let conditions: Conditions | undefined;
-
-const surroundings = (): Surroundings => ({
-  memoryBytes: Math.min(memoryBudget(), conditions?.memoryBytes ?? Number.POSITIVE_INFINITY),
-  hire: () => askForMember(reply),
-  onDismiss: () => reply({ kind: "dismiss" }),
-  announce(step) {
-    reply({ kind: "alive", step });
-    return conditions?.barred.find(({ id, size }) => id === step.id && size <= step.size)?.reason;
-  },
-});
 
 const operations: RaceWork = {
   compare: async (options) => (await compareOn({ ...options, onProgress }, undefined, surroundings())).report,
@@ -41,7 +27,7 @@ const operations: RaceWork = {
   },
 
   async loadShare({ job, size, workload, sides, inputs }, index, count) {
-    const { CoreShare } = await loadComparison();
+    const { CoreShare } = await loaderFor(workload.keys)();
     share?.free();
     share = undefined;
     share = new CoreShare({ job, size, ...workload, ...sides }, inputs, index, count);
@@ -51,7 +37,4 @@ const operations: RaceWork = {
   runShare: async (spare) => (share as CoreShare).run(spare) as Uint32Array<ArrayBuffer>,
 };
 
-serve(operations, (notice) => {
-  if ("open" in notice) setVisible(notice.open);
-  else conditions = notice.conditions;
-});
+serve(operations, heed);

@@ -1,13 +1,14 @@
+import type { LoopShareWork } from "../compare/custom/share.ts";
 import { memoryBudget, type Step } from "../compare/surroundings.ts";
-import type { TeamWork } from "../compare/team.ts";
+import type { MemberScript, TeamWork } from "../compare/team.ts";
 import type { CompareOptions, Report, Sweep, SweepOptions } from "../compare/types.ts";
 import type { Reading, ReadOptions } from "../files/types.ts";
 import type { CrossoverError } from "../library/error.ts";
 import type { Addresses } from "../library/files.ts";
 import type { Numbers, TuningProfile, Wide } from "../library/types.ts";
-import type { JobWork } from "./custom/protocol.ts";
+import type { JobNotice, JobWork } from "./custom/protocol.ts";
 
-export type Script = "worker.js" | "tools-worker.js";
+export type Script = "worker.js" | "tools-worker.js" | "job-worker.js";
 
 /** What worker.js does on request. */
 export interface RaceWork extends TeamWork {
@@ -24,7 +25,7 @@ export interface ToolWork {
   writeFile(data: Numbers | Wide, cols: number | undefined, format: "csv" | "npy"): Promise<Blob>;
 }
 
-export type Operations = RaceWork & ToolWork & JobWork;
+export type Operations = RaceWork & ToolWork & JobWork & LoopShareWork;
 
 /** During these a worker says every second that it is alive. The others may keep its thread busy for long. */
 export const WATCHED: (keyof Operations)[] = ["compare", "compareOwn", "sweep", "tune"];
@@ -39,7 +40,7 @@ export interface Conditions {
 export const conditionsHere = (barred: Conditions["barred"]): Conditions => ({ memoryBytes: memoryBudget(), barred });
 
 /** `open` lets the measuring go on, or holds it. */
-export type Notice = { open: boolean } | { conditions: Conditions };
+export type Notice = { open: boolean } | { conditions: Conditions } | JobNotice;
 
 export type Request =
   | { name: keyof Operations; args: unknown[] }
@@ -48,11 +49,17 @@ export type Request =
   /** Take requests from here too. */
   | { port: MessagePort };
 
+/** Start a worker, and give it this port. */
+export interface Hiring {
+  kind: "hire";
+  script: MemberScript;
+  port: MessagePort;
+}
+
 export type Reply =
   | { kind: "ready" }
   | { kind: "alive"; step?: Step }
-  /** Start a worker, and give it this port. */
-  | { kind: "hire"; port: MessagePort }
+  | Hiring
   /** End the workers that were hired. */
   | { kind: "dismiss" }
   | { kind: "progress"; value: unknown }

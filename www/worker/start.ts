@@ -5,7 +5,7 @@ import { DEADLINE_SECONDS, type Deadline, deadline } from "../library/deadline.t
 import { CrossoverError } from "../library/error.ts";
 import { FILES_HINT, locate, locateAll } from "../library/files.ts";
 import { connect, type WorkerClient } from "./client.ts";
-import { type Reply, type Script, WATCHED } from "./protocol.ts";
+import { type Hiring, type Reply, type Script, WATCHED } from "./protocol.ts";
 
 /** Longer than the worker's own deadlines, which can say more. */
 const SILENCE_SECONDS = 2 * DEADLINE_SECONDS;
@@ -21,9 +21,16 @@ export class Hang extends CrossoverError {
   }
 }
 
-/** `onStart` hears that the worker is ready, or why it will never be. */
-export function startWorker(script: Script, onStart?: (problem?: CrossoverError) => void): WorkerClient {
-  const worker = spawn(script);
+/** A worker, or a port that stands for one. */
+export type Spawned = (Worker | MessagePort) & Pick<Worker, "terminate" | "onerror">;
+
+/** `onStart` hears that the worker is ready, or why it will never be. `open` makes it, and those that it hires. */
+export function startWorker(
+  script: Script,
+  onStart?: (problem?: CrossoverError) => void,
+  open: (script: Script) => Spawned = spawn,
+): WorkerClient {
+  const worker = open(script);
   const team: WorkerClient[] = [];
   let isReady = false;
   let step: Step | undefined;
@@ -44,7 +51,7 @@ export function startWorker(script: Script, onStart?: (problem?: CrossoverError)
       starting.clear();
       onStart?.();
     } else if (reply.kind === "alive") step = reply.step ?? step;
-    else if (reply.kind === "hire") hire(reply.port, team);
+    else if (reply.kind === "hire") hire(reply, team, open);
     else if (reply.kind === "dismiss") dismiss();
   };
   const client = connect(worker, hear, () => {
@@ -55,7 +62,8 @@ export function startWorker(script: Script, onStart?: (problem?: CrossoverError)
   client.tell({ files: locateAll() });
   worker.onerror = (event) => {
     event.preventDefault();
-    fail(isReady ? new CrossoverError("internal", event.message) : notStarted(script, event.message));
+    if (event.error instanceof CrossoverError) fail(event.error);
+    else fail(isReady ? new CrossoverError("internal", event.message) : notStarted(script, event.message));
   };
 
   return {
@@ -69,9 +77,12 @@ export function startWorker(script: Script, onStart?: (problem?: CrossoverError)
 }
 
 /** A worker's side of `hire`. */
-export function askForMember(reply: (message: Reply, transfer: Transferable[]) => void): WorkerClient {
+export function askForMember(
+  script: Hiring["script"],
+  reply: (message: Reply, transfer: Transferable[]) => void,
+): WorkerClient {
   const { port1, port2 } = new MessageChannel();
-  reply({ kind: "hire", port: port2 }, [port2]);
+  reply({ kind: "hire", script, port: port2 }, [port2]);
   return connect(
     port1,
     () => {},
@@ -80,10 +91,10 @@ export function askForMember(reply: (message: Reply, transfer: Transferable[]) =
 }
 
 /** Gives `port` to a new member of `team`, or says through it why there is none. */
-export function hire(port: MessagePort, team: WorkerClient[]): void {
+export function hire({ script, port }: Hiring, team: WorkerClient[], open?: (script: Script) => Spawned): void {
   const refuse = ({ code, message }: CrossoverError): void => port.postMessage({ kind: "failed", code, message });
   try {
-    const member = startWorker("worker.js", (problem) => (problem ? refuse(problem) : member.tell({ port }, [port])));
+    const member = startWorker(script, (problem) => (problem ? refuse(problem) : member.tell({ port }, [port])), open);
     team.push(member);
   } catch (problem) {
     refuse(problem as CrossoverError);

@@ -1,5 +1,6 @@
 //! The jobs that are raced. Each is one file here, and one descriptor in `www/jobs/`.
 
+mod custom;
 mod matmul;
 mod sort;
 mod wide_sort;
@@ -7,6 +8,7 @@ mod wide_sort;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub(crate) use custom::{Custom, Looping};
 pub(crate) use wide_sort::WideSorting;
 
 use super::problem::Problem;

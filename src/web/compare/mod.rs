@@ -1,5 +1,6 @@
 //! The exports behind `compare` and `sweep`, and those that the page's workers use.
 
+mod custom;
 mod host;
 mod options;
 mod report;
@@ -13,10 +14,12 @@ use self::host::{JsHost, copy_out, read_problem};
 use self::options::{Purpose, read_options};
 use self::report::{write_report, write_sweep};
 use crate::base::Result;
+use crate::compare::host::{Host, Pending};
 use crate::compare::problem::Problem;
 use crate::compare::race::{Effort, Race};
 use crate::compare::share::Share;
-use crate::compare::{Contender, Report, Sweep};
+use crate::compare::{Contender, Report, Sweep, Workload};
+use crate::device::DeviceOptions;
 use crate::js::{object, promise};
 
 /// Resolves to `{ report, answer }`. `inputs` are the reader's own, as bits, and only they give an answer.
@@ -37,13 +40,22 @@ pub fn compare(options: JsValue, inputs: Option<Array>, host: JsHost) -> Result<
 #[wasm_bindgen]
 pub fn sweep(options: JsValue, host: JsHost) -> Result<Promise> {
     let (largest, device) = read_options(options, Purpose::Sweep)?;
-    Ok(promise(async move {
-        let mut race = Race::start(&host, device, Effort::SWEEP).await?;
+    Ok(promise(async move { sweep_on(&host, &host, largest, device).await }))
+}
+
+fn sweep_on<'a>(
+    track: &'a dyn Host,
+    host: &'a JsHost,
+    largest: Workload,
+    device: DeviceOptions,
+) -> Pending<'a, JsValue> {
+    Box::pin(async move {
+        let mut race = Race::start(track, device, Effort::SWEEP).await?;
         let info = race.info().clone();
         let write = |sweep: &Sweep, is_finished| write_sweep(sweep, is_finished, largest.job_name(), &info);
-        let listener = |sweep: &Sweep, size, next, fraction| tell(&host, write(sweep, false), size, next, fraction);
+        let listener = |sweep: &Sweep, size, next, fraction| tell(host, write(sweep, false), size, next, fraction);
         Ok(write(&race.sweep(largest, &listener).await?, true))
-    }))
+    })
 }
 
 fn tell(host: &JsHost, partial: JsValue, size: usize, next: Contender, fraction: f64) {

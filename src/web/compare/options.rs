@@ -72,9 +72,10 @@ pub(super) fn read_options(options: JsValue, purpose: Purpose) -> Result<(Worklo
     }
     let own_type = keys.value.as_string().filter(|_| purpose == Purpose::OwnData);
     let wide_keys = WIDE_KEYS.into_iter().find(|element| Some(element.name()) == own_type.as_deref());
+    let (seed, device) = read_seed_and_device(&seed, &profile)?;
     let workload = Workload {
         size,
-        seed: seed.given().map_or(Ok(1), |seed| seed.count(u32::MAX as usize))? as u32,
+        seed,
         keys: if wide_keys.is_some() { KeyType::U32 } else { keys.choice(KEY_TYPES)? },
         wide_keys,
         distribution: distribution.choice(DISTRIBUTIONS)?,
@@ -87,7 +88,12 @@ pub(super) fn read_options(options: JsValue, purpose: Purpose) -> Result<(Worklo
         ..plain
     };
     workload.check()?;
-    Ok((workload, DeviceOptions { tuning: profile.given().map(read_profile).transpose()?, ..DeviceOptions::default() }))
+    Ok((workload, device))
+}
+
+pub(super) fn read_seed_and_device(seed: &Argument, profile: &Argument) -> Result<(u32, DeviceOptions)> {
+    let seed = seed.given().map_or(Ok(1), |seed| seed.count(u32::MAX as usize))? as u32;
+    Ok((seed, DeviceOptions { tuning: profile.given().map(read_profile).transpose()?, ..DeviceOptions::default() }))
 }
 
 /// The fields that shape the inputs, apart from their size.

@@ -6,6 +6,7 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use super::options::{write_sides, write_workload};
+use crate::compare::report::Cut;
 use crate::compare::{Breakdown, Contender, Crossover, Mode, Outcome, Report, Skip, Sweep, Timing};
 use crate::device::DeviceInfo;
 use crate::js::object;
@@ -44,7 +45,8 @@ pub(super) fn write_report(report: &Report) -> JsValue {
 }
 
 pub(super) fn write_sweep(sweep: &Sweep, is_finished: bool, job: &str, device: &DeviceInfo) -> JsValue {
-    let cut_short = if is_finished { sweep.is_short_of_memory.then_some("memory") } else { Some("unfinished") };
+    let cut = sweep.cut.map(|cut| if cut == Cut::Memory { "memory" } else { "slow" });
+    let cut_short = if is_finished { cut } else { Some("unfinished") };
     object(&[
         ("version", Report::VERSION.into()),
         ("job", job.into()),

@@ -1,5 +1,5 @@
 // The library as a script gets it. Each call is watched: for where it was made, its shader, and whether it has ended.
-import { compareOn, sweepIn } from "../../compare/index.ts";
+import { compareAny, sweepAny } from "../../compare/any-job.ts";
 import { memoryBudget, type Surroundings } from "../../compare/surroundings.ts";
 import * as library from "../../crossover.ts";
 import { snapshots } from "../../library/graph.ts";
@@ -114,14 +114,18 @@ export function watchLibrary({ files, problems, pending, tell, unpaced }: Watche
   // In Firefox a worker that starts workers may stall, so the page starts those of the all-cores contender.
   const surroundings = (): Surroundings => ({
     memoryBytes: memoryBudget(),
-    hire: () => askForMember((reply, transfer) => tell(reply as News, transfer)),
+    hire: (script) => askForMember(script, (reply, transfer) => tell(reply as News, transfer)),
     onDismiss: () => tell({ kind: "dismiss" }),
   });
 
   return {
     ...library,
     openDevice: watch(async (options) => watchDevice(await library.openDevice(options))),
-    compare: watch((options) => unpaced(async () => (await compareOn(options, undefined, surroundings())).report)),
-    sweep: watch((options) => unpaced(() => sweepIn(options, surroundings()))),
+    compare: watch((options: library.CompareOptions) =>
+      unpaced(() => compareAny(options, surroundings())),
+    ) as typeof library.compare,
+    sweep: watch((options: library.SweepOptions) =>
+      unpaced(() => sweepAny(options, surroundings())),
+    ) as typeof library.sweep,
   };
 }

@@ -2,10 +2,19 @@ import type { CustomReport, CustomSweep, JobTerms } from "../../compare/custom/t
 import type { LoopExplanation } from "../../library/loops/types.ts";
 import type { TuningProfile } from "../../library/types.ts";
 
-/** A module whose default export is a CustomJob. With a `url` it is imported from there, and `text` only gives lines. */
+/**
+ * A module whose default export is a CustomJob. With a `url` it is trusted, and imported from there on the page's origin;
+ * `text` then only gives lines. Without one it runs in the sandbox.
+ */
 export interface JobModule {
   text: string;
   url?: string;
+}
+
+/** A sandboxed worker has no network, and asks `courier` for the library's files. */
+export interface JobNotice {
+  module: JobModule;
+  courier?: MessagePort;
 }
 
 export interface JobDescription extends JobTerms {
