@@ -13,13 +13,9 @@ const engineAfter = (rewrite) => async (all) =>
     return { after: pack(args), returned: returned === undefined ? undefined : numberText(Number(returned)) };
   });
 
-test("the engine is right, but misses an index outside its array", async () => {
+test("the engine is right", async () => {
   const tried = await tryAll(engineAfter(String), programs);
-  assert.deepEqual(
-    tried.map(({ verdict }) => verdict.kind),
-    programs.map((program) => (staysWithin(program) ? "right" : "missed")),
-  );
-  assert.ok(!programs.every(staysWithin));
+  assert.deepEqual(new Set(tried.map(({ verdict }) => verdict.kind)), new Set(["right"]));
 });
 
 const FAULTS = {

@@ -37,12 +37,9 @@ function withoutUnusedParameters({ source, args }) {
 /** Undefined for a program that a cut has left with no declaration, no end, or no one right answer. */
 function usableExpectation(program) {
   try {
-    const expectation = expectationOf(program);
-    // The instrumented run stops at a stray index, and so does not show that the rest ends.
-    if (expectation?.strays) {
-      runInNewContext(`(${program.source})(...args)`, { args: copyArguments(program.args) }, { timeout: 100 });
-    }
-    return expectation;
+    const context = { args: copyArguments(program.args) };
+    runInNewContext(`"use strict"; (${program.source})(...args)`, context, { timeout: 50 });
+    return expectationOf(program);
   } catch {
     return undefined;
   }

@@ -46,7 +46,7 @@ export const isFault = ({ verdict }) => FAULTS.includes(verdict.kind);
 
 /** An error's words, with no line, name or number. */
 export const gistOf = ({ kind, detail }) =>
-  kind === "wrong" ? kind : `${kind}: ${detail.replace(/`[^`]*`|\S*\d\S*/g, "…").slice(0, 120)}`;
+  ["wrong", "missed"].includes(kind) ? kind : `${kind}: ${detail.replace(/`[^`]*`|\S*\d\S*/g, "…").slice(0, 120)}`;
 
 export const report = ({ name, source, args, verdict }) =>
   [

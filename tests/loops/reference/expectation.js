@@ -4,11 +4,12 @@ import { copyArguments, pack } from "../arguments.js";
 import { lift, Undecided } from "./bounded.js";
 import { instrument } from "./instrument.js";
 import { boundedMath } from "./math.js";
+import { tolerantExpectationOf } from "./tolerant.js";
 import { Strayed, Tracker } from "./tracker.js";
 
 function track(source, args) {
   const tracker = new Tracker();
-  const given = new Function("$$", "Math", `"use strict"; return ${instrument(source)}`)(tracker, boundedMath)(...args);
+  const given = new Function("$$", "Math", `return ${instrument(source)}`)(tracker, boundedMath)(...args);
   const returned = given === undefined ? undefined : lift(given);
   const radii = args.map((array) =>
     array instanceof Float32Array ? Array.from(array, (_, index) => tracker.read(array, index).radius) : [],
@@ -17,8 +18,8 @@ function track(source, args) {
 }
 
 /**
- * What a call must give: `strays` if it indexes outside an array, and otherwise the arguments afterwards and the
- * returned number, with their radii. It is undefined where f32's rounding could change the course of the call.
+ * What a call must give: the arguments afterwards and the returned number, with their radii, and whether it `strays`
+ * outside an array. It is undefined where f32's rounding could change the course of the call.
  */
 export function expectationOf({ source, args }) {
   const [tracked, after] = [copyArguments(args), copyArguments(args)];
@@ -26,7 +27,7 @@ export function expectationOf({ source, args }) {
   try {
     bounds = track(source, tracked);
   } catch (error) {
-    if (error instanceof Strayed) return { strays: true };
+    if (error instanceof Strayed) return { ...tolerantExpectationOf({ source, args }), strays: true };
     if (error instanceof Undecided) return undefined;
     throw error;
   }
