@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "product.cuh"
+#include "reduce.cuh"
 #include "scan.cuh"
 #include "sort.cuh"
 
@@ -28,6 +29,7 @@ const std::vector<std::string> FIXED_IDS = {
     "cub pairs 2^24 u32",
     "cub pairs 2^24 u32 bits 16",
     "cub scan 2^24 u32",
+    "cub loop sum 16777216 resident",
 };
 
 std::vector<std::string> read_ids(const std::string& path) {
@@ -46,6 +48,8 @@ Timing measure(cublasHandle_t handle, const char* id) {
     const bool is_drawn = std::find(FIXED_IDS.begin(), FIXED_IDS.end(), id) == FIXED_IDS.end();
     return measure_product(handle, shape, is_drawn ? 3 : 5);
   }
+  size_t length = 0;
+  if (std::sscanf(id, "cub loop sum %zu", &length) == 1) return measure_sum(whole_numbers(length, 1));
   char op[8] = "", keys[4] = "";
   int log2 = 0, bits = 32;
   std::sscanf(id, "cub %7s 2^%d %3s bits %d", op, &log2, keys, &bits);

@@ -5,9 +5,12 @@ import {
   CONTENDERS,
   type ContenderId,
   type Entry,
+  EXAMPLES,
+  type ExampleName,
   entryId,
   gather,
   isNative,
+  loop,
   onCpu,
   product,
   RELEASE,
@@ -78,6 +81,8 @@ const browserPeers = rivals("best browser peer", "speed", ["tfjs", "onnx", "jax"
 const playCanvas = rivals("PlayCanvas's best", "speed", ["playcanvas-portable", "playcanvas-onesweep"]);
 const playCanvasPortable = rivals("PlayCanvas's portable", "speed", ["playcanvas-portable"]);
 const textbook = rivals("textbook bitonic", "speed", ["textbook"]);
+const handWritten = rivals("hand-written WGSL", "share", ["wgsl"]);
+const gpuJs = rivals("gpu.js", "speed", ["gpujs"]);
 const bare = rivals("bare upload and read-back", "time", ["bare"]);
 const bareDevice = rivals("a bare requestDevice", "time", ["bare-device"]);
 const builtIn = rivals("the built-in sort's trip", "time", ["crossover"])(ROUND_TRIP);
@@ -97,6 +102,8 @@ function target(subject: Entry, versus: Rivals | ((work: Work) => Rivals), must:
 
 export const againstCublas = (shape: Work) => target(ours(shape), cublas, 0.75, 1);
 export const againstPeers = (shape: Work) => target(ours(shape), browserPeers, 1.3, 2);
+
+const TRIP_GOALS: Partial<Record<ExampleName, [must: number, aim: number]>> = { matmul: [1.8, 3], saxpy: [2, 3] };
 
 export const TARGETS: Target[] = [
   { ...againstCublas(SHAPES[0]), must: 0.88 },
@@ -125,6 +132,9 @@ export const TARGETS: Target[] = [
   target({ contender: "crossover-kernel", work: { ...ROUND_TRIP, op: "copy" } }, builtInAllocating, 1.1, 1),
   target({ contender: "crossover-graph", work: ROUND_TRIP }, builtIn, 1.1, 1),
   target(ours(sort("cold", 20, "f32")), bareDevice, 2.1, 1.5),
+  ...EXAMPLES.map((name) => target(ours(loop(name)), handWritten, 0.85, 1)),
+  ...EXAMPLES.map((name) => target(ours(loop(name, "round-trip")), gpuJs, ...(TRIP_GOALS[name] ?? [1.3, 2]))),
+  target(ours(loop("sum")), cub, 0.7, 1),
 ];
 
 const CPU_SHAPES = [product(512), product(1024)];

@@ -13,6 +13,8 @@ export const CONTENDERS = {
   bare: "Bare upload and read-back",
   "bare-device": "Bare requestDevice",
   textbook: "Textbook bitonic",
+  wgsl: "Hand-written WGSL",
+  gpujs: "gpu.js",
   tfjs: "TensorFlow.js",
   onnx: "ONNX Runtime Web",
   jax: "jax-js",
@@ -85,7 +87,31 @@ export interface TopK {
   keys: Exclude<KeyKind, "u64">;
 }
 
-export type Work = Product | Sort | Pass | TopK;
+/** The page's examples and a sum, each with its size in a run and in a rehearsal. */
+const LOOPS = {
+  saxpy: { title: "saxpy of 2^22", size: 2 ** 22, tiny: 4096 },
+  matmul: { title: "product, 1024³", size: 1024, tiny: 32 },
+  nbody: { title: "16,384 bodies", size: 16_384, tiny: 128 },
+  mandelbrot: { title: "Mandelbrot, 2048²", size: 2048, tiny: 64 },
+  "black-scholes": { title: "Black-Scholes of 2^22", size: 2 ** 22, tiny: 4096 },
+  blur: { title: "blur, 2048²", size: 2048, tiny: 32 },
+  histogram: { title: "histogram of 2^22", size: 2 ** 22, tiny: 4096 },
+  sum: { title: "sum of 2^24", size: 2 ** 24, tiny: 16_384 },
+};
+
+export type LoopName = keyof typeof LOOPS;
+export type ExampleName = Exclude<LoopName, "sum">;
+export const EXAMPLES = Object.keys(LOOPS).filter((name): name is ExampleName => name !== "sum");
+
+/** A plain JavaScript function. */
+export interface Loop {
+  op: "loop";
+  name: LoopName;
+  size: number;
+  mode: "resident" | "round-trip";
+}
+
+export type Work = Product | Sort | Pass | TopK | Loop;
 
 export interface Entry {
   contender: ContenderId;
@@ -112,6 +138,10 @@ export function topK(k: number, rows: number, length: number, keys: TopK["keys"]
   return { op: "top-k", k, rows, length, keys };
 }
 
+export function loop(name: LoopName, mode: Loop["mode"] = "resident"): Loop {
+  return { op: "loop", name, size: LOOPS[name].size, mode };
+}
+
 export function workId(work: Work): string {
   switch (work.op) {
     case "matmul": {
@@ -123,6 +153,8 @@ export function workId(work: Work): string {
     case "scan":
     case "gather":
       return `${work.op} 2^${work.log2} u32`;
+    case "loop":
+      return `loop ${work.name} ${work.size} ${work.mode}`;
     default:
       return `${work.op} 2^${work.log2} ${work.keys}${work.bits ? ` bits ${work.bits}` : ""}`;
   }
@@ -160,6 +192,8 @@ export function workTitle(work: Work): string {
       return `Exclusive sum, 2^${work.log2} u32`;
     case "gather":
       return `Gather, 2^${work.log2} u32`;
+    case "loop":
+      return `Loop${work.mode === "resident" ? "" : "'s round trip"}: ${LOOPS[work.name].title}`;
     case "pairs":
       return `Sort, 2^${work.log2} pairs${work.bits ? ` by ${work.bits} bits` : ""}`;
     default:
@@ -172,9 +206,9 @@ export function subjectTitle({ contender, work }: Entry): string {
   return workTitle(work) + CONTENDERS[contender].slice(CONTENDERS.crossover.length);
 }
 
-/** TFLOP/s or G keys/s on a GPU, and GFLOP/s or M keys/s on the CPU. A pass counts items, and a cold start has no rate. */
+/** TFLOP/s or G keys/s on a GPU, and GFLOP/s or M keys/s on the CPU. A pass counts items, and a cold start or a loop has no rate. */
 export function formatRate({ contender, work }: Entry, ms: number): string {
-  if (work.op === "cold") return "";
+  if (work.op === "cold" || work.op === "loop") return "";
   const counted = work.op === "scan" || work.op === "gather" ? "items" : "keys";
   const [count, gpuUnit, cpuUnit] =
     work.op === "matmul"
@@ -189,6 +223,7 @@ export function formatRate({ contender, work }: Entry, ms: number): string {
 /** A miniature for rehearsals, in which odd sides stay odd. */
 export function shrink(work: Work): Work {
   const side = (full: number) => Math.max(1, Math.round(full / 64) + (full % 2));
+  if (work.op === "loop") return { ...work, size: LOOPS[work.name].tiny };
   if (work.op === "top-k") return { ...work, rows: Math.min(work.rows, 3), length: Math.ceil(work.length ** 0.6) };
   if (work.op !== "matmul") return { ...work, log2: work.log2 - Math.min(10, work.log2 - 9) };
   return { ...work, m: side(work.m), n: side(work.n), k: side(work.k), ...(work.batch && { batch: 3 }) };

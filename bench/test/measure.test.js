@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { copyOf, LOOP_JOBS, writtenOf } from "../src/page/loops.ts";
 import { measure } from "../src/page/measure.ts";
 import { Supervisor } from "../src/page/supervisor.ts";
 import { FULL, time } from "../src/page/timing.ts";
-import { product, scan, sort } from "../src/work.ts";
+import { EXAMPLES, loop, product, scan, shrink, sort } from "../src/work.ts";
 import { exclusiveSum, multiply } from "./reference.js";
 
 const BRIEF = { batchMs: 0.01, samples: 1 };
@@ -103,6 +104,40 @@ test("a scan gets a time only if it is right both before and while it is timed",
   await assert.rejects(measureScan(onlyBefore), /wrong result/);
   await assert.rejects(measureScan(onlyWhile), /wrong result/);
   await assert.rejects(measure({ sort() {} }, scan(8), BRIEF), /has no scan/);
+});
+
+/** Runs a loop as JavaScript, and lets `spoil` at the last array that it wrote in each check. */
+function looper(spoil) {
+  return {
+    async loop(work, given) {
+      let [own, checks] = [copyOf(given), 0];
+      return {
+        run: async () => LOOP_JOBS[work.name].run(...own),
+        reset() {
+          own = copyOf(given);
+        },
+        async read() {
+          spoil(writtenOf(work, own).at(-1), checks++);
+          return writtenOf(work, own);
+        },
+        dispose() {},
+      };
+    },
+  };
+}
+
+test("a loop gets a time only if it is right both before and after", async () => {
+  for (const name of [...EXAMPLES, "sum"]) {
+    const measureLoop = (spoil) => measure(looper(spoil), shrink(loop(name)), BRIEF);
+    assert.ok((await measureLoop(() => {})).median > 0);
+    for (const spoilt of [0, 1]) {
+      await assert.rejects(
+        measureLoop((array, check) => check === spoilt && array.fill(0, array.length >> 1)),
+        /wrong result/,
+        name,
+      );
+    }
+  }
 });
 
 test("a contender that hangs is stopped, and the next one runs", async () => {

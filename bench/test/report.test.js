@@ -253,3 +253,29 @@ test("the summary gives each ratio once, against the best of all libraries", () 
     "| Opening and a first sort, 2^20 keys, f32 | 120 | 2× that of a bare requestDevice |",
   ]);
 });
+
+test("a loop is held against WGSL, gpu.js and CUB, each with its own goals", () => {
+  const times = {
+    "crossover loop blur 2048 resident": 1,
+    "wgsl loop blur 2048 resident": 0.9,
+    "crossover loop saxpy 4194304 round-trip": 10,
+    "gpujs loop saxpy 4194304 round-trip": 19,
+    "crossover loop blur 2048 round-trip": 10,
+    "gpujs loop blur 2048 round-trip": 19,
+    "crossover loop sum 16777216 resident": 0.02,
+    "cub loop sum 16777216 resident": 0.02,
+  };
+  const run = { ...runs[0], outcomes: Object.fromEntries(Object.entries(times).map(([id, ms]) => [id, timed(ms)])) };
+  const lines = (markdown([run]) + summary([run])).split("\n");
+  for (const line of [
+    "| Loop: blur, 2048² | hand-written WGSL | 90% | 85% | 100% | must |",
+    "| Loop's round trip: saxpy of 2^22 | gpu.js | 1.9× | 2× | 3× | no |",
+    "| Loop's round trip: blur, 2048² | gpu.js | 1.9× | 1.3× | 2× | must |",
+    "| Loop: sum of 2^24 | CUB | 100% | 70% | 100% | aim |",
+    "| Loop: sum of 2^24 | 0.02 |  | 100% of CUB |  |",
+    "| Loop's round trip: saxpy of 2^22 | 10 | 1.9× gpu.js |",
+  ]) {
+    assert.ok(lines.includes(line), line);
+  }
+  assert.doesNotMatch(markdown(runs) + summary(runs) + chart(runs), /loop|compiled/i);
+});

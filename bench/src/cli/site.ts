@@ -18,6 +18,7 @@ const PEERS = [
   "@jax-js/jax",
   "playcanvas",
   "@luma.gl/gpgpu",
+  "gpu.js",
 ];
 const TFJS_WASM = "tfjs-backend-wasm-simd.wasm";
 

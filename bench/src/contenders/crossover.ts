@@ -1,8 +1,9 @@
 // This project, through its public API, as built into dist/ or released/.
 
-import type { Contender, Job, PassJob, ProductJob, SortJob, TopKJob } from "../page/contender.ts";
+import type { Contender, Job, LoopJob, PassJob, ProductJob, SortJob, TopKJob } from "../page/contender.ts";
 import { blankLike, type Keys, type SortKeys } from "../page/inputs.ts";
-import type { Product, Sort, TopK } from "../work.ts";
+import { copyOf, isArray, LOOP_JOBS, type LoopArgument, writtenOf } from "../page/loops.ts";
+import type { Loop, Product, Sort, TopK } from "../work.ts";
 import { type Device, type DeviceArray, type DeviceOptions, type Library, loadBuild } from "./crossover-api.ts";
 import { Meter } from "./meter.ts";
 import { destroyAll } from "./webgpu.ts";
@@ -81,6 +82,7 @@ export function contenderOf(
     scan: async (input) => scanJob(await start(), input),
     gather: async (data, indices) => gatherJob(await start(), data, indices),
     topK: async (work, keys) => topKJob(await start(), work, keys),
+    loop: async (work, given) => loopJob(await start(), work, given),
   };
 }
 
@@ -176,5 +178,30 @@ function topKJob({ device, upload, resident }: Session, { k, rows }: TopK, hostK
       out.indices.write(blankIndices);
     },
     read: () => Promise.all([out.keys.read(), out.indices.read()]),
+  };
+}
+
+async function loopJob({ device, upload, resident }: Session, work: Loop, given: LoopArgument[]): Promise<LoopJob> {
+  const compiled = await device.parallel<(LoopArgument | DeviceArray<Keys>)[]>(String(LOOP_JOBS[work.name].run));
+  if (work.mode === "round-trip") {
+    let own = copyOf(given);
+    return {
+      async run(calls) {
+        for (let call = 0; call < calls; call++) await compiled(...own);
+      },
+      reset() {
+        own = copyOf(given);
+      },
+      read: async () => writtenOf(work, own),
+      dispose: () => device.destroy(),
+    };
+  }
+  const own = given.map((argument) => (isArray(argument) ? upload(argument) : argument));
+  return {
+    ...resident(() => compiled(...own)),
+    reset() {
+      for (const [i, array] of own.entries()) if (isArray(array)) array.write(given[i] as Keys);
+    },
+    read: () => Promise.all(writtenOf(work, own).map((array) => array.read())),
   };
 }

@@ -115,6 +115,18 @@ export function checkExclusiveSum(input: Uint32Array, result: Uint32Array): void
   }
 }
 
+/** Integers are equal, and floats within 1e-4 of the greatest, but for a share of `outliers`. */
+export function checkLoop(expected: Keys, result: ArrayLike<number>, outliers = 0): void {
+  checkLength(result, expected.length);
+  const slack =
+    expected instanceof Float32Array ? 1e-4 * expected.reduce((most, x) => Math.max(most, Math.abs(x)), 0) : 0;
+  let allowed = outliers * expected.length;
+  for (let i = 0; i < expected.length; i++) {
+    if (Math.abs(result[i] - expected[i]) <= slack) continue;
+    if (--allowed < 0) wrong(`element ${i} is ${result[i]}, expected ${expected[i]}`);
+  }
+}
+
 /** op(matrix) · vector, reading the matrix in storage order. */
 function apply(matrix: Floats, transposed: boolean, vector: Float64Array): Float64Array {
   const result = new Float64Array(matrix.length / vector.length);

@@ -1,6 +1,7 @@
 import type { Untimed, Usage } from "../results.ts";
-import type { Product, Sort, TopK } from "../work.ts";
+import type { Loop, Product, Sort, TopK } from "../work.ts";
 import type { Floats, Keys, SortKeys } from "./inputs.ts";
+import type { LoopArgument } from "./loops.ts";
 
 export interface Job {
   /** Makes that many calls, at least one, and resolves when they have finished. */
@@ -36,6 +37,14 @@ export interface TopKJob extends Job {
   read(): Promise<[keys: Keys, indices: Uint32Array]>;
 }
 
+/** A call may add to what the last one left. */
+export interface LoopJob extends Job {
+  /** Goes back to the arguments that the job was given. */
+  reset(): void;
+  /** The arrays that the loop writes, in the order of its arguments. */
+  read(): Promise<ArrayLike<number>[]>;
+}
+
 export interface Contender {
   product?(work: Product): Promise<ProductJob>;
   /** `values` is empty unless the work is pairs. */
@@ -43,6 +52,8 @@ export interface Contender {
   scan?(input: Uint32Array<ArrayBuffer>): Promise<PassJob>;
   gather?(data: Uint32Array<ArrayBuffer>, indices: Uint32Array<ArrayBuffer>): Promise<PassJob>;
   topK?(work: TopK, keys: Keys): Promise<TopKJob>;
+  /** It must leave `given` as it is. */
+  loop?(work: Loop, given: LoopArgument[]): Promise<LoopJob>;
 }
 
 /** The contender does not offer this here, which is no failure. */

@@ -1,19 +1,20 @@
 // One measurement: check, time, and check again, since a device that is lost midway looks very fast.
 
 import type { Timed } from "../results.ts";
-import type { Product, Sort, Work } from "../work.ts";
+import type { Loop, Product, Sort, Work } from "../work.ts";
 import {
   checkArgsort,
   checkCopy,
   checkExclusiveSum,
   checkGather,
+  checkLoop,
   checkPairs,
   checkPrecision,
   checkSorted,
   checkTopK,
   checkWholeProduct,
 } from "./checks.ts";
-import type { Contender, Job, ProductJob, SortJob } from "./contender.ts";
+import type { Contender, Job, LoopJob, ProductJob, SortJob } from "./contender.ts";
 import {
   type Keys,
   kept,
@@ -25,6 +26,7 @@ import {
   wholeNumbers,
   words,
 } from "./inputs.ts";
+import { argumentsOf, copyOf, LOOP_JOBS, type LoopArgument, writtenOf } from "./loops.ts";
 import { type Method, time } from "./timing.ts";
 
 /** A job that has passed its first check and is ready to be timed. */
@@ -77,6 +79,11 @@ export async function prepare(contender: Contender, work: Work): Promise<Trial> 
         job,
         vetClearing(job, async () => checkTopK(work, keys, ...(await job.read()))),
       );
+    }
+    case "loop": {
+      const given = argumentsOf(work);
+      const job = await (contender.loop?.(work, given) ?? lacking());
+      return admit(job, vetLoop(job, work, given));
     }
     default: {
       const keys = makeSortKeys(work.keys, 2 ** work.log2);
@@ -133,6 +140,20 @@ async function vetSort(job: SortJob, { op, bits }: Sort, input: SortKeys): Promi
     checkCopy(keys, last.keys);
     checkCopy(values, last.values);
   };
+}
+
+async function vetLoop(job: LoopJob, work: Loop, given: LoopArgument[]): Promise<Trial["checkAgain"]> {
+  const { run, outliers } = LOOP_JOBS[work.name];
+  const expected = copyOf(given);
+  run(...expected);
+  const check = async () => {
+    job.reset();
+    await job.run(1);
+    const found = await job.read();
+    for (const [i, array] of writtenOf(work, expected).entries()) checkLoop(array, found[i], outliers);
+  };
+  await check();
+  return check;
 }
 
 async function vetClearing(job: Job & { clear(): void }, check: Trial["checkAgain"]): Promise<Trial["checkAgain"]> {

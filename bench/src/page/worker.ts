@@ -31,6 +31,10 @@ async function open(id: ContenderId, deviceOptions?: object): Promise<Contender>
       return (await import("../contenders/bare.ts")).open();
     case "textbook":
       return (await import("../contenders/textbook.ts")).open();
+    case "wgsl":
+      return (await import("../contenders/hand-written.ts")).open();
+    case "gpujs":
+      return (await import("../contenders/gpujs.ts")).open();
     case "tfjs":
       return (await import("../contenders/tfjs.ts")).openWebGpu();
     case "onnx":

@@ -2,7 +2,7 @@
 
 import { TARGETS } from "../plan.ts";
 import { isTimed, mergeOutcomes, type Run, seedsOf } from "../results.ts";
-import { CONTENDERS, type Entry, entryId, formatRate, shapeTitle, subjectTitle } from "../work.ts";
+import { CONTENDERS, type Entry, entryId, formatRate, isNative, shapeTitle, subjectTitle } from "../work.ts";
 import { drawnFields, type Field } from "./drawn.ts";
 import { heading } from "./heading.ts";
 import { headlines } from "./headlines.ts";
@@ -51,6 +51,13 @@ export function summary(runs: Run[]): string {
     const against = ratio === undefined ? met : `${formatRatio(ratio, "time")} that of ${target.against}`;
     return [subjectTitle(target.subject), time(target.subject), against];
   });
+  const loops = TARGETS.filter(({ subject, rivals }) => subject.work.op === "loop" && !isNative(rivals[0].contender))
+    .filter(({ subject }) => entryId(subject) in outcomes)
+    .map((target) => [
+      subjectTitle(target.subject),
+      time(target.subject),
+      cell(judge(target, outcomes), target.unit === "share" ? "share" : "speed"),
+    ]);
   const fields = drawnFields(seeds, outcomes);
   const sections = [
     ...heading(runs),
@@ -62,6 +69,7 @@ export function summary(runs: Run[]): string {
     fields.length > 0 && `Products of shapes drawn at random, from seed ${seeds.join(" and ")}:`,
     fields.map(describeField).join("\n"),
     trips.length > 0 && table(["From typed array to typed array", "ms", "Time"], trips),
+    loops.length > 0 && table(["Plain JavaScript, compiled", "ms", "Speed"], loops),
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,0 +1,4 @@
+declare module "*.job.js" {
+  const job: import("./loops.ts").PlainJob;
+  export default job;
+}
