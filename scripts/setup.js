@@ -17,8 +17,15 @@ export function installBuildTools() {
   installWasmBindgen();
 }
 
+export function installLinters() {
+  if (!output("cargo", "fmt", "--version") || !output("cargo", "clippy", "--version")) {
+    run("rustup", "component", "add", "rustfmt", "clippy");
+  }
+  installPackages("bench");
+}
+
 /** @param {string} folder holds a package-lock.json */
-export function installPackages(folder) {
+function installPackages(folder) {
   /** @param {string} file */
   const changed = (file) => statSync(join(root, folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) run("npm", "ci", "--prefix", folder);

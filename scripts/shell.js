@@ -1,5 +1,5 @@
 // Running other programs from the project's root. Uses Node alone, since it runs before `npm ci`.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -11,7 +11,6 @@ export const cargoBin = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo")
 const windows = process.platform === "win32";
 const searchPath = [join(root, "node_modules", ".bin"), cargoBin, process.env.PATH].join(delimiter);
 
-/** @returns {import("node:child_process").SpawnSyncOptions} */
 const options = () => ({ cwd: root, shell: windows, env: { ...process.env, PATH: searchPath } });
 
 /**
@@ -34,6 +33,23 @@ export function attempt(program, ...args) {
  */
 export function run(program, ...args) {
   if (!attempt(program, ...args)) fail(`\`${program} ${args.join(" ")}\` failed.`);
+}
+
+/**
+ * Runs a command while this process goes on, and collects what it prints.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Promise<{ succeeded: boolean, printed: string }>}
+ */
+export function collect(program, ...args) {
+  const child = spawn(program, args, { ...options(), stdio: ["ignore", "pipe", "pipe"] });
+  let printed = "";
+  const hear = (/** @type {string} */ text) => {
+    printed += text;
+  };
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", hear);
+  child.on("error", ({ message }) => hear(message));
+  return new Promise((resolve) => child.on("close", (status) => resolve({ succeeded: status === 0, printed })));
 }
 
 /**

@@ -1,75 +1,72 @@
 // `npm test`: installs what is missing, and runs every check. `npm test -- lint browser` runs only those stages.
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installTestTools } from "./browsers.js";
-import { installBuildTools, installPackages } from "./setup.js";
-import { fail, output, root, run } from "./shell.js";
+import { fail, root } from "./shell.js";
+import { step, steps, summarise } from "./steps.js";
 
-/** @type {Record<string, () => void>} */
-const STAGES = {
-  // First, because the type checker reads the declarations that the build writes.
-  build() {
-    run("trunk", "build", "--release", "--locked");
-  },
-  lint() {
-    if (!output("cargo", "fmt", "--version") || !output("cargo", "clippy", "--version")) {
-      run("rustup", "component", "add", "rustfmt", "clippy");
-    }
-    run("cargo", "fmt", "--all", "--check");
-    run("cargo", "clippy", "--workspace", "--all-targets", "--", "-D", "warnings");
-    run(
-      "cargo",
-      "clippy",
-      "--workspace",
-      "--all-features",
-      "--target",
-      "wasm32-unknown-unknown",
-      "--",
-      "-D",
-      "warnings",
-    );
-    // Each wasm file is built with other features, and code that one of them leaves unused shows only there.
-    for (const crate of ["core", "compare", "kernel"]) {
-      run(
-        "cargo",
-        "clippy",
-        "-p",
-        `gpu-crossover-${crate}`,
-        "--target",
-        "wasm32-unknown-unknown",
-        "--",
-        "-D",
-        "warnings",
-      );
-    }
-    run("cargo", "clippy", "--no-default-features", "--all-targets", "--", "-D", "warnings");
-    run("biome", "ci", "--error-on-warnings");
-    run("tsc", "--project", ".");
-    run("tsc", "--project", "scripts");
-    run("tsc", "--project", "tests/released");
-    if (existsSync(join(root, "bench"))) {
-      installPackages("bench");
-      run("npm", "run", "check", "--prefix", "bench");
-    }
-  },
-  native() {
-    run("cargo", "test", "--workspace");
-  },
-  browser: () => runNodeTests("tests/browser"),
-  packages: () => runNodeTests("tests/packages"),
-};
+const STAGES = ["build", "lint", "native", "browser", "packages"];
 
-/** @param {string} folder */
-function runNodeTests(folder) {
-  const files = readdirSync(join(root, folder)).filter((file) => file.endsWith(".test.js"));
-  // One file at a time: software adapters take every core.
-  run("node", "--test", "--test-concurrency=1", "--test-reporter=spec", ...files.map((file) => `${folder}/${file}`));
+const clippy = (/** @type {string} */ what) => `cargo clippy ${what} -- -D warnings`;
+const WASM = "--target wasm32-unknown-unknown";
+const RUST_LINTS = [
+  "cargo fmt --all --check",
+  clippy("--workspace --all-targets"),
+  clippy(`--workspace --all-features ${WASM}`),
+  // Each wasm file is built with other features, and code that one of them leaves unused shows only there.
+  ...["core", "compare", "kernel"].map((crate) => clippy(`-p gpu-crossover-${crate} ${WASM}`)),
+  clippy("--no-default-features --all-targets"),
+];
+const SCRIPT_LINTS = [
+  "biome ci --error-on-warnings",
+  ...[".", "scripts", "tests/released"].map((project) => `tsc --project ${project}`),
+  "npm run check --prefix bench",
+];
+// Apart, the library has the features that it has in a user's crate, so the package's tests reuse this build of wgpu.
+const NATIVE_TESTS = ["cargo test --no-fail-fast", "cargo test --no-fail-fast --workspace --exclude gpu-crossover"];
+
+const nodeTest = (/** @type {string} */ file) => `node --test --test-reporter=spec tests/${file}`;
+/** These start first, so that none of them is left to run alone at the end. */
+const LONGEST = ["library.test.js", "stalls.test.js", "page.test.js"];
+const browserFiles = readdirSync(join(root, "tests/browser")).filter((file) => file.endsWith(".test.js"));
+const BROWSER_TESTS = [...new Set([...LONGEST, ...browserFiles])].map((file) => nodeTest(`browser/${file}`));
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : STAGES;
+const unknown = chosen.find((name) => !STAGES.includes(name));
+if (unknown) fail(`There is no stage "${unknown}". The stages are ${STAGES.join(", ")}.`);
+
+/** @type {typeof steps} */
+const ifChosen = async (stage, ...rest) => (chosen.includes(stage) ? steps(stage, ...rest) : undefined);
+const install = (/** @type {string} */ group) => step("set-up", `node scripts/install.js ${group}`);
+
+const browsers = install("browsers");
+if (await install("build-tools")) {
+  const linters = chosen.includes("lint") && install("linters");
+  await Promise.all([checkRust(linters), checkSite(linters)]);
+}
+await browsers;
+summarise();
+
+/**
+ * One command at a time, as they share a folder that cargo locks.
+ * @param {unknown} linters resolves once they are installed
+ */
+async function checkRust(linters) {
+  await linters;
+  await ifChosen("lint", RUST_LINTS);
+  await browsers;
+  await ifChosen("native", NATIVE_TESTS);
+  await ifChosen("packages", [nodeTest("packages/cargo.test.js")]);
 }
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
-const unknown = chosen.find((name) => !Object.hasOwn(STAGES, name));
-if (unknown) fail(`There is no stage "${unknown}". The stages are ${Object.keys(STAGES).join(", ")}.`);
-
-installBuildTools();
-installTestTools();
-for (const name of chosen) STAGES[name]();
+/** @param {unknown} linters resolves once they are installed */
+async function checkSite(linters) {
+  const isBuilt = !chosen.includes("build") || (await step("build", "trunk build --release --locked"));
+  await linters;
+  // The type checker reads the declarations that the build writes.
+  await ifChosen("lint", SCRIPT_LINTS);
+  if (!isBuilt || !(await browsers)) return console.log("No test that needs a browser can run.\n");
+  // Packing writes dist/ again, so no other test may be reading it.
+  await ifChosen("packages", [nodeTest("packages/npm.test.js")]);
+  // A browser spends much of its time waiting, or compiling shaders on one core.
+  await ifChosen("browser", BROWSER_TESTS, 2);
+}
