@@ -1,6 +1,6 @@
 // The packed package, in projects outside the checkout. `npm run test:bundlers` also runs the tests that are `slow`.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -190,6 +190,12 @@ for (const [name, tools, when] of [
 
 test("a git URL installs", async () => {
   const folder = project("from-git", { ...MANIFEST, ...PLAIN });
-  await run(folder, "npm", "install", "--no-audit", `git+${pathToFileURL(await repository())}`);
+  // Cargo goes by the files' times. Backdated, npm's clone reuses what packing has just compiled from the same sources.
+  const template = project("git-template", {
+    "hooks/post-checkout": "#!/bin/sh\ngit ls-files -z | xargs -0 touch -t 200001010000\n",
+  });
+  chmodSync(join(template, "hooks/post-checkout"), 0o755);
+  const url = `git+${pathToFileURL(await repository())}`;
+  await run(folder, "env", `GIT_TEMPLATE_DIR=${template}`, "npm", "install", "--no-audit", url);
   assert.equal(await run(folder, "node", "node.js"), UNDER_NODE);
 });
