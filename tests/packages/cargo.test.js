@@ -6,6 +6,8 @@ import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/shell.js";
 import { project, repository, run, target } from "./support.js";
 
+const MANIFEST = readFileSync(join(root, "Cargo.toml"), "utf8");
+
 const MAIN = `use gpu_crossover::{Backend, Device, DeviceOptions, Matrix};
 fn main() -> gpu_crossover::Result<()> {
     pollster::block_on(async {
@@ -21,7 +23,7 @@ async function sortsAndMultiplies(name, source) {
   // The project's profile and versions, so that its builds of the dependencies serve.
   const manifest = `[package]\nname = "${name}"\nedition = "2024"
     [dependencies]\npollster = "0.4"\ngpu-crossover = { ${source} }
-    [profile.dev]\nopt-level = 1\ndebug = false`;
+    ${/^\[profile\.dev\]\n(.+\n)+/m.exec(MANIFEST)[0]}`;
   const files = { "Cargo.toml": manifest, "Cargo.lock": readFileSync(join(root, "Cargo.lock")), "src/main.rs": MAIN };
   assert.equal(await run(project(name, files), "cargo", "run"), "[-1, 2, 3]\n[7.0, 10.0, 15.0, 22.0]");
 }
@@ -29,7 +31,7 @@ async function sortsAndMultiplies(name, source) {
 test("a crate outside the checkout uses the package", async () => {
   // The crate below builds it.
   await run(root, "cargo", "package", "--package", "gpu-crossover", "--allow-dirty", "--no-verify");
-  const version = /^version = "(.+)"/m.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))[1];
+  const version = /^version = "(.+)"/m.exec(MANIFEST)[1];
   const unpacked = project("unpacked");
   await run(unpacked, "tar", "-xzmf", join(target, `package/gpu-crossover-${version}.crate`), "--strip-components=1");
   await sortsAndMultiplies("from-package", `path = ${JSON.stringify(unpacked)}`);
