@@ -59,7 +59,7 @@ function installWasmBindgen() {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1];
   if (!version) fail("Cargo.lock does not list wasm-bindgen.");
   if (output("wasm-bindgen", "--version").split(" ")[1] === version) return;
-  // It runs for a second a build, so compiling it quickly matters more than its speed.
-  const quick = ["--config", "profile.release.opt-level=1"];
+  // It runs for a second a build, so compiling it quickly matters more than its speed. Its default feature is TLS.
+  const quick = ["--no-default-features", "--config", "profile.release.opt-level=0"];
   run("cargo", "install", "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen", "--force", ...quick);
 }
