@@ -41,10 +41,28 @@ const install = (/** @type {string} */ group) => step("set-up", `node scripts/in
 const browsers = install("browsers");
 if (await install("build-tools")) {
   const linters = chosen.includes("lint") && install("linters");
-  await Promise.all([checkRust(linters), checkSite(linters)]);
+  const [canBrowse] = await Promise.all([checkSite(linters), checkRust(linters)]);
+  // Last, because packing writes dist/ again, and because a compiler beside them would bring the page's deadlines near.
+  // Two at once, as a browser spends much of its time waiting, or compiling shaders on one core.
+  if (canBrowse) await ifChosen("browser", BROWSER_TESTS, 2);
+  else console.log("No test that needs a browser could run.\n");
 }
 await browsers;
 summarise();
+
+/**
+ * @param {unknown} linters resolves once they are installed
+ * @returns {Promise<boolean>} whether there are a site and browsers to test it in
+ */
+async function checkSite(linters) {
+  const isBuilt = !chosen.includes("build") || (await step("build", "trunk build --release --locked"));
+  await linters;
+  // The type checker reads the declarations that the build writes.
+  await ifChosen("lint", SCRIPT_LINTS);
+  if (!isBuilt || !(await browsers)) return false;
+  await ifChosen("packages", [nodeTest("packages/npm.test.js")]);
+  return true;
+}
 
 /**
  * One command at a time, as they share a folder that cargo locks.
@@ -56,17 +74,4 @@ async function checkRust(linters) {
   await browsers;
   await ifChosen("native", NATIVE_TESTS);
   await ifChosen("packages", [nodeTest("packages/cargo.test.js")]);
-}
-
-/** @param {unknown} linters resolves once they are installed */
-async function checkSite(linters) {
-  const isBuilt = !chosen.includes("build") || (await step("build", "trunk build --release --locked"));
-  await linters;
-  // The type checker reads the declarations that the build writes.
-  await ifChosen("lint", SCRIPT_LINTS);
-  if (!isBuilt || !(await browsers)) return console.log("No test that needs a browser can run.\n");
-  // Packing writes dist/ again, so no other test may be reading it.
-  await ifChosen("packages", [nodeTest("packages/npm.test.js")]);
-  // A browser spends much of its time waiting, or compiling shaders on one core.
-  await ifChosen("browser", BROWSER_TESTS, 2);
 }
