@@ -1,6 +1,7 @@
 // The built page, from a sub-path, as its reader uses it.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { stretchDeadlines } from "./library/patience.js";
 import { useBrowser } from "./support/browser.js";
 import {
   appears,
@@ -16,6 +17,7 @@ import {
   inside,
   OPENER,
   openEmbed,
+  patchWorker,
   press,
   pressOnPage,
   SMALL_PRODUCT,
@@ -68,6 +70,7 @@ describe("with WebGPU", () => {
     await shows(page, "could not be used");
     assert.equal(await stored(), null);
 
+    await patchWorker(session, t, stretchDeadlines, "tools-worker.js");
     page.setDefaultTimeout(400_000);
     await press(page, "Tune for this GPU");
     await shows(page, "tuned for this GPU");

@@ -1,7 +1,9 @@
 import { assert, assertEqual, assertRefused, intercept, withDevice } from "./harness.js";
+import { stretchDeadlines } from "./patience.js";
 
 export const cases = {
   async "tune passes over wrong kernels, and its profile opens after a trip through JSON"() {
+    stretchDeadlines();
     // Every kernel but one of each kind does nothing, which is quick and wrong. So is the one in use.
     const spoilt = [];
     function sabotage(create, module) {

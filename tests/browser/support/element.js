@@ -86,10 +86,10 @@ export async function copied(page, action) {
   return page.evaluate(() => window.copied);
 }
 
-/** Serves worker.js with `patch`, a function, run first, until the test ends or the returned function is called. */
-export async function patchWorker(session, t, patch) {
-  const script = await readFile(new URL("../../../dist/worker.js", import.meta.url), "utf8");
-  return override(session, t, "/dist/worker.js", { body: `(${patch})();${script}` });
+/** Serves a worker with `patch`, a function, run first, until the test ends or the returned function is called. */
+export async function patchWorker(session, t, patch, file = "worker.js") {
+  const script = await readFile(new URL(`../../../dist/${file}`, import.meta.url), "utf8");
+  return override(session, t, `/dist/${file}`, { body: `(${patch})();${script}` });
 }
 
 export function override(session, t, path, route) {
