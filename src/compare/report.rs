@@ -94,7 +94,6 @@ pub struct Sweep {
     /// One for each mode that was measured against a CPU.
     pub crossovers: Vec<Crossover>,
     /// Why larger sizes were left out, if any were.
-    #[cfg_attr(not(any(test, browser)), expect(dead_code, reason = "only a browser has a budget"))]
     pub(crate) cut: Option<Cut>,
 }
 

@@ -195,7 +195,7 @@ fn a_contender_that_fails_is_left_out_with_its_reason_and_not_tried_again() {
 fn a_sweep_stops_within_the_memory_that_it_may_take() {
     let reach = |memory_budget| {
         let sweep = Doctored { memory_budget, ..Doctored::sound() }.sweep(Workload::sort(4096));
-        (sweep.reports.last().unwrap().workload.size, sweep.is_short_of_memory)
+        (sweep.reports.last().unwrap().workload.size, sweep.cut == Some(super::report::Cut::Memory))
     };
     assert_eq!([reach(1e9), reach(100_000.0), reach(0.0)], [(4096, false), (1024, true), (256, true)]);
 }
