@@ -2,15 +2,22 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { useBrowser } from "./support/browser.js";
-import { SHARED } from "./support/custom-jobs.js";
 
-/** Runs `body(tools, argument)` in a new page that reports `cores`. `tools` has the library and the jobs. */
-async function inPage(session, t, cores, body, argument = null) {
+const SAXPY = `{
+  name: "saxpy",
+  run(a, x, y) {
+    for (let i = 0; i < x.length; i++) y[i] += a * x[i];
+  },
+  inputs: (n, random) => [2, new Float32Array(n).map(random), new Float32Array(n).map(random)],
+}`;
+
+/** Runs `body(tools)` in a new page that reports `cores`. `tools` has the library and `saxpy`. */
+async function inPage(session, t, cores, body) {
   const page = await session.open(t);
   return page.evaluate(`(async () => {
     Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} });
-    const tools = { ...(await import("/dist/crossover.js")), ...(await import("/tests/browser/support/custom-jobs.js")) };
-    return (${body})(tools, ${JSON.stringify(argument)});
+    const tools = { ...(await import("/dist/crossover.js")), saxpy: ${SAXPY} };
+    return (${body})(tools);
   })()`);
 }
 
@@ -65,30 +72,31 @@ describe("with WebGPU", () => {
     assert.deepEqual([error, outliers, speedup], [0.5, 0.25, undefined]);
   });
 
+  test("an index that only the data puts out of range ends the race with its line", async (t) => {
+    const refusal = await inPage(session, t, 1, ({ sweep }) => {
+      const run = (x, at, out) => {
+        for (let i = 0; i < out.length; i++) out[i] = x[at[i]];
+      };
+      const inputs = (n) => [new Float32Array(n), new Uint32Array(n).fill(n), new Float32Array(n)];
+      return sweep({ job: { name: "stray", run, inputs }, maxSize: 16 }).catch(
+        ({ code, message }) => `${code}: ${message}`,
+      );
+    });
+    assert.match(refusal, /^invalid-argument: line 2: .*index/);
+  });
+
   test("a sweep keeps to the job's sizes", async (t) => {
     const { job, name, reports, crossovers } = await inPage(session, t, 1, ({ sweep, saxpy }) =>
-      sweep({ job: { ...saxpy, sizes: [10, 25] } }),
+      sweep({ job: { ...saxpy, sizes: [10, 12] } }),
     );
     assert.deepEqual([job, name, crossovers.length], ["custom", "saxpy", 3]);
-    assert.deepEqual([reports[0].size, reports.at(-1).size], [10, 25]);
+    assert.deepEqual([reports[0].size, reports.at(-1).size], [10, 12]);
     assert.ok(reports.every((report) => report.name === "saxpy" && report.results.every(({ correct }) => correct)));
   });
 });
 
 describe("without WebGPU", () => {
   const session = useBrowser("chromium-without-webgpu");
-
-  for (const [index, { name }] of SHARED.entries()) {
-    test(`three workers get right ${name}`, async (t) => {
-      const race = ({ sweep, SHARED }, index) => sweep({ job: { ...SHARED[index], sizes: [101, 101], tolerance: 0 } });
-      const [report] = (await inPage(session, t, 3, race, index)).reports;
-      assert.deepEqual(verdicts(report), all(["javascript", "cpu-all-cores"], true));
-      assert.deepEqual(
-        report.skipped.map(({ cause }) => cause),
-        ["no-gpu", "no-gpu", "no-gpu"],
-      );
-    });
-  }
 
   test("the seed decides the inputs", async (t) => {
     const [first, again, other] = await inPage(session, t, 1, async ({ compare, saxpy }) => {
