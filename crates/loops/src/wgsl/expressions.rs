@@ -23,7 +23,13 @@ pub fn convert(text: &str, from: Type, to: Type) -> String {
 
 /// Without the parentheses around the whole.
 pub fn bare(text: &str) -> &str {
-    text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text)
+    let mut depth = 0;
+    let stays_inside = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth >= 0
+    };
+    let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+    inner.filter(|inner| inner.chars().all(stays_inside)).unwrap_or(text)
 }
 
 pub fn call(function: &str, arguments: &[String]) -> String {
