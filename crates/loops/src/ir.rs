@@ -195,6 +195,14 @@ impl Expr {
         self.any(&mut |part| part.variable() == Some(var))
     }
 
+    pub fn substitute(&mut self, var: Var, value: &Expr) {
+        if self.is_var(var) {
+            *self = value.clone();
+        } else {
+            self.operands_mut().iter_mut().for_each(|operand| operand.substitute(var, value));
+        }
+    }
+
     /// Whether the two are written alike.
     pub fn same(&self, other: &Expr) -> bool {
         let alike = match (&self.node, &other.node) {

@@ -97,6 +97,8 @@ pub fn certain_turns(body: &[Stmt], facts: &Facts) -> f64 {
 
 pub struct Surroundings<'a> {
     pub arrays: &'a [Array],
+    /// How many of the arrays are arguments.
+    pub arguments: usize,
     /// The variables whose values are on the device.
     pub saved: &'a BTreeMap<Var, Range>,
     pub names: &'a [String],

@@ -122,6 +122,7 @@ impl Analysis<'_> {
     /// The state at the start of the turn `symbol`, which has at most `before` before it.
     fn head(&mut self, entry: &State, guesses: &Guesses, symbol: Symbol, before: f64) -> State {
         let mut head = self.fork(entry);
+        self.effort.spend(20 * guesses.len());
         for (&var, guess) in guesses {
             let value = match *guess {
                 Guess::Counter(step) => self.moved(&entry.values[&var], Affine::term(symbol, step)),
@@ -211,10 +212,16 @@ impl Analysis<'_> {
             }
         };
         let round = if (sign > 0.0) == (slack == 0.0) { f64::ceil } else { f64::floor };
-        let whole_limit = Affine { low: round(limit.form.low), high: round(limit.form.high), ..limit.form };
-        let gap = Affine::interval(slack, slack).plus(&counter.form.plus(&whole_limit, -1.0), sign);
-        let step = gap.factor(turn);
-        let (low, high) = self.facts.symbols.bounds(&gap.plus(&Affine::term(turn, step), -1.0));
-        (step > 0.0).then(|| ((-low / step).ceil().max(0.0), low == high && !limit.range.nan))
+        let until = |end: Affine| {
+            let end = Affine { low: round(end.low), high: round(end.high), ..end };
+            let gap = Affine::interval(slack, slack).plus(&counter.form.plus(&end, -1.0), sign);
+            let step = gap.factor(turn);
+            let (low, high) = self.facts.symbols.bounds(&gap.plus(&Affine::term(turn, step), -1.0));
+            (step > 0.0).then(|| ((-low / step).ceil().max(0.0), low == high && !limit.range.nan))
+        };
+        match (until(limit.form), limit.ceiling.filter(|_| sign > 0.0).and_then(until)) {
+            (Some((most, false)), Some((fewer, _))) => Some((most.min(fewer), false)),
+            (turns, _) => turns,
+        }
     }
 }

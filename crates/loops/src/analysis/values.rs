@@ -14,11 +14,13 @@ pub struct Value {
     pub form: Affine,
     /// Of a quotient that is not negative: the form of its whole part.
     floor: Option<Affine>,
+    /// Of a minimum, such as the end of a tile: a form that it does not exceed.
+    pub ceiling: Option<Affine>,
 }
 
 impl Value {
     pub fn within(range: Range) -> Self {
-        Self { range, form: Affine::interval(range.low, range.high), floor: None }
+        Self { range, form: Affine::interval(range.low, range.high), floor: None, ceiling: None }
     }
 
     fn integer_constant(&self) -> Option<f64> {
@@ -30,7 +32,7 @@ impl Analysis<'_> {
     pub(super) fn linear(&self, range: Range, form: Affine) -> Value {
         let (low, high) = self.facts.symbols.bounds(&form);
         if range.is_integer() && Range::whole(low, high).is_integer() {
-            Value { range: range.between(low, high), form, floor: None }
+            Value { range: range.between(low, high), form, floor: None, ceiling: None }
         } else {
             Value::within(range)
         }
@@ -41,7 +43,7 @@ impl Analysis<'_> {
     }
 
     pub(super) fn value(&mut self, expr: &Expr, state: &State) -> Value {
-        self.effort.spend(1);
+        self.effort.spend(3);
         let held = |var| state.values.get(var).map_or(Value::within(Range::ANY), |value| (**value).clone());
         let value = match &expr.node {
             Node::Constant(value) | Node::Uniform(value, _) => Value::within(Range::of(*value)),
@@ -126,6 +128,10 @@ impl Analysis<'_> {
             },
             (Op::Min | Op::Lower, ..) if a.range.high <= b.range.low => Some(a.form.clone()),
             (Op::Max | Op::Raise, ..) if a.range.low >= b.range.high => Some(a.form.clone()),
+            (Op::Min | Op::Lower, ..) => {
+                let ceiling = [a, b].into_iter().map(|side| side.form.clone()).find(|form| !form.terms.is_empty());
+                return Value { ceiling, ..Value::within(range) };
+            }
             _ => None,
         };
         form.map_or(Value::within(range), |form| self.linear(range, form))
@@ -186,7 +192,7 @@ impl Analysis<'_> {
             _ => return,
         };
         let range = Range { nan: ours.nan && ours.may_be(Kind::Undefined), ..ours.between(low, high) };
-        *value = Rc::new(if value.form.terms.is_empty() && value.floor.is_none() {
+        *value = Rc::new(if value.form.terms.is_empty() && value.floor.is_none() && value.ceiling.is_none() {
             Value::within(range)
         } else {
             Value { range, ..(**value).clone() }

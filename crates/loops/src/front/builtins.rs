@@ -17,7 +17,10 @@ pub enum Builtin {
     Function(Op),
     IsNaN,
     IsFinite,
-    IsInteger,
+    /// These three are false for what is not a number.
+    NumberIsNaN,
+    NumberIsFinite,
+    NumberIsInteger,
     Array,
     TypedArray(Option<Element>),
     /// `Float32Array.of`, and the like.
@@ -62,9 +65,9 @@ fn property(owner: Builtin, name: &str) -> Option<Builtin> {
         (Builtin::Number, "POSITIVE_INFINITY") => f64::INFINITY,
         (Builtin::Number, "NEGATIVE_INFINITY") => f64::NEG_INFINITY,
         (Builtin::Number, "NaN") => f64::NAN,
-        (Builtin::Number, "isNaN") => return Some(Builtin::IsNaN),
-        (Builtin::Number, "isFinite") => return Some(Builtin::IsFinite),
-        (Builtin::Number, "isInteger") => return Some(Builtin::IsInteger),
+        (Builtin::Number, "isNaN") => return Some(Builtin::NumberIsNaN),
+        (Builtin::Number, "isFinite") => return Some(Builtin::NumberIsFinite),
+        (Builtin::Number, "isInteger") => return Some(Builtin::NumberIsInteger),
         (Builtin::TypedArray(element), "of") => return Some(Builtin::Of(element)),
         _ => return None,
     };
@@ -107,7 +110,17 @@ impl<'a> Lowering<'a> {
             Builtin::Boolean => next().unary(Op::Not).unary(Op::Not),
             Builtin::IsNaN => next().with_number(Op::AtMost, f64::INFINITY).unary(Op::Not),
             Builtin::IsFinite => next().unary(Op::Abs).with_number(Op::Less, f64::INFINITY),
-            Builtin::IsInteger => next().with_number(Op::Rem, 1.0).with_number(Op::Equal, 0.0),
+            Builtin::NumberIsNaN => {
+                let value = self.hold(next());
+                value.clone().with(Op::Identical, value).unary(Op::Not)
+            }
+            Builtin::NumberIsFinite | Builtin::NumberIsInteger => {
+                let value = self.hold(next());
+                let plain =
+                    value.clone().unary(if matches!(builtin, Builtin::NumberIsInteger) { Op::Floor } else { Op::Plus });
+                let finite = value.clone().unary(Op::Abs).with_number(Op::Less, f64::INFINITY);
+                value.with(Op::Identical, plain).with(Op::And, finite)
+            }
             Builtin::Of(element) => self.list(element, values.collect(), line)?,
             Builtin::Array if values.len() == 1 => {
                 let length = values.next().unwrap_or_else(|| Self::undefined(line));

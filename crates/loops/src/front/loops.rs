@@ -6,7 +6,7 @@ use crate::ir::{Expr, Loop, Node, Place, Stmt};
 use crate::op::Op;
 use crate::refusal::Result;
 use crate::walk;
-use oxc_ast::ast::{BindingPatternKind, Expression, ForStatementInit, ForStatementLeft, Statement};
+use oxc_ast::ast::{BindingPatternKind, Expression, ForStatementInit, ForStatementLeft, Statement, VariableDeclarator};
 use oxc_span::GetSpan;
 
 struct Parts<'a> {
@@ -37,6 +37,13 @@ impl<'a> Lowering<'a> {
             Statement::ForStatement(each) => {
                 match &each.init {
                     Some(ForStatementInit::VariableDeclaration(list)) => {
+                        let is_function =
+                            |each: &&VariableDeclarator| each.init.as_ref().is_some_and(Expression::is_function);
+                        // It would see the first turn's counter for ever.
+                        if let Some(helper) = list.declarations.iter().find(is_function).filter(|_| !list.kind.is_var())
+                        {
+                            return self.unsupported(helper, "Define the helper before the loop, or in its body");
+                        }
                         self.declare_lexical(list)?;
                         self.declaration(list)?;
                     }
@@ -117,15 +124,7 @@ fn ahead_of(effects: &[Stmt], test: &Expr) -> Option<Expr> {
         if walk::any_expr(&ahead, &mut |part| part.variable() == Some(*var) && !part.is_var(*var)) {
             return None;
         }
-        substitute(ahead[0].expressions_mut().remove(0), *var, value);
+        ahead[0].expressions_mut()[0].substitute(*var, value);
     }
     Some(ahead[0].expressions()[0].clone())
-}
-
-fn substitute(expr: &mut Expr, var: crate::ir::Var, value: &Expr) {
-    if expr.is_var(var) {
-        *expr = value.clone();
-    } else {
-        expr.operands_mut().iter_mut().for_each(|operand| substitute(operand, var, value));
-    }
 }

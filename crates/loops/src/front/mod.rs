@@ -15,7 +15,9 @@ use crate::limits;
 use crate::op::Scalar;
 use crate::refusal::{Code, Refusal, Result, refuse};
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{Expression, ObjectPropertyKind, Statement};
+use oxc_ast::ast::{
+    Declaration, ExportDefaultDeclarationKind, Expression, ObjectPropertyKind, Statement, VariableDeclaration,
+};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType, Span};
 use scope::{Helper, Jump, Meaning, Scope};
@@ -61,7 +63,16 @@ pub fn read(source: &str) -> Result<Function> {
             Some((offset.saturating_sub(prefix), &*error.message))
         });
         let (offset, message) = errors.rev().max_by_key(|(offset, _)| *offset).unwrap_or_default();
-        return refuse(Lowering::new(source).line_at(offset as u32), format!("this is not JavaScript: {message}"));
+        let reason = match offset {
+            _ if source.contains("[native code]") => {
+                "a bound or built-in function has no source. Pass the function itself".into()
+            }
+            offset if offset >= source.trim_end().len() => {
+                "the source ends too early. A bracket may not be closed".into()
+            }
+            _ => format!("this is not JavaScript: {message}"),
+        };
+        return refuse(Lowering::new(source).line_at(offset as u32), reason);
     };
     let mut lowering = Lowering::new(text);
     let mut statements = parsed.program.body.iter().filter(|stmt| !matches!(stmt, Statement::EmptyStatement(_)));
@@ -102,10 +113,23 @@ impl<'a> Lowering<'a> {
     }
 
     fn sole_function(&mut self, stmt: &'a Statement<'a>) -> Result<Option<Helper<'a>>> {
+        let sole_value = |list: &'a VariableDeclaration<'a>| match list.declarations.as_slice() {
+            [only] => only.init.as_ref(),
+            _ => None,
+        };
         let expression = match stmt {
             Statement::FunctionDeclaration(function) => return self.helper(function).map(Some),
+            Statement::ExportDefaultDeclaration(export) => match &export.declaration {
+                ExportDefaultDeclarationKind::FunctionDeclaration(function) => return self.helper(function).map(Some),
+                other => other.as_expression(),
+            },
+            Statement::ExportNamedDeclaration(export) => match &export.declaration {
+                Some(Declaration::FunctionDeclaration(function)) => return self.helper(function).map(Some),
+                Some(Declaration::VariableDeclaration(list)) => sole_value(list),
+                _ => None,
+            },
             Statement::ExpressionStatement(stmt) => Some(&stmt.expression),
-            Statement::VariableDeclaration(list) if list.declarations.len() == 1 => list.declarations[0].init.as_ref(),
+            Statement::VariableDeclaration(list) => sole_value(list),
             _ => None,
         };
         let expression = match expression {

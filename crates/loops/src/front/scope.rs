@@ -157,6 +157,19 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// Outside strict mode, a function in a block also replaces one of that name around the block.
+    pub(super) fn hoist_inner_block(&mut self, body: &'a [Statement<'a>]) -> Result<()> {
+        for stmt in body {
+            if let Statement::FunctionDeclaration(function) = stmt
+                && let Some(name) = function.name()
+                && matches!(self.lookup(&name), Some(Meaning::Helper(_)))
+            {
+                return self.refuse(stmt, format!("`{name}` is defined twice. Give each helper its own name"));
+            }
+        }
+        self.hoist_block(body)
+    }
+
     /// A function's `var`s are undefined from its start.
     pub(super) fn hoist_vars(&mut self, body: &'a [Statement<'a>]) -> Result<()> {
         let mut pending: Vec<&Statement> = body.iter().collect();

@@ -25,7 +25,7 @@ impl<'a> Lowering<'a> {
             Statement::ExpressionStatement(stmt) => self.effect(&stmt.expression)?,
             Statement::VariableDeclaration(list) => self.declaration(list)?,
             Statement::BlockStatement(block) => self.scoped(self.scope, |this| {
-                this.hoist_block(&block.body)?;
+                this.hoist_inner_block(&block.body)?;
                 block.body.iter().try_for_each(|stmt| this.statement(stmt, vec![]))
             })?,
             Statement::IfStatement(choice) => {
@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
         let value = self.hold(value);
         let number = |at: usize| Expr::constant(line, at as f64);
         self.scoped(self.scope, |this| {
-            switch.cases.iter().try_for_each(|case| this.hoist_block(&case.consequent))?;
+            switch.cases.iter().try_for_each(|case| this.hoist_inner_block(&case.consequent))?;
             let (start, found) = (this.variable(""), this.label());
             let (mut search, ()) = this.apart(|this| {
                 for (at, test) in

@@ -1,6 +1,6 @@
 //! Gives the many ways to write one thing a single form.
 
-use crate::ir::{Expr, Label, Node, Stmt, Store};
+use crate::ir::{Expr, Label, Node, Place, Stmt, Store};
 use crate::op::Op;
 use crate::walk;
 
@@ -68,6 +68,10 @@ fn extreme(test: &Expr, new: &Expr, old: &Expr) -> Option<Expr> {
 /// `if (value > most) most = value`, as an assignment.
 fn keeps_extreme(stmt: &Stmt) -> Option<Stmt> {
     let Stmt::If(test, yes, no) = stmt else { return None };
+    if let (Node::Op(Op::And, parts), [_], []) = (&test.node, yes.as_slice(), no.as_slice()) {
+        let inner = keeps_extreme(&Stmt::If(parts[1].clone(), yes.clone(), vec![]))?;
+        return Some(Stmt::If(parts[0].clone(), vec![inner], vec![]));
+    }
     match (yes.as_slice(), no.is_empty()) {
         ([Stmt::Set(var, new)], true) => Some(Stmt::Set(*var, extreme(test, new, &Expr::var(test.line, *var))?)),
         ([Stmt::Store(store)], true) => {
@@ -78,6 +82,10 @@ fn keeps_extreme(stmt: &Stmt) -> Option<Stmt> {
     }
 }
 
+fn is_load(expr: &Expr) -> bool {
+    matches!(expr.node, Node::Load(..))
+}
+
 fn tidy_expr(expr: &mut Expr) {
     expr.operands_mut().iter_mut().for_each(tidy_expr);
     let Node::Op(op, operands) = &expr.node else { return };
@@ -86,6 +94,14 @@ fn tidy_expr(expr: &mut Expr) {
         // `~~x`
         (Op::BitXor, [Expr { node: Node::Op(Op::BitXor, inner), .. }, ones]) => {
             (ones.is_number(-1.0) && inner[1].is_number(-1.0)).then(|| inner[0].clone().with_number(Op::BitOr, 0.0))
+        }
+        // `x[i - 1] || 0` is how people read past an edge.
+        (Op::Or, [load @ Expr { node: Node::Load(Place::Var(array), index), .. }, other])
+            if !index.any(&mut is_load) =>
+        {
+            let below_end = (**index).clone().with(Op::Less, Expr::new(load.line, Node::Length(*array)));
+            let inside = (**index).clone().with_number(Op::AtLeast, 0.0).with(Op::And, below_end);
+            Some(inside.select(load.clone(), Expr::constant(load.line, 0.0)).with(Op::Or, other.clone()))
         }
         (Op::Pow, [base, power]) if power.is_number(0.5) => Some(base.clone().unary(Op::Sqrt)),
         _ => None,

@@ -3,13 +3,16 @@
 use super::{Flow, Held, Host, Stop};
 use crate::analysis::{self, Facts};
 use crate::ir::{Expr, Node, Place, Stmt, Store, Var};
-use crate::kernel::{Kernel, Launch, Reduction, certain_turns};
+use crate::kernel::{Kernel, Launch, Reduction, Surroundings, certain_turns};
 use crate::limits;
 use crate::op::{Kind, Op};
 use crate::refusal::{Result, refuse};
 use crate::walk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::slice::from_ref;
+
+/// Kernels with fewer expressions than this are joined.
+const JOINED: usize = 100;
 
 impl Host<'_> {
     /// The variables that it assigns, and that other code, or it itself the next time, may read.
@@ -111,6 +114,36 @@ impl Host<'_> {
             }
         });
         self.launches.push(Launch { kernel, facts });
+        Ok(())
+    }
+
+    /// Makes one launch of a few in a row that have one thread, as a total and the `return` of it are.
+    pub(super) fn join_serial_launches(&mut self) -> Result<()> {
+        let is_plain = |kernel: &Kernel| {
+            let mut size = 0;
+            walk::each_expr(&kernel.body, &mut |_| size += 1);
+            kernel.is_serial()
+                && size < JOINED
+                && !walk::any(&kernel.body, &mut |stmt| matches!(stmt, Stmt::Loop(_) | Stmt::Allocate(_)))
+        };
+        let mut joined: Vec<Launch> = vec![];
+        for next in std::mem::take(&mut self.launches) {
+            let Some(last) = joined
+                .last_mut()
+                .filter(|last| is_plain(&last.kernel) && is_plain(&next.kernel) && next.kernel.reductions.is_empty())
+            else {
+                joined.push(next);
+                continue;
+            };
+            let mut saved = std::mem::take(&mut last.facts.saved);
+            for (var, range) in next.facts.saved {
+                saved.entry(var).and_modify(|all| *all = all.join(range)).or_insert(range);
+            }
+            last.kernel.body.extend(next.kernel.body);
+            last.facts = analysis::analyse(&mut last.kernel, &Surroundings { saved: &saved, ..self.surroundings() })?;
+            check_kinds(&last.kernel.body, &last.facts)?;
+        }
+        self.launches = joined;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::{Flow, Held, Host, Stop};
 use crate::ir::{Label, Loop, Stmt};
 use crate::limits;
-use crate::parallel::{InOrder, Parallel, STOPS_EARLY, parallelise};
+use crate::parallel::{InOrder, Parallel, parallelise, stops_early};
 use crate::refusal::{Code, Refusal, Result};
 use crate::walk;
 use std::slice::from_ref;
@@ -13,6 +13,20 @@ const SHORT: usize = 4096;
 /// The turns within which a loop must have launched something parallel, to go on running here.
 const TRIAL: usize = 16;
 const ON_HOST: &str = "it needs only the arguments' numbers, so it runs before the GPU starts";
+
+/// Why a loop is run here.
+enum Purpose {
+    /// To launch the parallel loops within it.
+    Steps,
+    /// To know its results, if that takes at most so many turns.
+    Numbers(usize),
+}
+
+enum Attempt {
+    Ran(Flow),
+    /// With the first loop that had run in order by then.
+    Abandoned(Option<Refusal>),
+}
 
 fn not_parallel(repeat: &Loop, reason: &str) -> Refusal {
     Refusal::at(Code::Compile, repeat.test.line, format!("this loop cannot run in parallel: {reason}"))
@@ -25,7 +39,7 @@ impl Host<'_> {
         if known
             && self.runs_short_loops
             && !walk::has_loop(&repeat.body)
-            && let Some(flow) = self.attempt(repeat, SHORT, false)
+            && let Attempt::Ran(flow) = self.attempt(repeat, Purpose::Numbers(SHORT))
         {
             self.note_in_order(repeat, ON_HOST);
             return flow;
@@ -39,7 +53,7 @@ impl Host<'_> {
         let InOrder { reason, turns } = match found {
             Ok(parallel) => {
                 if parallel.lopsided
-                    && let Some(flow) = self.attempt(repeat, limits::LAUNCHES, true)
+                    && let Attempt::Ran(flow) = self.attempt(repeat, Purpose::Steps)
                 {
                     self.note(repeat, Some("it has few turns, so the loops within it have the threads"));
                     return flow;
@@ -49,50 +63,69 @@ impl Host<'_> {
             Err(in_order) => in_order,
         };
 
-        let nested = walk::has_loop(&repeat.body) && turns.is_none_or(|turns| turns <= limits::LAUNCHES as f64);
-        let unrolled = nested.then(|| self.attempt(repeat, limits::LAUNCHES, true)).flatten();
-        let here = unrolled.or_else(|| self.attempt(repeat, if known { usize::MAX } else { 0 }, false));
-        if here.is_none() || known {
+        let nested = walk::has_loop(&repeat.body);
+        let too_many = || {
+            let advice = format!("Its turns take a launch each, and the limit is {}", limits::LAUNCHES);
+            not_parallel(repeat, &format!("{reason}. {advice}"))
+        };
+        let mut inner_refusal = None;
+        if nested {
+            match self.attempt(repeat, Purpose::Steps) {
+                Attempt::Ran(Err(Stop::Refused(_))) if self.launches.len() >= limits::LAUNCHES => {
+                    return Err(too_many().into());
+                }
+                Attempt::Ran(flow) => {
+                    self.note(repeat, Some(&reason));
+                    return flow;
+                }
+                Attempt::Abandoned(refusal) => inner_refusal = refusal,
+            }
+        }
+        let here = self.attempt(repeat, Purpose::Numbers(if known { usize::MAX } else { 0 }));
+        if known || matches!(here, Attempt::Abandoned(_)) {
+            // A loop of steps, such as a sort's, was never meant to be the parallel one.
+            self.state.in_order = inner_refusal.filter(|_| turns.is_none()).or(self.state.in_order.take());
             self.note_in_order(repeat, &reason);
         }
         self.note(repeat, Some(&reason));
         match here {
-            Some(flow) => flow,
-            None if turns.is_some_and(|turns| turns > limits::SERIAL_TURNS) => {
-                Err(not_parallel(repeat, &reason).into())
-            }
-            None => self.serial(body),
+            Attempt::Ran(flow) => flow,
+            _ if turns.is_some_and(|turns| turns > limits::SERIAL_TURNS) => Err(not_parallel(repeat, &reason).into()),
+            _ => self.serial(body),
         }
     }
 
     /// Runs the loop here. Leaves all as it was if a test is unknown, it goes on too long, or it gains nothing.
-    fn attempt(&mut self, repeat: &Loop, most: usize, must_launch: bool) -> Option<Flow> {
+    fn attempt(&mut self, repeat: &Loop, purpose: Purpose) -> Attempt {
+        let must_launch = matches!(purpose, Purpose::Steps);
         let (start, before, launched) = (self.checkpoint(), self.state.parallel_loops, self.launches.len());
         for turn in 0.. {
             let idle = must_launch && turn > 0 && self.state.parallel_loops == before;
+            let goes_on = match purpose {
+                Purpose::Steps => !idle || turn < TRIAL,
+                Purpose::Numbers(most) => turn < most,
+            };
             let flow = match self.specialiser().test(&repeat.test).map(|test| test.known()) {
-                Ok(Some(test)) if !test.truthy() && !idle => return Some(Ok(())),
-                Ok(Some(test)) if test.truthy() && turn < most && !(idle && turn >= TRIAL) => self.run(&repeat.body),
+                Ok(Some(test)) if !test.truthy() && !idle => return Attempt::Ran(Ok(())),
+                Ok(Some(test)) if test.truthy() && goes_on => self.run(&repeat.body),
                 _ => break,
             };
+            let fruitless = must_launch && self.state.parallel_loops == before && !self.effort.is_spent();
             match flow {
                 // A loop over known numbers has launched something, so it may be a parallel one.
                 _ if !must_launch && self.launches.len() > launched => break,
                 Ok(()) => {}
                 Err(Stop::Unsure(_)) => break,
-                Err(Stop::Refused(_))
-                    if must_launch && self.state.parallel_loops == before && !self.effort.is_spent() =>
-                {
-                    break;
-                }
-                Err(stop) => return Some(Err(stop)),
+                Err(Stop::Refused(_)) if fruitless => break,
+                Err(stop) => return Attempt::Ran(Err(stop)),
             }
             if let Err(refusal) = self.effort.check(repeat.test.line) {
-                return Some(Err(refusal.into()));
+                return Attempt::Ran(Err(refusal.into()));
             }
         }
+        let refusal = self.state.in_order.take();
         self.restore(start);
-        None
+        Attempt::Abandoned(refusal)
     }
 
     fn launch_parallel(&mut self, Parallel { kernel, after, verdicts, .. }: Parallel) -> Result<()> {
@@ -138,7 +171,10 @@ impl Host<'_> {
         walk::each(body, &mut |stmt| {
             if let Stmt::Loop(repeat) = stmt {
                 let stops = !walk::exits(&repeat.body).is_empty();
-                self.note_in_order(repeat, if stops { STOPS_EARLY } else { "it is in code that only one thread runs" });
+                self.note_in_order(
+                    repeat,
+                    if stops { stops_early(repeat) } else { "it is in code that only one thread runs" },
+                );
             }
         });
     }

@@ -73,6 +73,7 @@ struct Host<'a> {
     /// How many expressions read each variable.
     reads: Vec<usize>,
     effort: &'a Effort,
+    arguments: usize,
     max_elements: usize,
     /// Short loops over known numbers run here, so that their results are known too.
     runs_short_loops: bool,
@@ -88,8 +89,17 @@ pub fn schedule(function: &Function, shapes: &[Shape], max_elements: usize, effo
     reads[function.result] += 1;
     walk::each_expr(&function.body, &mut |expr| expr.variable().into_iter().for_each(|var| reads[var] += 1));
     let (state, arrays) = arguments::bind(function, shapes)?;
-    let mut host =
-        Host { function, reads, effort, max_elements, runs_short_loops: true, state, arrays, launches: vec![] };
+    let mut host = Host {
+        function,
+        reads,
+        effort,
+        arguments: shapes.len(),
+        max_elements,
+        runs_short_loops: true,
+        state,
+        arrays,
+        launches: vec![],
+    };
     let start = host.checkpoint();
     host.run_function()?;
     if host.state.parallel_loops == 0 && host.state.in_order.is_some() {
@@ -102,6 +112,7 @@ pub fn schedule(function: &Function, shapes: &[Shape], max_elements: usize, effo
     }
     host.check_overlaps(shapes)?;
     let result = host.save_result()?;
+    host.join_serial_launches()?;
     let verdict = |(number, &line)| match host.state.verdicts.get(&number) {
         Some(reason) => Verdict { line, parallel: reason.is_none(), reason: reason.as_deref().map(String::from) },
         None => Verdict { line, parallel: false, reason: Some("these arguments do not reach it".into()) },
@@ -154,6 +165,7 @@ impl Host<'_> {
     fn surroundings(&self) -> Surroundings<'_> {
         Surroundings {
             arrays: &self.arrays,
+            arguments: self.arguments,
             saved: &self.state.saved,
             names: &self.function.names,
             effort: self.effort,

@@ -129,6 +129,39 @@ fn always_assigns(body: &[Stmt], var: Var, facts: &Facts) -> bool {
     })
 }
 
+/// Writes out the variables through which `var` passes once on its way back to itself, as through a helper's parameter.
+fn without_copies(mut body: Vec<Stmt>, var: Var, whole: &[Stmt]) -> Vec<Stmt> {
+    let mut at = 0;
+    while at < body.len() {
+        body[at].bodies_mut().into_iter().for_each(|inner| *inner = without_copies(std::mem::take(inner), var, whole));
+        let (this, later) = body[at..].split_at_mut(1);
+        if let Stmt::Set(copy, value) = &this[0]
+            && *copy != var
+            && value.reads(var)
+            && is_used_once(*copy, whole)
+        {
+            let harmless =
+                |stmt: &&mut Stmt| matches!(stmt, Stmt::Set(other, by) if !value.reads(*other) && !by.reads(*copy));
+            if let Some(Stmt::Set(_, reader)) = later.iter_mut().find(|stmt| !harmless(stmt))
+                && reader.reads(*copy)
+            {
+                reader.substitute(*copy, value);
+                body.remove(at);
+                continue;
+            }
+        }
+        at += 1;
+    }
+    body
+}
+
+fn is_used_once(var: Var, body: &[Stmt]) -> bool {
+    let mut uses = 0;
+    walk::each_expr(body, &mut |expr| uses += usize::from(expr.is_var(var)));
+    walk::each(body, &mut |stmt| uses += usize::from(stmt.assigns() == Some(var)));
+    uses == 2
+}
+
 pub struct Reduced {
     pub body: Vec<Stmt>,
     pub reduction: Reduction,
@@ -139,7 +172,7 @@ pub struct Reduced {
 /// The body with `var` as reduction `number`. It has the value `first` before the loop, and the range `after` after it.
 pub fn reduce(body: &[Stmt], var: Var, number: usize, first: &Expr, after: Range, facts: &Facts) -> Option<Reduced> {
     let (mut shape, mut range) = (None, Range::whole(0.0, 0.0));
-    let folded = rewrite(body, &mut |stmt| {
+    let folded = rewrite(&without_copies(body.to_vec(), var, body), &mut |stmt| {
         let Stmt::Set(target, value) = stmt else { return None };
         let contribute =
             |op, value: Expr| Stmt::Fold(number, if op == Op::Plus { Expr::constant(value.line, 1.0) } else { value });
@@ -171,7 +204,7 @@ pub fn reduce(body: &[Stmt], var: Var, number: usize, first: &Expr, after: Range
         }
         Op::Add => from(0.0, Range::apply(Op::Sub, after, before).join(Range::whole(0.0, 0.0)), false),
         Op::Mul => from(1.0, Range { whole: after.whole, ..Range::ANY }, false),
-        _ => Reduction { op, start: first.clone(), range: after, wraps: false },
+        _ => Reduction { op, start: first.clone(), range: after.join(range), wraps: false },
     };
     let result = match constant {
         Some(constant) => total.select(constant, first.clone()),

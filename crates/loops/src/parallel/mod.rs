@@ -11,9 +11,6 @@ use crate::refusal::Result;
 use crate::walk;
 use nest::Nest;
 
-pub const STOPS_EARLY: &str =
-    "it may stop early, so each turn waits on those before it. To search, take the least matching index with Math.min";
-
 pub struct Parallel {
     pub kernel: Kernel,
     /// What the loop leaves in its variables.
@@ -82,12 +79,20 @@ pub fn parallelise(
     }
 }
 
+pub fn stops_early(repeat: &Loop) -> &'static str {
+    if walk::has_loop(&repeat.body) {
+        "it may stop early, so each turn waits on those before it. Run a fixed number of steps, and test between calls"
+    } else {
+        "it may stop early, so each turn waits on those before it. To search, take the least matching index with Math.min"
+    }
+}
+
 /// Why the number of its turns is not known, if it is not.
 fn uneven(repeat: &Loop, facts: &Facts) -> Option<String> {
     let reason = if facts.turns(repeat).exact {
         return None;
     } else if !walk::exits(&repeat.body).is_empty() {
-        STOPS_EARLY
+        stops_early(repeat)
     } else if repeat.test.any(&mut |part| matches!(part.node, Node::Load(..) | Node::Saved(_))) {
         "its end depends on the data. Loop to a bound that the arguments give, and test with `if` inside"
     } else {
@@ -101,13 +106,21 @@ fn carries(repeat: &Loop, var: Var, around: &Surroundings) -> String {
         "" => "a value".into(),
         name => format!("`{name}`"),
     };
-    let adds = |stmt: &Stmt| matches!(stmt, Stmt::Set(target, value) if *target == var && is_step(value, var));
-    let advice = if walk::any(&repeat.body, &mut { adds }) {
+    let any = |test: &dyn Fn(&Stmt) -> bool| walk::any(&repeat.body, &mut |stmt| test(stmt));
+    let step = |stmt: &Stmt, known: bool| {
+        matches!(stmt, Stmt::Set(target, value) if *target == var && is_step(value, var)
+            && value.operands().iter().any(|operand| operand.known().is_some_and(|by| by.value.fract() != 0.0)) == known)
+    };
+    let tested =
+        |stmt: &Stmt| matches!(stmt, Stmt::If(test, yes, _) if test.reads(var) && walk::assigned(yes).contains(&var));
+    let advice = if any(&|stmt| step(stmt, true)) {
+        "Compute it from the index, as start + i * step"
+    } else if any(&|stmt| step(stmt, false)) {
         "A running total is what `scan` computes"
-    } else if walk::used(&repeat.body).contains(&var) || repeat.test.reads(var) {
-        "Compute it from the index, or declare it inside the loop"
+    } else if any(&tested) || !(walk::used(&repeat.body).contains(&var) || repeat.test.reads(var)) {
+        "Keep an extreme with Math.max or Math.min. For its place, take the least matching index in a second loop"
     } else {
-        "To find a place, take the least matching index with Math.min, in a loop of its own"
+        "Compute it from the index, or declare it inside the loop"
     };
     format!("{name} carries over from one turn to the next. {advice}")
 }

@@ -1,6 +1,7 @@
 //! Chooses which of several nested loops get a thread for each turn. The others run within each thread.
 
 use super::{carries, folds, uneven};
+use crate::analysis::affine::Symbol;
 use crate::analysis::dependence::may_collide;
 use crate::analysis::{Access, Facts};
 use crate::ir::{Expr, Loop, Node, Place, Stmt, Store};
@@ -75,16 +76,18 @@ impl<'a> Nest<'a> {
             if !collisions.contains_key(&write.array)
                 && let Some(other) = accesses().find(meets)
             {
-                collisions.insert(write.array, self.collision(write, other));
+                collisions.insert(write.array, self.collision(write, other, turns.symbol));
             }
         }
         Obstacles { fixed, collisions }
     }
 
-    fn collision(&self, write: &Access, other: &Access) -> String {
+    fn collision(&self, write: &Access, other: &Access, turn: Symbol) -> String {
         let name = &self.around.arrays[write.array].name;
         let place = format!("an element of `{name}` that another writes on line {}", write.line);
-        if other.writes {
+        if write.array >= self.around.arguments && write.index.is_exact() && write.index.factor(turn) == 0.0 {
+            format!("its turns share `{name}`. If it is each turn's scratch, declare it inside the loop")
+        } else if other.writes {
             format!(
                 "one turn may write {place}. Loop over the elements that are written, and compute where each comes from"
             )

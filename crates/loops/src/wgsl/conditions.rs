@@ -42,7 +42,7 @@ impl Writer<'_> {
     /// Whether a test of it is worth making exact. One of arithmetic on an array's floats is made in f32.
     fn is_sharp(&self, expr: &Expr) -> bool {
         let quality = self.precision.quality(expr);
-        quality.single || quality.origin == Origin::Counting
+        quality.single || quality.origin == Origin::Counting || self.precision.is_double(expr)
     }
 
     fn comparison(&mut self, op: Op, sides: &[Expr]) -> String {

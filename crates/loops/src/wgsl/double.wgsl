@@ -59,6 +59,10 @@ fn f64_is_nan(a: vec2u) -> bool {
   return u64_less(vec2u(0u, 0x7ff00000u), f64_abs(a));
 }
 
+fn f64_is_power_of_two(a: vec2u) -> bool {
+  return (a.x | (a.y << 12u)) == 0u;
+}
+
 fn f64_truthy(a: vec2u) -> bool {
   return any(f64_abs(a) != vec2u()) && !f64_is_nan(a);
 }
@@ -194,6 +198,7 @@ fn f64_div(a: vec2u, b: vec2u) -> vec2u {
   let tiny = !f64_is_finite(b) || f64_is_zero(a);
   if (huge && tiny) || f64_is_nan(a) || f64_is_nan(b) { return F64_NAN; }
   if huge || tiny { return vec2u(0u, sign | select(0u, 0x7ff00000u, huge)); }
+  if f64_is_power_of_two(b) { return f64_nearest(sign, f64_digits(a), f64_scale(a) - f64_scale(b) - 52); }
   let divisor = f64_digits(b);
   var rest = f64_digits(a);
   var quotient = vec2u();
@@ -209,6 +214,10 @@ fn f64_div(a: vec2u, b: vec2u) -> vec2u {
 fn f64_rem(a: vec2u, b: vec2u) -> vec2u {
   if !f64_is_finite(a) || f64_is_zero(b) || f64_is_nan(b) { return F64_NAN; }
   if u64_less(f64_abs(a), f64_abs(b)) { return a; }
+  if f64_is_power_of_two(b) {
+    let kept = u32(max(f64_scale(b) + 52 - f64_scale(a), 0));
+    return f64_nearest(f64_sign_bit(a), f64_digits(a) & ~u64_shl(vec2u(0xffffffffu), kept), f64_scale(a));
+  }
   let divisor = f64_digits(b);
   var rest = f64_digits(a);
   for (var scale = f64_scale(a); scale >= f64_scale(b); scale--) {

@@ -208,6 +208,7 @@ impl Writer<'_> {
                 let angle = call(&format!("angle_from_{}", of.name()), &[self.typed(&operands[0], of)]);
                 format!("angle_{}({angle})", op.math_name().unwrap_or_default())
             }
+            Op::Fround if exactly => convert(&self.typed(&operands[0], Type::F64), Type::F64, Type::F32),
             Op::Fround => self.typed(&operands[0], Type::F32),
             Op::Pow if operands[1].is_number(2.0) => {
                 let base = self.typed(&operands[0], Type::F32);
@@ -269,6 +270,8 @@ impl Writer<'_> {
                 let base = self.bind(&base);
                 return (format!("({base} * {base})"), Type::I32);
             }
+            // A remainder by 0 is 0 in WGSL, as the low bits of NaN are.
+            (Op::Rem, _) if operands[1].known().is_none() => common,
             (Op::Div | Op::Rem, _) => divides(self, operands),
             (Op::Min | Op::Max | Op::Raise | Op::Lower | Op::Abs, _) => common,
             (Op::Sign, _) => common.filter(|of| *of == Type::I32),
@@ -282,10 +285,8 @@ impl Writer<'_> {
         let keeps_digits =
             op.rounds() || matches!(op, Op::Neg | Op::Abs | Op::Sign | Op::Min | Op::Max | Op::Raise | Op::Lower);
         let single = operands.iter().all(|operand| self.precision.suits_f32(operand)) && keeps_digits;
-        if op == Op::Fround {
-            return (self.double(expr, op, operands), Type::F64);
-        }
-        if single || rounds_rough || rough(expr) {
+
+        if single || op == Op::Fround || rounds_rough || rough(expr) {
             return (self.float_operation(op, operands), Type::F32);
         }
         (self.double_operation(op, operands), Type::F64)

@@ -74,7 +74,7 @@ impl<'a> Program<'a> {
     /// To be called for each launch in turn.
     pub fn shader(&mut self, launch: &Launch) -> Result<Shader> {
         let line = launch.kernel.line;
-        let mut precision = Precision::new(launch, &self.qualities);
+        let mut precision = Precision::new(launch, std::mem::take(&mut self.qualities));
         let mut others = 0;
         let (shader, saved) = loop {
             let needs = precision.needs.len();
@@ -89,8 +89,9 @@ impl<'a> Program<'a> {
                 .filter(|(buffer, _)| matches!(buffer, Buffer::Status | Buffer::Saved | Buffer::Partials));
             let fitted = std::mem::replace(&mut others, own.count()) == others || shader.bindings.len() < 8;
             if writer.precision.needs.len() == needs && fitted {
-                break (shader, writer.qualities_saved);
+                break (shader, writer.precision.saved);
             }
+            writer.spread_needs();
             precision = writer.precision;
         };
         if shader.params.len() > limits::PARAMS {
@@ -102,9 +103,7 @@ impl<'a> Program<'a> {
                 ),
             );
         }
-        for (var, quality) in saved {
-            self.qualities.entry(var).and_modify(|all| *all = all.join(quality)).or_insert(quality);
-        }
+        self.qualities = saved;
         self.earlier_groups = shader.groups;
         Ok(shader)
     }
@@ -129,7 +128,7 @@ struct Writer<'a> {
     leaves_several: bool,
     /// A thread might pass its limit of turns.
     counts_turns: bool,
-    qualities_saved: Vec<(Var, Quality)>,
+
     /// How often a thread runs the code being written, and what all its code costs.
     turns: f64,
     cost: f64,
@@ -162,7 +161,7 @@ impl<'a> Writer<'a> {
             lines: vec![],
             breakables: vec![],
             leaves_several: false,
-            qualities_saved: vec![],
+
             turns: 1.0,
             cost: 50.0,
         }
@@ -238,6 +237,13 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// Passes what is needed of each variable on to those that it is made from, last first, so that few rounds do.
+    fn spread_needs(&mut self) {
+        let mut assignments = vec![];
+        walk::each(&self.launch.kernel.body, &mut |stmt| assignments.extend(stmt.assigns().map(|_| stmt)));
+        assignments.into_iter().rev().for_each(|stmt| self.body(std::slice::from_ref(stmt)));
+    }
+
     fn declare_memory(&mut self) -> Vec<(Buffer, bool)> {
         let kernel = &self.launch.kernel;
         let mut bound: Vec<(Buffer, bool, String, String)> = vec![];
@@ -296,6 +302,8 @@ impl<'a> Writer<'a> {
         }
         if self.counts_turns {
             self.line(format!("var turns_left = {};", self.launch.kernel.turn_limit()));
+            // Once one thread has run out, the others need not.
+            self.line("if atomicLoad(&status[6]) != 0u { return; }");
         }
     }
 }

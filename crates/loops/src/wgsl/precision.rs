@@ -85,7 +85,8 @@ pub enum Need {
 pub struct Precision<'a> {
     pub facts: &'a Facts,
     reductions: &'a [Reduction],
-    saved: &'a BTreeMap<Var, Quality>,
+    /// Of what earlier kernels and this one save.
+    pub saved: BTreeMap<Var, Quality>,
     ranges: BTreeMap<Var, Range>,
     qualities: BTreeMap<Var, Quality>,
     pub long_sums: BTreeSet<Var>,
@@ -94,16 +95,17 @@ pub struct Precision<'a> {
 }
 
 impl<'a> Precision<'a> {
-    pub fn new(Launch { kernel, facts }: &'a Launch, saved: &'a BTreeMap<Var, Quality>) -> Self {
+    pub fn new(Launch { kernel, facts }: &'a Launch, saved: BTreeMap<Var, Quality>) -> Self {
         let (ranges, qualities, long_sums, needs) = Default::default();
         let mut this = Self { facts, reductions: &kernel.reductions, saved, ranges, qualities, long_sums, needs };
-        let (mut assignments, mut carried) = (vec![], BTreeSet::<Var>::new());
+        let (mut assignments, mut saves, mut carried) = (vec![], vec![], BTreeSet::<Var>::new());
         walk::each(&kernel.body, &mut |stmt| match stmt {
             Stmt::Set(var, value) | Stmt::Store(Store { array: Place::Var(var), value, .. }) => {
                 assignments.push((*var, value))
             }
             Stmt::Allocate(new) => assignments.extend(new.items.iter().map(|item| (new.array, item))),
             Stmt::Loop(repeat) => carried.extend(&repeat.carried),
+            Stmt::Save(var, value) => saves.push((*var, value)),
             _ => {}
         });
         for &(var, value) in &assignments {
@@ -113,14 +115,24 @@ impl<'a> Precision<'a> {
         }
         let steps = assignments.iter().filter(|(var, value)| is_step(value, *var) && carried.contains(var));
         let sums: BTreeSet<Var> = steps.map(|(var, _)| *var).collect();
+        // Halving a whole number is no recurrence of floats, and people expect it to be exact.
+        let mixed = |(var, value): &&(Var, &Expr)| {
+            value.any(&mut |part| !matches!(part.node, Node::Op(..)) && !part.is_var(*var) && !facts.range(part).whole)
+        };
+        let fractional: BTreeSet<Var> = assignments.iter().filter(mixed).map(|(var, _)| *var).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &(var, value) in &assignments {
                 let mut quality = this.qualities[&var].join(this.quality(value));
-                if carried.contains(&var) && !sums.contains(&var) && !quality.single && !this.ranges[&var].whole {
+                let recurs = carried.contains(&var) && !sums.contains(&var) && fractional.contains(&var);
+                if recurs && !quality.single && !this.ranges[&var].whole {
                     quality.origin = Origin::Rough;
                 }
                 changed |= this.qualities.insert(var, quality) != Some(quality);
+            }
+            for &(var, value) in &saves {
+                let quality = this.quality(value).join(this.saved.get(&var).copied().unwrap_or(Quality::BEST));
+                changed |= this.saved.insert(var, quality) != Some(quality);
             }
         }
         // Counting in f32 stalls at 2^24.
@@ -198,6 +210,10 @@ impl<'a> Precision<'a> {
 
     pub fn exact_type(&self, expr: &Expr) -> Type {
         Type::integer(self.facts.range(expr)).unwrap_or(if self.suits_f32(expr) { Type::F32 } else { Type::F64 })
+    }
+
+    pub fn is_double(&self, expr: &Expr) -> bool {
+        matches!(expr.node, Node::Var(var) if self.variable_type(var) == Type::F64)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = Var> {

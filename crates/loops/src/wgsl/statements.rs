@@ -149,7 +149,7 @@ impl Writer<'_> {
     fn save(&mut self, var: Var, value: &Expr) {
         let (text, place) = (self.typed(value, Type::F64), self.saved(var, true));
         self.line(format!("{place} = {text};"));
-        self.qualities_saved.push((var, self.precision.quality(value)));
+
         if self.program.schedule.result == Some(var) {
             self.binds.status = true;
             let range = self.range(value);
