@@ -95,15 +95,12 @@ impl<'a> Lowering<'a> {
         Ok(self.put(&target, value, wanted))
     }
 
-    fn assign_if(
-        &mut self,
-        operator: LogicalOperator,
-        mut target: Vec<Expr>,
-        right: &'a Expression<'a>,
-    ) -> Result<Expr> {
-        if target.len() == 2 {
-            target = target.into_iter().map(|part| self.hold(part)).collect();
+    fn assign_if(&mut self, operator: LogicalOperator, target: Vec<Expr>, right: &'a Expression<'a>) -> Result<Expr> {
+        if target.len() == 1 {
+            let value = self.logical(operator, Self::current(&target), |this| this.value(right))?;
+            return Ok(self.put(&target, value, true));
         }
+        let target: Vec<Expr> = target.into_iter().map(|part| self.hold(part)).collect();
         let result = [self.hold(Self::current(&target))];
         let (effects, ()) = self.apart(|this| {
             let value = this.value(right)?;

@@ -152,7 +152,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn logical(
+    pub(super) fn logical(
         &mut self,
         operator: LogicalOperator,
         left: Expr,

@@ -178,6 +178,7 @@ impl Writer<'_> {
         let range = self.range(expr);
         let suit = operands.iter().all(|operand| self.precision.suits_f32(operand));
         let (a, b) = (self.range(&operands[0]), self.range(&operands[operands.len() - 1]));
+        let large = range.whole && !suit && (range.is_integer() || range.magnitude().is_infinite());
         let must_be_exact = match op {
             _ if op.on_bits() => true,
             _ if op.rounds() => !suit && !a.whole,
@@ -185,8 +186,8 @@ impl Writer<'_> {
             Op::Rem => self.precision.quality(expr).origin != Origin::Rough,
             Op::Div => range.whole,
             // The difference of two large whole numbers may be small.
-            Op::Add => range.whole && !suit && ((a.low < 0.0 && b.high > 0.0) || (b.low < 0.0 && a.high > 0.0)),
-            Op::Sub => range.whole && !suit && ((a.low < 0.0 && b.low < 0.0) || (a.high > 0.0 && b.high > 0.0)),
+            Op::Add => large && ((a.low < 0.0 && b.high > 0.0) || (b.low < 0.0 && a.high > 0.0)),
+            Op::Sub => large && ((a.low < 0.0 && b.low < 0.0) || (a.high > 0.0 && b.high > 0.0)),
             _ => false,
         };
         if must_be_exact {

@@ -1,0 +1,129 @@
+// What the compiler plans for a call: which loops are parallel, what is transferred, and what it refuses.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ask } from "../loops/compiler.js";
+
+/** An array is given as its type and its length. */
+function reply(source, ...args) {
+  const shape = (argument, memory) =>
+    Array.isArray(argument)
+      ? { type: argument[0], length: argument[1], memory, offset: 0 }
+      : { number: String(argument) };
+  return ask({ ask: "plan", source: String(source), arguments: args.map(shape), maxElements: 2 ** 25 });
+}
+
+function plan(...call) {
+  const { answer, refusal } = reply(...call);
+  assert.equal(refusal, undefined);
+  return answer;
+}
+
+const floats = (length) => ["f32", length];
+const each = (body) => `(x, y, n) => { for (let i = 0; i < n; i++) { ${body} } }`;
+
+test("other sizes and other numbers give the same shaders", () => {
+  const bodies = [
+    "y[i] = a * i + b",
+    "y[i] = x[i] > a ? x[i] ** b : Math.min(x[i], b)",
+    "if (i < n / 2) y[i] = Math.sin(a * x[i])",
+    "sum += a * x[i]",
+  ];
+  for (const body of bodies) {
+    const source = `(x, y, n, a, b) => { let sum = 0; for (let i = 0; i < n; i++) ${body}; return sum + b; }`;
+    const [first, ...others] = [
+      [5000, 2, 0],
+      [6001, -0.3, 1.5],
+      [1_000_000, 0, 3],
+      [2, 1e20, -2],
+    ].map(([n, a, b]) => plan(source, floats(n), floats(n), n, a, b).shaders);
+    for (const shaders of others) assert.deepEqual(shaders, first, body);
+  }
+});
+
+test("an array is uploaded just when its old elements matter", () => {
+  const uploads = {
+    "y[2 * i] = y[2 * i + 1] = x[i]": false,
+    "y[i] = 1; y[2 * n - 1 - i] = 2": false,
+    "for (let k = 0; k < 2; k++) { y[k * n + i] = 0; y[k * n + i] += x[i]; }": false,
+    "if (x[i] > 0) y[i] = 1; else y[i] = 2; y[n + i] = 3": false,
+    "for (let k = 0; k < 2; k++) y[(i % 10) * 20 + Math.floor(i / 10) * 2 + k] = k": false,
+    "y[2 * i] = x[i]": true,
+    "y[i] = 1; y[n + i] += 1": true,
+    "y[i] = 1; if (x[i] > 0) y[n + i] = 1": true,
+    "y[i] = 1; if (x[i] > 0) continue; y[n + i] = 1": true,
+    "for (let k = 0; k < 2; k++) { y[2 * i + k] = 1; if (x[i] > 0) break; }": true,
+  };
+  for (const [body, reads] of Object.entries(uploads)) {
+    const { usage } = plan(each(body), floats(100), floats(200), 100);
+    assert.deepEqual([usage[0].writes, usage[1]], [false, { reads, writes: true }], body);
+  }
+});
+
+test("the loops that are parallel, and the launches that they take", () => {
+  const nests = [
+    ["for (let k = 0; k < n; k++) for (let j = 0; j < n; j++) y[i * n + j] += x[i * n + k] * x[k * n + j]", "+-+", 1],
+    ["for (let j = 0; j < n; j++) y[j] += x[i * n + j]", "-+", 1],
+    ["for (let j = i + 1; j < n; j++) y[i * n + j] = x[j]", "+-", 1],
+    ["for (let j = i * 64 + 1; j < Math.min(i * 64 + 64, 4000); j++) y[j] += y[j - 1]", "+-", 1],
+    ["for (let j = 1; j < n; j++) y[j] = x[j - 1]; [x, y] = [y, x]", "-+", 64],
+  ];
+  for (const [body, marks, launches] of nests) {
+    const { loops, steps } = plan(each(body), floats(4096), floats(4096), 64);
+    assert.equal(loops.map(({ parallel }) => (parallel ? "+" : "-")).join(""), marks, body);
+    assert.ok(
+      loops.every(({ parallel, reason }) => parallel === !reason),
+      body,
+    );
+    assert.equal(steps.filter(({ kind }) => kind === "dispatch").length, launches, body);
+  }
+});
+
+test("a sum and its return take two launches, and an index that is shown to be inside is not checked", () => {
+  const { steps, faults } = plan(
+    "(x) => { let sum = 0; for (const v of x) sum += v; return sum / x.length; }",
+    floats(2 ** 24),
+  );
+  assert.deepEqual([steps.map(({ kind }) => kind), faults], [["clear", "dispatch", "dispatch"], []]);
+});
+
+test("a refusal names the line, the cause and the rewrite or the limit", () => {
+  const refusals = [
+    [
+      "(x) => { let best = 0, at = 0;\nfor (let i = 0; i < 9; i++) if (x[i] > best) { best = x[i]; at = i; } return at; }",
+      /^line 2: .*`best`.*second loop/,
+    ],
+    [
+      "(x) => { let t = 0;\nfor (let i = 0; i < 9; i++) { x[i] = t; t += 0.1; } }",
+      /^line 2: .*`t`.*start \+ i \* step/,
+    ],
+    ["(x) => {\nfor (let i = 0; i < 9; i++) if (x[i] < 0) return i; return -1; }", /^line 2: .*stop early.*Math\.min/],
+    [
+      "(x) => { const t = new Float32Array(1);\nfor (let i = 0; i < 9; i++) { t[0] = x[i]; x[i] = t[0]; } }",
+      /^line 2: .*`t`.*inside the loop/,
+    ],
+    [
+      "(x) => {\nfor (let t = 1; t < 9; t *= 2)\nfor (let i = 0; i < 9; i++) x[i] = x[i ^ t]; }",
+      /^line 3: .*`x`.*second array/,
+    ],
+    [
+      "(x) => {\nfor (let i = 0; i < 9; i++) { const t = new Float32Array(513); x[i] = t[i]; } }",
+      /^line 2: .*512.*513/,
+    ],
+    [
+      "(x) => {\nfor (let i = 0; i < 9; i++) for (let k = 0; k < 1e8; k++) x[i] = x[i] * x[i]; }",
+      /^line 2: .*100000000.*16777216/,
+    ],
+    ["(x) => {\nfor (let i = 0; i < 9; i++) x[i] = i[0]; }", /^line 2: `i` is a number, and is used as an array/],
+    ["(x, n) => { for (let i = 0; i < n; i++) x[i] = 0; }", /^line 1: `n` is missing/],
+    ["function (x) {\nfor (let i = 0; i < 9; i++) {\nx[i] = 0;\n}", /^line 4: .*bracket/],
+    [Math.abs, /built-in/],
+    [`(x) => { for (;;) x[0] = ${"-(".repeat(200)}1${")".repeat(200)}; }`, /^line 1: .*200 levels/],
+    [`(x) => {${" ".repeat(65_528)}}`, /65537 bytes.*65536/],
+    [
+      `(x) => { const f0 = (v) => v + v; ${Array.from({ length: 20 }, (_, k) => `const f${k + 1} = (v) => f${k}(v) + f${k}(v);`).join("")} for (;;) x[0] = f20(1); }`,
+      /^line 1: .*20000 operations/,
+    ],
+  ];
+  for (const [source, wording] of refusals)
+    assert.match(reply(source, floats(16)).refusal?.message ?? "accepted", wording);
+});
