@@ -15,7 +15,7 @@ const importMap = JSON.stringify({ imports });
 const routes = { "/example.html": { body: `<!doctype html><script type="importmap">${importMap}</script>` } };
 const session = useBrowser("chromium", { routes });
 
-for (const file of ["api.md", "kernels.md", "graphs.md", "recipes.md"]) {
+for (const file of ["api.md", "kernels.md", "graphs.md", "loops.md", "recipes.md"]) {
   const examples = [...readFileSync(join(root, "docs", file), "utf8").matchAll(/^```js\n(.*?)^```/gms)];
   assert.ok(examples.length > 0, `${file} has no examples`);
 

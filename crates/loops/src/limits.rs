@@ -14,6 +14,6 @@ pub const SERIAL_TURNS: f64 = (1 << 20) as f64;
 pub const THREADS: f64 = (1u32 << 31) as f64 - 1.0;
 pub const LAUNCHES: usize = 10_000;
 /// Steps of the compiler's own work on one call.
-pub const EFFORT: usize = 20_000_000;
+pub const EFFORT: usize = 12_000_000;
 /// Words of a launch's uniform. WGSL promises 1,023 members, and one is the first workgroup's number.
 pub const PARAMS: usize = 1022;

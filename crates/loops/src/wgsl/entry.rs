@@ -5,11 +5,16 @@ use super::memory::{Home, LOCAL_BINS, element_type};
 use super::precision::Type;
 use super::{GROUP, Writer};
 use crate::ir::Node;
+use crate::kernel::most_turns;
+use crate::refusal::{Code, Refusal};
 
 /// Enough workgroups to fill any GPU. Where results are put together, fewer leave less to put together.
 const FULL: f64 = 2048.0;
 /// Past this cost a thread takes fewer turns, so that the launch can be split for the watchdog.
 const THREAD_COST: f64 = 1e6;
+
+/// Past this, a shader checks that its driver has not cut its loops short.
+const DRIVER_TURNS: f64 = 60_000.0;
 
 pub struct Entry {
     pub groups: usize,
@@ -37,8 +42,23 @@ impl Writer<'_> {
             }
             [outer @ .., columns] => self.tiled(outer.iter().product(), *columns),
         };
+        let turns = most_turns(&kernel.body, &self.launch.facts) + self.library_turns;
+        if turns * entry.turns_each > DRIVER_TURNS {
+            self.check_driver();
+        }
         self.line("}");
         entry
+    }
+
+    /// Once Mesa's software driver has counted its most turns, it leaves every loop after the first.
+    fn check_driver(&mut self) {
+        let reason = "this driver ends a thread's loops after 65535 turns. Use a GPU, or do less in each call";
+        let fault = self.program.fault(Refusal::at(Code::Compile, self.launch.kernel.line, reason));
+        let end = self.named_uniform("probe_end", 7.0);
+        self.binds.status = true;
+        self.line("var probe = 0u;");
+        self.line(format!("while probe < {end} {{ probe = 2u * probe + 1u; }}"));
+        self.line(format!("if probe != {end} {{ fail({fault}u, vec2u()); }}"));
     }
 
     /// Calls `run` for a flat number of the first `axes` parallel loops, and then `rest`.

@@ -234,7 +234,9 @@ impl Writer<'_> {
     }
 
     fn double_operation(&mut self, op: Op, operands: &[Expr]) -> String {
-        self.cost += self.turns * if matches!(op, Op::Div | Op::Rem | Op::Sqrt | Op::Pow) { 2000.0 } else { 100.0 };
+        let digits = if matches!(op, Op::Div | Op::Rem | Op::Sqrt | Op::Pow) { 57.0 } else { 0.0 };
+        self.library_turns += self.turns * digits;
+        self.cost += self.turns * (100.0 + 30.0 * digits);
         operate(op, Type::F64, &self.each(operands, Type::F64))
     }
 

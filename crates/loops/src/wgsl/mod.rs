@@ -132,6 +132,8 @@ struct Writer<'a> {
     /// How often a thread runs the code being written, and what all its code costs.
     turns: f64,
     cost: f64,
+    /// Of the loops within the doubles' functions.
+    library_turns: f64,
 }
 
 impl<'a> Writer<'a> {
@@ -164,6 +166,7 @@ impl<'a> Writer<'a> {
 
             turns: 1.0,
             cost: 50.0,
+            library_turns: 0.0,
         }
     }
 
