@@ -65,8 +65,13 @@ impl Host<'_> {
 
         let nested = walk::has_loop(&repeat.body);
         let too_many = || {
-            let advice = format!("Its turns take a launch each, and the limit is {}", limits::LAUNCHES);
-            not_parallel(repeat, &format!("{reason}. {advice}"))
+            let limit = format!("this loop takes a launch for each turn, and the limit is {}", limits::LAUNCHES);
+            let advice = if turns.is_some() {
+                format!("It cannot run in parallel: {reason}")
+            } else {
+                "Run fewer steps in each call".into()
+            };
+            Refusal::at(Code::Compile, line, format!("{limit}. {advice}"))
         };
         let mut inner_refusal = None;
         if nested {
