@@ -102,6 +102,10 @@ impl Plan {
 }
 
 impl Parts {
+    pub(super) fn steps(&self) -> usize {
+        self.recording.steps.len()
+    }
+
     pub(super) fn has_status(&self) -> bool {
         self.returns || self.faults.is_some()
     }

@@ -13,6 +13,8 @@ use crate::engine::{Blame, Boxed};
 use crate::recording::{CustomShader, STATUS_WORDS, Status, Usage, returned};
 
 const MAX_PLANS: usize = 64;
+/// In all the plans but the newest. Each step holds a bind group, and one plan may have tens of thousands.
+const MAX_STEPS: usize = 32_768;
 const MAX_SHADERS: usize = 256;
 
 /// A function that the compiler has checked.
@@ -90,7 +92,7 @@ impl Loop {
         shaders.retain(|known| !plan.shaders.iter().any(|shader| Arc::ptr_eq(known, shader)));
         shaders.extend(plan.shaders.iter().cloned());
         shaders.drain(..shaders.len().saturating_sub(MAX_SHADERS));
-        if plans.len() == MAX_PLANS {
+        while plans.len() == MAX_PLANS || plans.iter().map(|(_, plan)| plan.steps()).sum::<usize>() > MAX_STEPS {
             self.forget(plans.remove(0).1);
         }
         plans.push((shapes, plan.clone()));
