@@ -14,8 +14,11 @@ export async function use() {
     .kernel({ wgsl: ${JSON.stringify(wgsl)}, output: { name: "after", length: 3 } })
     .then((kernel) => kernel.setDispatch([1]).setBinding({ factor: 2, before: keys }).execute())
     .then((kernel) => kernel.getOutput(), (error) => error.code);
+  const squares = new Int32Array(3);
+  const square = await device.parallel((out) => { for (let i = 0; i < out.length; i++) out[i] = i * i; });
+  await square(squares);
   const { results } = await compare({ job: "matmul", size: 16 });
-  return [device.info.backend, keys, product.data, scaled, results.length > 1 && results.every((it) => it.correct)].join(" ");
+  return [device.info.backend, keys, product.data, scaled, squares, results.length > 1 && results.every((it) => it.correct)].join(" ");
 }`;
 
 const MAIN = 'import "gpu-crossover/embed"; import { use } from "./use.js"; window.use = use;';
@@ -63,6 +66,11 @@ export const TYPED = `import "gpu-crossover/embed";
   export const times: BigInt64Array = await device.upload(new BigInt64Array(1)).read();
   export const profile: Profile = await (await device.plan(new TaskGraph("").snapshot())).execute();
   export const report: Report = await document.createElement("gpu-crossover").run();
+  const first = (x: Float32Array, at: number) => x[at];
+  export const found: number | undefined = await (await device.parallel(first))(new Float32Array(1), 0);
+  new TaskGraph("").task("t0", first, new Float32Array(1), 0);
+  // @ts-expect-error: the arguments are the function's
+  new TaskGraph("").task("t0", first, 0, 0);
   // @ts-expect-error: there is no such key type
   device.sort(new Int16Array(1));`;
 

@@ -17,7 +17,7 @@ const MANIFEST = { "package.json": '{ "type": "module", "private": true }' };
 /** With exact versions of the tools, this pins what they depend on. */
 const PINNED = "--before=2026-12-26";
 const REACT = ["react@19.3.1", "react-dom@19.3.1"];
-const UNDER_NODE = "cpu 1,2,3 14 unsupported true";
+const UNDER_NODE = "cpu 1,2,3 14 unsupported 0,1,4 true";
 const LOOPBACK = { host: "127.0.0.1", port: 0 };
 
 const session = useBrowser();
@@ -45,7 +45,7 @@ async function open(t, url) {
 
 /** Fetches each kind of file: the wasm, both workers and the lazy scripts. */
 async function works(tab) {
-  assert.equal(await tab.evaluate(() => window.use()), "webgpu 1,2,3 14 2,4,6 true");
+  assert.equal(await tab.evaluate(() => window.use()), "webgpu 1,2,3 14 2,4,6 0,1,4 true");
   await press(tab, "Use your own data");
   await appears(tab, ".source");
   await tab.locator(inside(".source textarea")).fill("1.23e2 4\n5 6");
