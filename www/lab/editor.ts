@@ -3,8 +3,8 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type TransactionSpec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { syntaxOf } from "../element/syntax.ts";
 import type { Files, Place } from "./protocol.ts";
-import { syntaxOf } from "./syntax.ts";
 
 export interface Mark extends Place {
   message: string;
