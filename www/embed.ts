@@ -1,9 +1,18 @@
 // Defines <gpu-crossover>.
+import type { CustomReport, CustomSweep } from "./compare/custom/types.ts";
 import { CrossoverElement } from "./element/element.ts";
+import type { Settings } from "./element/settings.ts";
 
 export type { CrossoverAttributes } from "./element/jsx.ts";
 export { setFilesUrl } from "./library/files.ts";
 export type { CrossoverElement };
+
+/** The element while its job is "custom". */
+export interface LoopElement extends Omit<CrossoverElement, "settings" | "run" | "sweep"> {
+  readonly settings: Settings & { job: "custom" };
+  run(): Promise<CustomReport & { source: string }>;
+  sweep(): Promise<Omit<CustomSweep, "name"> & { source: string }>;
+}
 
 declare global {
   interface HTMLElementTagNameMap {

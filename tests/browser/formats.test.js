@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { marked } from "marked";
 import { fixture } from "./support/element.js";
 import { importSource } from "./support/source.js";
 
@@ -11,16 +12,27 @@ const {
   KEYS,
   Language,
   nameOf,
+  pack,
   readLink,
   readSaved,
   readSettings,
   toMarkdown,
+  unpack,
   writeLink,
   writeSaved,
-} = await importSource("element/settings", "page/links", "results/markdown", "results/saved", "words/language");
+} = await importSource(
+  "element/settings",
+  "page/links",
+  "results/markdown",
+  "results/pack",
+  "results/saved",
+  "results/unpack",
+  "words/language",
+);
 
 const RUNS = { seed: 1, numRuns: Number(process.env.FUZZ_CASES ?? 2000) };
 const RESULTS = await fixture("results-v1.json");
+const LOOP_RESULTS = await fixture("results-v2.json");
 
 function follow(query) {
   const attributes = new Map(readLink(query).attributes);
@@ -40,13 +52,26 @@ test("links of version 1 keep their meaning", () => {
     ],
   ]) {
     assert.deepEqual(follow(link), { settings, mistakes: [] });
-    assert.equal(query(settings), link);
+    assert.equal(query(settings), link.replace("v=1", "v=2"));
   }
 });
 
 test("any link gives settings within their limits, which link back to themselves", () => {
   const name = fc.constantFrom(...KEYS.map(nameOf), "v", "autorun", "onclick", "__proto__");
-  const words = fc.constantFrom("sort", "matmul", "true", "false", "", "few", "u32", "1", "-0", "0x10", "Infinity");
+  const words = fc.constantFrom(
+    "sort",
+    "matmul",
+    "custom",
+    "true",
+    "false",
+    "",
+    "few",
+    "u32",
+    "1",
+    "-0",
+    "0x10",
+    "Infinity",
+  );
   const value = fc.oneof(
     words,
     fc.string({ unit: "binary" }),
@@ -60,7 +85,7 @@ test("any link gives settings within their limits, which link back to themselves
     assert.ok(
       Number.isInteger(settings.size) &&
         settings.size >= 1 &&
-        settings.size <= (settings.job === "sort" ? 2 ** 24 : 4096),
+        settings.size <= (settings.job === "matmul" ? 4096 : 2 ** 24),
     );
     assert.ok(Number.isInteger(settings.seed) && settings.seed >= 0 && Math.abs(settings.alpha) <= 1e6);
     const again = follow(query(settings));
@@ -69,10 +94,40 @@ test("any link gives settings within their limits, which link back to themselves
   fc.assert(property, RUNS);
 });
 
-test("a results file of version 1 opens, and is written back the same", () => {
+test("a results file of version 1 opens, and is written back the same as version 2", () => {
   const saved = readSaved(RESULTS);
   assert.equal(saved.sweeps[0].crossovers[1].from, 40960.5);
-  assert.deepEqual(JSON.parse(writeSaved(saved)), JSON.parse(RESULTS));
+  assert.deepEqual(JSON.parse(writeSaved(saved)), { ...JSON.parse(RESULTS), version: 2 });
+});
+
+test("a results file of version 2 opens with its loop, and is written back the same", () => {
+  const saved = readSaved(LOOP_RESULTS);
+  assert.deepEqual(JSON.parse(writeSaved(saved)), JSON.parse(LOOP_RESULTS));
+  assert.throws(() => readSaved(LOOP_RESULTS.replace('"version": 2', '"version": "2"')), { found: '"2"' });
+  const markdown = toMarkdown(saved, new Language("en"));
+  assert.match(markdown, /\\<i\\>Halve\\<\/i\\> · 1,024 cells · Seed 1/);
+  assert.match(markdown, /Greatest error.*Content-Security-Policy forbids.*within 1e-4 /s);
+  // The source has a fence of its own in a comment.
+  assert.deepEqual(
+    marked.lexer(markdown).flatMap(({ type, text }) => (type === "code" ? `${text}\n` : [])),
+    [saved.report.source],
+  );
+});
+
+test("a link carries a loop in its fragment, and never a src", async () => {
+  const { source } = JSON.parse(LOOP_RESULTS).report;
+  const language = new Language("en");
+  const { search, hash } = new URL(writeLink("http://localhost/", defaults("custom"), [["code", await pack(source)]]));
+  assert.equal(search, "?v=2&job=custom&size=16384&seed=1");
+  const attributes = new Map(readLink(`${search}&src=a.js`, `${hash}&src=a.js`).attributes);
+  assert.deepEqual([...attributes.keys()], ["job", "size", "seed", "code"]);
+  assert.equal(await unpack(attributes.get("code"), language), source);
+  assert.equal(await unpack("09dXeNrb9bSjjQsA", language), "// 半分\n");
+
+  await assert.rejects(unpack(attributes.get("code").slice(0, 40), language), /damaged/);
+  await assert.rejects(unpack("<>", language), /damaged/);
+  assert.equal((await unpack(await pack("x".repeat(50_000)), language)).length, 50_000);
+  await assert.rejects(unpack(await pack("x".repeat(50_001)), language), /limit of 50,000 bytes/);
 });
 
 /** The fixture's file after `change`, saved and opened again, as Markdown. */
@@ -155,32 +210,39 @@ test("a report of 64-bit keys is saved, opened and told", () => {
   }
 });
 
-test("a damaged results file is refused by field, or opens and stays text", () => {
-  const places = (value, path = []) =>
-    typeof value === "object"
-      ? Object.keys(value).flatMap((key) => [[...path, key], ...places(value[key], [...path, key])])
-      : [];
-  const damage = fc.oneof(
-    fc.jsonValue(),
-    fc.constantFrom(undefined, 0, 1e-300, 1e20, "constructor", "<script>\n| [a](b) `"),
-  );
-  const property = fc.property(
-    fc.constantFrom(...places(JSON.parse(RESULTS))),
-    damage,
-    fc.constantFrom("en", "ja"),
-    (path, value, code) => {
-      const file = JSON.parse(RESULTS);
-      path.slice(0, -1).reduce((part, key) => part[key], file)[path.at(-1)] = value;
-      let saved;
-      try {
-        saved = readSaved(JSON.stringify(file));
-      } catch (problem) {
-        assert.ok(problem instanceof BadResults && problem.path.startsWith(path[0]), problem);
-        return;
-      }
-      assert.doesNotMatch(toMarkdown(saved, new Language(code)).replaceAll(/\\./g, ""), /[<>[\]`]|undefined|NaN/);
-    },
-  );
-  fc.assert(property, RUNS);
-  for (const text of ["", "null", "[]", RESULTS.slice(0, 500)]) assert.throws(() => readSaved(text), BadResults);
-});
+for (const [version, results] of [
+  [1, RESULTS],
+  [2, LOOP_RESULTS],
+]) {
+  test(`a damaged results file of version ${version} is refused by field, or opens and stays text`, () => {
+    const places = (value, path = []) =>
+      typeof value === "object"
+        ? Object.keys(value).flatMap((key) => [[...path, key], ...places(value[key], [...path, key])])
+        : [];
+    const damage = fc.oneof(
+      fc.jsonValue(),
+      fc.constantFrom(undefined, 0, 1e-300, 1e20, "constructor", "<script>\n| [a](b) `"),
+    );
+    const property = fc.property(
+      fc.constantFrom(...places(JSON.parse(results))),
+      damage,
+      fc.constantFrom("en", "ja"),
+      (path, value, code) => {
+        const file = JSON.parse(results);
+        path.slice(0, -1).reduce((part, key) => part[key], file)[path.at(-1)] = value;
+        let saved;
+        try {
+          saved = readSaved(JSON.stringify(file));
+        } catch (problem) {
+          assert.ok(problem instanceof BadResults && problem.path.startsWith(path[0]), problem);
+          return;
+        }
+        const blocks = marked.lexer(toMarkdown(saved, new Language(code)));
+        const prose = blocks.map(({ type, raw }) => (type === "code" ? "" : raw)).join("");
+        assert.doesNotMatch(prose.replaceAll(/\\./g, ""), /[<>[\]`]|undefined|NaN/);
+      },
+    );
+    fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 2 });
+    for (const text of ["", "null", "[]", results.slice(0, 500)]) assert.throws(() => readSaved(text), BadResults);
+  });
+}

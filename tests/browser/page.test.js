@@ -58,7 +58,7 @@ describe("with WebGPU", () => {
     await (await page.$(inside("select"))).select("16");
     await shows(page, "Matrix product · 16 × 16");
     await idle(page);
-    assert.equal(new URL(page.url()).search, "?v=1&job=matmul&size=16&seed=1");
+    assert.equal(new URL(page.url()).search, "?v=2&job=matmul&size=16&seed=1");
   });
 
   test("a tuning is remembered and used, and a bad one is forgotten", async (t) => {
@@ -134,8 +134,8 @@ describe("without WebGPU", () => {
   });
 
   test("a link of another version is not guessed at", async (t) => {
-    const page = await session.open(t, "/dist/?v=2&size=512");
-    assert.match(await page.$eval("[role=alert]", (alert) => alert.textContent), /version 2/);
+    const page = await session.open(t, "/dist/?v=3&size=512");
+    assert.match(await page.$eval("[role=alert]", (alert) => alert.textContent), /version 3/);
     assert.equal(await page.$eval(inside("select"), (select) => select.value), "32768");
   });
 
@@ -173,8 +173,8 @@ describe("without WebGPU", () => {
     await shows(second, "<b>Example</b>", ".answer");
     assert.equal(await textOf(second, ".legend.names"), "both\nother");
 
-    await choose(t, second, OPENER, "later.json", '{"format":"gpu-crossover-results","version":2}');
-    await shows(second, "later.json is of version 2");
+    await choose(t, second, OPENER, "later.json", '{"format":"gpu-crossover-results","version":3}');
+    await shows(second, "later.json is of version 3");
     await shows(second, "both", ".legend.names");
   });
 

@@ -1,7 +1,9 @@
 // The compact form of a report: the verdict, the best CPU against the GPU's three modes, and the checks.
-import type { Report } from "../compare/types.ts";
-import { adapterName } from "../results/notes.ts";
+
+import type { AnyJob } from "../jobs/index.ts";
+import { adapterName, allowance, noteOn } from "../results/notes.ts";
 import { BEST_CPU, describe, GROUPS, RIVALS, resultOf, rows } from "../results/rows.ts";
+import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, h, notice } from "./dom.ts";
 import { bar, headline, type Shown } from "./log.ts";
@@ -19,20 +21,20 @@ export function renderBrief(shown: Shown, language: Language): Child[] {
       failed.map(({ id }) => id),
       language,
     ).map(({ name, skipped }) => notice("warning", `${name} · ${skipped}`)),
-    lineUp(report, language),
-    h("p", { class: "hint" }, adapter, `${words.briefKey} ${words.logBars}`),
+    lineUp(report.job, report, language),
+    h("p", { class: "hint" }, adapter, `${words.briefKey} ${words.logBars} ${allowance(report, language)}`),
   ];
 }
 
 /** The four rows. What has not run yet has an empty track. */
-export function lineUp(report: Report | undefined, language: Language): HTMLElement {
+export function lineUp(job: AnyJob, report: AnyReport | undefined, language: Language): HTMLElement {
   const { words } = language;
   const best = report && resultOf(report, BEST_CPU);
   const found = RIVALS.map((id) => report && rows(report, [id === BEST_CPU ? (best?.id ?? "cpu") : id], language)[0]);
   const times = found.map((row) => row?.measured?.result.medianMs ?? 0);
   const lines = RIVALS.map((id, index) => {
     const { name, measured, skipped } = found[index] ?? {};
-    const note = (id === BEST_CPU && name) || words.contenderNotes[id];
+    const note = (id === BEST_CPU && name) || noteOn(id, job, words);
     return h(
       "li",
       { "data-id": id },

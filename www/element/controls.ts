@@ -1,10 +1,10 @@
 // The job, the size and the folded options. They show the settings, and ask for changes by attribute name.
 import { memoryBudget } from "../compare/surroundings.ts";
 import type { Mistake } from "../jobs/fields.ts";
-import { JOB_NAMES, JOBS, type Job } from "../jobs/index.ts";
+import { type AnyJob, JOB_NAMES, OFFERED } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import { button, type Child, field, fill, fold, h, hasFocus, notice } from "./dom.ts";
-import { applies, FIELDS, heavyBytes, KEYS, nameOf, type Settings } from "./settings.ts";
+import { applies, FIELDS, heavyBytes, KEYS, type Key, nameOf, type Settings, sizesOf } from "./settings.ts";
 
 interface Actions {
   /** null removes an attribute. */
@@ -22,6 +22,8 @@ interface State {
   reach: number;
   /** Run is a sweep, since there is a chart of the author's for it to join. */
   joinsChart: boolean;
+  /** A post about another job gets no editor. */
+  offersLoop: boolean;
 }
 
 const SQUARE = { m: null, n: null, k: null };
@@ -34,11 +36,11 @@ export class Controls {
   readonly #sweep: HTMLElement;
   readonly #jobs: HTMLInputElement[];
   readonly #size = h("select", { name: "size" });
-  readonly #options = new Map<keyof Settings, HTMLInputElement | HTMLSelectElement>();
+  readonly #options = new Map<Key, HTMLInputElement | HTMLSelectElement>();
   readonly #notices = h("div", { role: "status" });
   readonly #sweepCost = h("p", { class: "hint", id: "sweep-cost" });
   /** What each field was last given. It is left alone until its setting changes. */
-  readonly #written = new Map<keyof Settings, string>();
+  readonly #written = new Map<Key, string>();
   #state: State | undefined;
 
   constructor(language: Language, actions: Actions, tuning: Child) {
@@ -57,7 +59,7 @@ export class Controls {
         h(
           "span",
           {},
-          text((words) => words.jobs[radio.value as Job].name),
+          text((words) => words.jobs[radio.value as AnyJob].name),
         ),
       ),
     );
@@ -110,7 +112,7 @@ export class Controls {
     this.#run.focus();
   }
 
-  #option(key: Exclude<keyof Settings, "job" | "size">, actions: Actions): HTMLElement {
+  #option(key: Exclude<Key, "job" | "size">, actions: Actions): HTMLElement {
     const [name, { expected }] = [nameOf(key), FIELDS[key]];
     const language = this.#language;
     const label = language.text((words) => words.optionNames[key]);
@@ -143,7 +145,10 @@ export class Controls {
     const { settings, mistakes, reach, joinsChart } = state;
     const { job, size } = settings;
     const isSquare = (["m", "n", "k"] as const).every((key) => !applies(key, job) || (settings[key] ?? size) === size);
-    for (const radio of this.#jobs) radio.checked = radio.value === job;
+    for (const radio of this.#jobs) {
+      radio.checked = radio.value === job;
+      (radio.parentElement as HTMLElement).hidden = radio.value === "custom" && !state.offersLoop;
+    }
     this.#showSizes(state, isSquare);
     for (const [key, control] of this.#options) this.#showOption(key, control, state);
     this.#sweep.hidden = (this.#size.parentElement as HTMLElement).hidden = joinsChart;
@@ -153,7 +158,7 @@ export class Controls {
     fill(
       this.#sweepCost,
       (joinsChart ? words.joinCost : words.sweepCost)(sweepBytes ? format.bytes(sweepBytes) : ""),
-      reach < JOBS[job].sizes.most && ` ${words.capped(format.size(job, reach))}`,
+      reach < sizesOf(settings).most && ` ${words.capped(format.size(settings, reach))}`,
       !isSquare && h("b", {}, ` ${words.squareOnly}`),
     );
     const bytes = !joinsChart && heavyBytes(job, settings);
@@ -168,15 +173,15 @@ export class Controls {
   #showSizes({ settings, mistakes, maxElements }: State, isSquare: boolean): void {
     const { words, format } = this.#language;
     const { job, size, m = size, n = size, k = size } = settings;
-    const { least, most } = JOBS[job].sizes;
-    const sizes = new Set([size]);
+    const { least, most } = sizesOf(settings);
+    const sizes = new Set([size, most]);
     for (let power = least; power <= most; power *= 2) sizes.add(power);
     const choices = [...sizes]
       .sort((a, b) => a - b)
       .map((value) => {
         const bytes = heavyBytes(job, { size: value });
-        const label = format.size(job, value) + (bytes ? ` · ${words.heavySize(format.bytes(bytes))}` : "");
-        return h("option", { value, disabled: JOBS[job].longest(value) > maxElements }, label);
+        const label = format.size(settings, value) + (bytes ? ` · ${words.heavySize(format.bytes(bytes))}` : "");
+        return h("option", { value, disabled: OFFERED[job].longest(value) > maxElements }, label);
       });
     const other = isSquare ? mistakes.find(({ name }) => name === "size")?.text : format.sides({ m, n, k });
     const next = h("select", {}, ...choices, other !== undefined && h("option", { value: "", disabled: true }, other));
@@ -187,7 +192,7 @@ export class Controls {
   }
 
   /** A mistake stays in its field, so that putting the default there is a change that mends it. */
-  #showOption(key: keyof Settings, control: HTMLInputElement | HTMLSelectElement, { settings, mistakes }: State): void {
+  #showOption(key: Key, control: HTMLInputElement | HTMLSelectElement, { settings, mistakes }: State): void {
     const value = settings[key];
     const mistake = mistakes.find(({ name }) => name === control.name);
     const text = mistake?.text ?? String(value ?? settings.size);

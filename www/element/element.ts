@@ -1,12 +1,17 @@
-import type { Progress, Report, Sweep } from "../compare/types.ts";
-import { JOBS } from "../jobs/index.ts";
+import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "../compare/types.ts";
+import { LOOP_ATTRIBUTES } from "../jobs/custom.ts";
+import type { Job } from "../jobs/index.ts";
+import { loadModule } from "../library/load-module.ts";
 import type { TuningProfile } from "../library/types.ts";
 import type { Opened } from "../results/open.ts";
+import type { AnyReport, AnySweep } from "../results/types.ts";
 import { chooseLanguage, Language } from "../words/language.ts";
 import type { CallOptions, WorkerClient } from "../worker/client.ts";
 import { Controls } from "./controls.ts";
 import { h, styleSheet } from "./dom.ts";
 import { Layout } from "./layout.ts";
+import type { LoopPanel } from "./loop/panel.ts";
+import type { LoopRace } from "./loop/race.ts";
 import type { Track } from "./own-data.ts";
 import { ownDataFold } from "./own-fold.ts";
 import { PRESENTATION, type Presentation, readPresentation } from "./presentation.ts";
@@ -14,7 +19,7 @@ import { betweenPresses } from "./presses.ts";
 import { Published } from "./published.ts";
 import { ReportView } from "./report-view.ts";
 import { followColours } from "./scheme.ts";
-import { KEYS, nameOf, readSettings, type Settings } from "./settings.ts";
+import { KEYS, nameOf, readSettings, type Settings, sizesOf } from "./settings.ts";
 import css from "./styles/index.css";
 import { loadSweeps } from "./sweeps/load.ts";
 import type { SweepView } from "./sweeps/view.ts";
@@ -27,7 +32,13 @@ const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
 
 /** `<gpu-crossover>`. Its attributes are its settings; it fires "settingschange" when they change. */
 export class CrossoverElement extends Base {
-  static readonly observedAttributes: string[] = [...KEYS.map(nameOf), ...PRESENTATION, "lang", "autorun"];
+  static readonly observedAttributes: string[] = [
+    ...KEYS.map(nameOf),
+    ...PRESENTATION,
+    ...LOOP_ATTRIBUTES,
+    "lang",
+    "autorun",
+  ];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #language = new Language();
@@ -44,6 +55,11 @@ export class CrossoverElement extends Base {
   readonly #renderSettings: () => void;
   readonly #followColours: () => void;
   #sweepView: SweepView | undefined;
+  #loop: LoopPanel | undefined;
+  /** Set once the loop has been chosen. */
+  #loopLoading: Promise<LoopPanel> | undefined;
+  /** Runs that wait for the loop to load, which `autorun` must then not replace. */
+  #waitingForLoop = 0;
   /** Whether a sweep came later than the report. */
   #chartIsLatest = false;
   #maxElements = Number.POSITIVE_INFINITY;
@@ -55,7 +71,7 @@ export class CrossoverElement extends Base {
     const language = this.#language;
     const actions = {
       change: (attributes: Record<string, string | null>) => this.#change(attributes),
-      run: () => this.#start(true),
+      run: () => this.#start(true, true),
       sweep: () => void this.sweep().catch(shown),
     };
     this.#controls = new Controls(language, actions, this.#tuning.view);
@@ -78,23 +94,24 @@ export class CrossoverElement extends Base {
   }
 
   /** What the attributes say, with a default for each that is missing or not understood. */
-  get settings(): Settings {
-    return readSettings((name) => this.getAttribute(name)).settings;
+  get settings(): Settings & { job: Job } {
+    return this.#read().settings as Settings & { job: Job };
   }
 
   /** Races at the chosen size, off the main thread. The log is written when this resolves. */
   run(): Promise<Report> {
-    return this.#compare(true);
+    return this.#compare(true) as Promise<Report>;
   }
 
   /** What the "Find the crossover" button does. */
   async sweep(): Promise<Sweep> {
+    const loop = this.#takeLoop();
     const { size, m, n, k, ...workload } = this.settings;
-    const options = { ...workload, maxSize: this.#reach };
+    const options: SweepOptions = { ...workload, maxSize: this.#reach };
     this.#settle(false);
-    let latest: Sweep | undefined;
-    const onProgress = (progress: Progress<Sweep>): void => {
-      this.#tasks.progress(options.job, progress);
+    let latest: AnySweep | undefined;
+    const onProgress = (progress: Progress<AnySweep>): void => {
+      this.#tasks.progress(loop ? this.settings : options, progress);
       // A sweep that starts over after a hang takes the place of the first try only once it has got as far.
       if (progress.partial.reports.length < (latest?.reports.length ?? 1)) return;
       latest = progress.partial;
@@ -104,10 +121,14 @@ export class CrossoverElement extends Base {
     try {
       latest = await this.#tasks.run(async (worker) => {
         await this.#loadSweepView();
-        return this.#tuning.with((profile) => worker.call("sweep", [{ ...options, profile }], { onProgress }));
-      });
+        return this.#tuning.with<AnySweep>(async (profile) =>
+          loop
+            ? (await loop).sweep(worker, { profile, maxSize: this.#presentation.maxSize }, onProgress)
+            : worker.call("sweep", [{ ...options, profile }], { onProgress }),
+        );
+      }, loop);
       this.#chartIsLatest = true;
-      return latest;
+      return latest as Sweep;
     } finally {
       // A sweep that was cut short still answers for the sizes that it reached.
       if (latest) this.#sweepView?.showOwn(latest, true);
@@ -138,9 +159,18 @@ export class CrossoverElement extends Base {
     if (name === "lang") this.#language.set(chooseLanguage(this.closest("[lang]")?.getAttribute("lang")));
     if (name === "results" && before !== this.getAttribute(name)) this.#publish();
     if (name === "autorun" && before === null) this.#settled = undefined;
+    this.#loop?.follow();
     this.#renderSettings();
     // Several attributes that change together make one run.
     queueMicrotask(() => this.isConnected && this.#settle(true));
+  }
+
+  #read(): ReturnType<typeof readSettings> {
+    return readSettings((name) => this.getAttribute(name), this.#loop?.facts);
+  }
+
+  get #isLoop(): boolean {
+    return this.#read().settings.job === "custom";
   }
 
   get #presentation(): Presentation {
@@ -149,13 +179,13 @@ export class CrossoverElement extends Base {
 
   /** The largest size of a sweep. */
   get #reach(): number {
-    const { most } = JOBS[this.settings.job].sizes;
+    const { most } = sizesOf(this.settings);
     return Math.min(this.#presentation.maxSize ?? most, most);
   }
 
   /** Whether the author's chart is there for the reader's lines to join. */
   get #joinsChart(): boolean {
-    return this.#sweepView?.has(this.settings.job, "published") ?? false;
+    return this.#sweepView?.has(this.settings, "published") ?? false;
   }
 
   #change(attributes: Record<string, string | null>): void {
@@ -172,27 +202,59 @@ export class CrossoverElement extends Base {
     this.#settled = settings;
     if (isChange) this.#tasks.forgetOutcome();
     this.dispatchEvent(new Event("settingschange"));
+    if (this.#isLoop) this.#loadLoop().catch((problem) => this.#tasks.report(problem));
     if (mayRun) this.#autorun(isChange);
   }
 
   #autorun(isAsked: boolean): void {
-    if (this.hasAttribute("autorun")) this.#start(isAsked);
+    if (this.hasAttribute("autorun")) this.#start(isAsked, false);
   }
 
   /** What the Run button does. */
-  #start(isAsked: boolean): void {
-    const start = () => (this.#joinsChart ? this.sweep() : this.#compare(isAsked)).catch(shown);
+  #start(isAsked: boolean, isPressed: boolean): void {
+    const start = (): void => {
+      // No code but the page's own runs unasked.
+      if (!isPressed && this.#isLoop && !this.settings.example) return;
+      (this.#joinsChart ? this.sweep() : this.#compare(isAsked)).catch(shown);
+    };
     if (this.#published.loading) this.#published.next = start;
     else start();
   }
 
-  async #compare(isAsked: boolean): Promise<Report> {
-    const { settings } = this;
+  async #compare(isAsked: boolean): Promise<AnyReport> {
+    const loop = this.#takeLoop();
+    const settings: CompareOptions = this.settings;
     this.#settle(false);
-    const { report } = await this.#race(isAsked, async (worker, profile, options) => ({
-      report: await worker.call("compare", [{ ...settings, profile }], options),
-    }));
-    return report;
+    const call = async (worker: WorkerClient, profile: TuningProfile | undefined, options: CallOptions) => ({
+      report: await (loop
+        ? (await loop).compare(worker, { profile }, options.onProgress)
+        : worker.call("compare", [{ ...settings, profile }], options)),
+    });
+    return (await this.#race(isAsked, call, loop)).report;
+  }
+
+  /** The loop as it now stands, if that is the job. */
+  #takeLoop(): Promise<LoopRace> | undefined {
+    if (!this.#isLoop) return undefined;
+    this.#waitingForLoop++;
+    const taking = this.#loop?.take() ?? this.#loadLoop().then((panel) => panel.take());
+    return taking.finally(() => this.#waitingForLoop--);
+  }
+
+  #loadLoop(): Promise<LoopPanel> {
+    this.#loopLoading ??= loadModule("the panel for a loop", import("./loop/panel.ts")).then(({ LoopPanel }) => {
+      this.#loop = new LoopPanel(this, this.#layout.loop, this.#language, {
+        change: (attributes) => this.#change(attributes),
+        run: () => this.#start(true, true),
+        update: (mayRun) => {
+          this.#renderSettings();
+          this.#settle(mayRun && this.isConnected && this.#waitingForLoop === 0);
+        },
+        fail: (problem) => this.#isLoop && this.#tasks.report(problem),
+      });
+      return this.#loop;
+    });
+    return this.#loopLoading;
   }
 
   #ownTrack(): Track {
@@ -215,27 +277,29 @@ export class CrossoverElement extends Base {
   }
 
   /** Runs a comparison, and writes it to the log as it goes. Only one that `isAsked` for closes an opened report. */
-  async #race<T extends { report: Report }>(
+  async #race<T extends { report: AnyReport }>(
     isAsked: boolean,
     call: (worker: WorkerClient, profile: TuningProfile | undefined, options: CallOptions) => Promise<T>,
+    loop?: Promise<LoopRace>,
   ): Promise<T> {
     const reports = this.#reports;
     const replaced = isAsked && reports.opened;
-    const show = (report: Report, whole: boolean): void => {
+    const show = (report: AnyReport, whole: boolean): void => {
       if (reports.opened === replaced) reports.opened = undefined;
       if (!reports.opened) this.#chartIsLatest = false;
       reports.own = { report, whole };
       this.#render();
     };
-    const onProgress = (progress: Progress<Report>): void => {
+    const onProgress = (progress: Progress<AnyReport>): void => {
       const report = progress.partial;
-      this.#tasks.progress(report.job, progress);
+      this.#tasks.progress(report, progress);
       reports.busy = true;
       if (report.results.length > 0) show(report, false);
     };
     try {
-      const outcome = await this.#tasks.run((worker) =>
-        this.#tuning.with((profile) => call(worker, profile, { onProgress })),
+      const outcome = await this.#tasks.run(
+        (worker) => this.#tuning.with((profile) => call(worker, profile, { onProgress })),
+        loop,
       );
       this.#maxElements = outcome.report.device.maxElements;
       show(outcome.report, true);
@@ -246,7 +310,7 @@ export class CrossoverElement extends Base {
   }
 
   #render(): void {
-    const { settings, mistakes } = readSettings((name) => this.getAttribute(name));
+    const { settings, mistakes } = this.#read();
     const { isCompact, scheme, ...presentation } = this.#presentation;
     const { card } = this.#layout;
     const reach = this.#reach;
@@ -258,10 +322,12 @@ export class CrossoverElement extends Base {
       maxElements: this.#maxElements,
       reach,
       joinsChart: this.#joinsChart,
+      offersLoop: !isCompact || this.#isLoop || this.#loop !== undefined,
     });
+    this.#loop?.render(isCompact);
     this.#reports.render(settings);
-    const hasChart = this.#sweepView?.has(settings.job) ?? false;
-    this.#layout.show(isCompact, hasChart && (this.#chartIsLatest || !this.#reports.report));
+    const hasChart = this.#sweepView?.has(settings) ?? false;
+    this.#layout.show(isCompact, hasChart && (this.#chartIsLatest || !this.#reports.report), this.#isLoop);
     this.#sweepView?.render(settings, reach);
     this.#toolbar.refresh();
   }
@@ -273,9 +339,11 @@ export class CrossoverElement extends Base {
   }
 
   async #open(source: File): Promise<string> {
-    const [view, { openFile }] = await Promise.all([this.#loadSweepView(), loadSweeps()]);
+    const [view, { openFile, settingsToShow }] = await Promise.all([this.#loadSweepView(), loadSweeps()]);
     const opened = await openFile(source, this.#language);
+    const attributes = await settingsToShow(opened, this.settings);
     const outcome = view.add(opened, "opened");
+    this.#change(attributes);
     this.#showOpened(opened);
     return outcome;
   }
@@ -294,9 +362,10 @@ export class CrossoverElement extends Base {
     this.#published.load(this.getAttribute("results"), async (address) => {
       const [view, { openAddress, settingsToJoin }] = await Promise.all([this.#loadSweepView(), loadSweeps()]);
       const opened = await openAddress(address, this.#language);
+      const attributes = await settingsToJoin(opened, this, this.settings);
       return () => {
         view.add(opened, "published");
-        this.#change(settingsToJoin(opened, this));
+        this.#change(attributes);
         this.#settle(false);
         // Beside a chart, the report is only the run that happened to be on the author's page.
         const report = opened.sweeps.length > 0 ? undefined : opened.report;

@@ -1,12 +1,13 @@
 // Below the log: where the GPU's time went, and why each kernel beats the one before.
 import type { Report } from "../compare/types.ts";
 import { JOBS } from "../jobs/index.ts";
+import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, fold, h, notice, scroller } from "./dom.ts";
 
 const PHASES = ["compileMs", "uploadMs", "kernelMs", "readBackMs"] as const;
 
-export function renderBreakdown({ breakdown, breakdownFailure, job }: Report, { words, format }: Language): Child[] {
+export function renderBreakdown({ breakdown, breakdownFailure, job }: AnyReport, { words, format }: Language): Child[] {
   if (!breakdown) return [breakdownFailure && notice("warning", words.noBreakdown(breakdownFailure))];
   const stack = (id: string, phases: readonly (typeof PHASES)[number][]): HTMLElement => {
     const total = phases.reduce((sum, phase) => sum + breakdown[phase], 0);

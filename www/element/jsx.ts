@@ -1,7 +1,7 @@
 // `<gpu-crossover>` in the JSX of React, Preact and Solid. A project has one of them at most, and this one has none, so
 // whatever names them is ignored. The directives are doc comments, which alone reach the declarations.
 // biome-ignore-all lint/suspicious/noTsIgnore: there is an error only where the framework is missing
-import type { Job } from "../jobs/index.ts";
+import type { AnyJob } from "../jobs/index.ts";
 import type { Workload } from "../jobs/types.ts";
 import type { CrossoverElement } from "./element.ts";
 
@@ -10,7 +10,10 @@ type Flag = boolean | "" | "true" | "false";
 
 /** docs/embedding.md describes each. */
 export interface CrossoverAttributes {
-  job?: Job;
+  job?: AnyJob;
+  src?: string;
+  example?: string;
+  code?: string;
   size?: Numeric;
   seed?: Numeric;
   /** It is on if it is present, and React 18 writes `false` as text. */

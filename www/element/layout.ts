@@ -16,6 +16,8 @@ export class Layout {
   readonly card = h("div", { class: "card" });
   /** These stay empty until there is a sweep. */
   readonly sweeps = { brief: h("div", { class: "stage" }), full: h("div", { class: "sweep", hidden: true }) };
+  /** This stays empty until a loop is chosen. */
+  readonly loop = h("div", { class: "loop" });
   readonly #parts: Parts;
   readonly #details: HTMLDetailsElement;
   #isCompact: boolean | undefined;
@@ -32,9 +34,11 @@ export class Layout {
   }
 
   /** The compact form has room for the chart or for the report. */
-  show(isCompact: boolean, chartInFront: boolean): void {
-    const { reports } = this.#parts;
+  show(isCompact: boolean, chartInFront: boolean, isLoop: boolean): void {
+    const { reports, ownData } = this.#parts;
     if (isCompact !== this.#isCompact) this.#arrange(isCompact);
+    this.loop.hidden = !isLoop;
+    ownData.hidden = isLoop;
     this.sweeps.brief.hidden = !chartInFront;
     reports.brief.hidden = chartInFront;
     reports.invitation.hidden = chartInFront || reports.report !== undefined;
@@ -56,6 +60,7 @@ export class Layout {
         "div",
         { class: "front" },
         controls.view,
+        this.loop,
         ...status,
         sweeps.brief,
         reports.brief,
@@ -64,7 +69,7 @@ export class Layout {
       fill(card, front, h("div", { class: "more" }, details, controls.options, ownData));
     } else {
       const more = h("div", { class: "more" }, reports.ladder, ownData);
-      fill(card, controls.view, controls.options, ...status, ...results, more, toolbar);
+      fill(card, controls.view, controls.options, this.loop, ...status, ...results, more, toolbar);
     }
   }
 }

@@ -1,8 +1,9 @@
 // The log: a report as a table, with what its reader must know to believe it.
-import type { Report } from "../compare/types.ts";
-import { JOBS } from "../jobs/index.ts";
-import { adapterName, advice } from "../results/notes.ts";
-import { describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
+
+import { OFFERED } from "../jobs/index.ts";
+import { adapterName, advice, allowance, noteOn } from "../results/notes.ts";
+import { columns, describe, GROUPS, type Row, rows, verdicts } from "../results/rows.ts";
+import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
 import { type Child, h, notice } from "./dom.ts";
 import { browser, whyNoGpu } from "./support.ts";
@@ -11,7 +12,7 @@ import { browser, whyNoGpu } from "./support.ts";
 const NOTABLE_FLOOR_MS = 1;
 
 export interface Shown {
-  report: Report;
+  report: AnyReport;
   /** Until a report is whole, a faster CPU contender may still come. */
   whole: boolean;
   /** The file that it was opened from. */
@@ -29,7 +30,7 @@ export function renderLog(shown: Shown, language: Language): Child[] {
   return [
     ...headline(shown, false, language),
     table(report, language),
-    h("p", { class: "hint" }, adapter, words.logBars),
+    h("p", { class: "hint" }, adapter, `${words.logBars} ${allowance(report, language)}`),
     hasTeam && file === undefined && coresNotice(language),
     device.portableReason !== undefined && notice("warning", words.portable(device.portableReason)),
     floorNotice(waitFloorMs, file === undefined, language),
@@ -72,14 +73,14 @@ export function floorNotice(floorMs: number, here: boolean, { words, format }: L
   return notice("info", words.waitFloor(format.time(floorMs, 2)), polls && ` ${words.firefoxPolls}`);
 }
 
-function table(report: Report, language: Language): HTMLElement {
+function table(report: AnyReport, language: Language): HTMLElement {
   const { words } = language;
   const times = report.results.map((result) => result.medianMs);
-  const isFused = JOBS[report.job].usesRelaxedSimd && report.relaxedSimd;
+  const isFused = OFFERED[report.job].usesRelaxedSimd && report.relaxedSimd;
   const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
     const ownNote =
       id === "cpu-all-cores" ? words.workers(report.workers) : id === "cpu" && isFused && words.relaxedSimd;
-    const note = (measured && ownNote) || words.contenderNotes[id];
+    const note = (measured && ownNote) || noteOn(id, report.job, words);
     const head = h("th", { scope: "row" }, name, note !== undefined && h("small", {}, note));
     if (!measured) return h("tr", { "data-id": id }, head, h("td", { colspan: 4, class: "skipped" }, skipped));
     const { correct, medianMs } = measured.result;
@@ -109,7 +110,7 @@ function table(report: Report, language: Language): HTMLElement {
     "table",
     { class: "race" },
     h("caption", {}, describe(report, language)),
-    h("thead", {}, h("tr", {}, ...words.columns.map((column) => h("th", { scope: "col" }, column)))),
+    h("thead", {}, h("tr", {}, ...columns(report, words).map((column) => h("th", { scope: "col" }, column)))),
     ...groups,
   );
 }

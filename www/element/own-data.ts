@@ -9,9 +9,10 @@ import { DataSource, MAX_FILE_BYTES } from "./data-source.ts";
 import { preview } from "./data-views.ts";
 import { button, type Child, download, fill, h, notice, styleSheet } from "./dom.ts";
 import { headline } from "./log.ts";
-import type { Settings } from "./settings.ts";
+import type { Settings as AnySettings } from "./settings.ts";
 import css from "./styles/own-data.css";
 
+type Settings = AnySettings & { job: Job };
 type Data = Table["data"];
 export interface Track {
   race(shape: CompareOptions, inputs: Data[]): Promise<{ report: Report; result?: Data }>;
@@ -111,6 +112,8 @@ export function ownData(element: Host, language: Language, jobs: Record<Job, Des
   let shownSettings: string | undefined;
   const showSettings = (): void => {
     const { settings } = element;
+    // A loop makes its own inputs, and this fold is then hidden.
+    if (!(settings.job in jobs)) return;
     fill(scope, ownWords(language).scope[settings.job](formula(settings)));
     const given = sources(settings.job);
     if (boxes.firstChild !== given[0].controls) {

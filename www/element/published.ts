@@ -1,5 +1,5 @@
 // The loading of the file that the `results` attribute names.
-import type { Report } from "../compare/types.ts";
+import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
 import { fill, h, notice } from "./dom.ts";
 
@@ -10,7 +10,7 @@ export class Published {
   /** A run that waits for the file, since that says what to run. */
   next: (() => void) | undefined;
   /** The report that the file held. */
-  report: Report | undefined;
+  report: AnyReport | undefined;
   readonly #language: Language;
   #problem: unknown;
 
@@ -20,7 +20,7 @@ export class Published {
   }
 
   /** `fetch` gives a function that shows the file. It is called unless another address has come meanwhile. */
-  async load(address: string | null, fetch: (address: string) => Promise<() => Report | undefined>): Promise<void> {
+  async load(address: string | null, fetch: (address: string) => Promise<() => AnyReport | undefined>): Promise<void> {
     const loading = address?.trim() ? { address } : undefined;
     this.loading = loading;
     this.#say(undefined);

@@ -1,5 +1,5 @@
 // The one report that the element shows, in brief and in full.
-import type { Report } from "../compare/types.ts";
+import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
 import { lineUp, renderBrief } from "./brief.ts";
 import { button, fill, fold, h, notice } from "./dom.ts";
@@ -36,7 +36,7 @@ export class ReportView {
     );
   }
 
-  get report(): Report | undefined {
+  get report(): AnyReport | undefined {
     return this.#shown?.report;
   }
 
@@ -52,7 +52,7 @@ export class ReportView {
     const latest = this.opened ?? (this.own && fits(this.own) ? this.own : undefined);
     const isOther = latest && !fits(latest);
     // Writing the same again would close its folds, and take the focus from it.
-    const state = [words, latest, isOther];
+    const state = [words, latest, isOther, !latest && settings.job];
     if (state.every((part, index) => part === this.#rendered[index])) return;
     this.#rendered = state;
     this.#shown = latest;
@@ -70,11 +70,12 @@ export class ReportView {
       lacksApi() && notice("warning", whyNoGpu(words)),
       h("p", { class: "empty" }, words.invitation),
     ];
-    fill(this.invitation, h("h2", {}, words.question), ...invitation(), lineUp(undefined, language));
+    fill(this.invitation, h("h2", {}, words.question), ...invitation(), lineUp(settings.job, undefined, language));
     fill(this.brief, source(), ...(shown ? renderBrief(shown, language) : []));
     fill(this.log, source(), ...(shown ? renderLog(shown, language) : invitation()));
     fill(this.breakdown, ...(shown ? renderBreakdown(shown.report, language) : []));
-    fill(this.#rungs, shown && renderLadder(shown.report, language));
-    this.ladder.hidden = !shown;
+    const ladder = shown && shown.report.job !== "custom" && renderLadder(shown.report, language);
+    fill(this.#rungs, ladder);
+    this.ladder.hidden = !ladder;
   }
 }

@@ -2,13 +2,18 @@
 
 import { cancellation, isCancellation } from "../compare/cancellation.ts";
 import type { Progress } from "../compare/types.ts";
-import type { Job } from "../jobs/index.ts";
+import type { Subject } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import type { WorkerClient } from "../worker/client.ts";
 import { type Conditions, conditionsHere, type Script } from "../worker/protocol.ts";
 import { Hang, startWorker } from "../worker/start.ts";
 import { button, fill, h, notice } from "./dom.ts";
 import { takeTurns } from "./turns.ts";
+
+/** A loop, which starts a worker of its own kind. */
+interface Spawner {
+  spawn(): WorkerClient;
+}
 
 export class Tasks {
   readonly view: HTMLElement;
@@ -37,7 +42,10 @@ export class Tasks {
    * The worker ends with the task, and takes its device and its memory with it.
    * If it hangs, `body` starts over in another, without the step that hung.
    */
-  async run<T>(body: (worker: WorkerClient) => Promise<T>, script: Script = "worker.js"): Promise<T> {
+  async run<T>(
+    body: (worker: WorkerClient) => Promise<T>,
+    script: Script | Promise<Spawner> = "worker.js",
+  ): Promise<T> {
     this.cancel();
     const task = new AbortController();
     const { signal } = task;
@@ -53,8 +61,9 @@ export class Tasks {
           reject(cancellation());
         };
         let open = true;
+        let source: Script | Spawner;
         const start = async (barred: Conditions["barred"]): Promise<T> => {
-          worker = startWorker(script);
+          worker = typeof source === "string" ? startWorker(source) : source.spawn();
           worker.tell({ conditions: conditionsHere(barred) });
           worker.tell({ open });
           return body(worker).catch((problem) => {
@@ -63,12 +72,16 @@ export class Tasks {
             return start([...barred, { ...step, reason: problem.message }]);
           });
         };
-        takeTurns(signal, (mine) => {
+        const onTurn = (mine: boolean): void => {
           open = mine;
           this.#say(mine ? (words) => words.working : waiting);
           if (worker) worker.tell({ open });
           else start([]).then(resolve, reject);
-        });
+        };
+        Promise.resolve(script).then((ready) => {
+          source = ready;
+          takeTurns(signal, onTurn);
+        }, reject);
       });
     } catch (problem) {
       if (this.#current === task) this.report(problem);
@@ -91,9 +104,9 @@ export class Tasks {
     this.#current?.abort();
   }
 
-  progress(job: Job, { fraction, next, size }: Progress<unknown>): void {
+  progress(subject: Subject, { fraction, next, size }: Progress<unknown>): void {
     this.#bar.value = fraction;
-    this.#say((words, format) => words.measuring(format.contender(next, job), format.size(job, size)));
+    this.#say((words, format) => words.measuring(format.contender(next, subject.job), format.size(subject, size)));
   }
 
   /** Says why something did not finish. */

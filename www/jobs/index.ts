@@ -1,8 +1,19 @@
+import { custom } from "./custom.ts";
 import { matmul } from "./matmul.ts";
 import { sort } from "./sort.ts";
 
-/** In the order that the element offers them. The first is its default. */
+/** The library's own. */
 export const JOBS = { sort, matmul };
-
 export type Job = keyof typeof JOBS;
-export const JOB_NAMES = Object.keys(JOBS) as Job[];
+
+/** In the order that the element offers them. The first is its default. */
+export const OFFERED = { ...JOBS, custom };
+export type AnyJob = keyof typeof OFFERED;
+export const JOB_NAMES = Object.keys(OFFERED) as AnyJob[];
+
+/** What a size or a chart is about. Only a loop has a name and a unit. */
+export interface Subject {
+  job: AnyJob;
+  name?: string;
+  unit?: string;
+}

@@ -30,12 +30,18 @@ export interface Table {
 export type Setting = keyof Workload | keyof Sides;
 export type Shape = Partial<Sides> & { size: number };
 
-/** All that the element knows of a job. Every embed loads it before Run, so it holds nothing heavy. */
-export interface Descriptor {
+export interface Sizes {
+  least: number;
+  usual: number;
+  most: number;
+}
+
+/** What the element knows of any job. Every embed loads it before Run, so it holds nothing heavy. */
+export interface Outline {
   /** Its settings beside the size and the seed. Jobs that share a setting share its `Field`. */
   fields: Partial<Record<Setting, Field>>;
-  /** The size selector offers each power of two from `least` to `most`. */
-  sizes: { least: number; usual: number; most: number };
+  /** The size selector doubles from `least` up to `most`. */
+  sizes: Sizes;
   /** The chart's size axis. */
   ticks: number[];
   tickStyle: "compact" | "count";
@@ -46,6 +52,10 @@ export interface Descriptor {
   longest(size: number): number;
   /** Peak memory is `copies` of the `elements`, and `shared` for each core, as in Rust, which is not yet loaded. */
   cost(shape: Shape): { elements: number; copies: number; shared: number; isSlow?: boolean };
+}
+
+/** A built-in job. */
+export interface Descriptor extends Outline {
   /** The same race on the reader's numbers. */
   own: {
     /** One for each input. */

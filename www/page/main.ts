@@ -1,6 +1,8 @@
 // The script of index.html: the words around the element, and the buttons that share it.
 import { button, copy, fill, h } from "../element/dom.ts";
 import { PRESENTATION, readPresentation } from "../element/presentation.ts";
+import type { Settings } from "../element/settings.ts";
+import { pack } from "../results/pack.ts";
 import type { PageWords } from "../words/page/en.ts";
 import { pageWords } from "../words/page/index.ts";
 import { type Attributes, frameSnippet, readLink, scriptSnippet, writeLink } from "./links.ts";
@@ -17,12 +19,30 @@ const given = readLink(location.search).attributes.filter(([name]) => PRESENTATI
 
 /** A link carries a language only if someone chose one. */
 let chosenLanguage = new URLSearchParams(location.search).has("lang") ? language.code : undefined;
-const link = (): string =>
-  writeLink(location.href, element.settings, chosenLanguage ? [...given, ["lang", chosenLanguage]] : given);
+const link = (settings: Settings, loop: Attributes): string =>
+  writeLink(location.href, settings, [
+    ...given,
+    ...(chosenLanguage ? ([["lang", chosenLanguage]] as Attributes) : []),
+    ...loop,
+  ]);
+
+/** The address names the loop that the reader started from, under which the browser keeps their edits. */
+const loopInAddress = (): Attributes =>
+  [...element.attributes]
+    .filter(({ name }) => name === "example" || name === "code")
+    .map(({ name, value }) => [name, value]);
+
+/** What is shared is the loop as it stands. */
+async function loopToShare({ job, example, source }: Settings): Promise<Attributes> {
+  if (job !== "custom") return [];
+  if (source === undefined) return loopInAddress();
+  return [example ? ["example", example] : ["code", await pack(source)]];
+}
 
 function showLink(): void {
+  const address = link(element.settings, loopInAddress());
   try {
-    history.replaceState(null, "", link());
+    if (address !== location.href) history.replaceState(null, "", address);
   } catch {
     // A sandboxed frame may not change its address, and has none to show.
   }
@@ -47,7 +67,7 @@ const schemes = (["auto", "light", "dark"] as const).map((value) =>
 );
 const schemeChoice = h("select", {}, ...schemes);
 
-function snippet(write: typeof scriptSnippet): string {
+function snippet(write: typeof scriptSnippet, settings: Settings, loop: Attributes): string {
   const extras: Attributes = [["lang", language.code]];
   if (schemeChoice.value !== "auto") extras.push(["scheme", schemeChoice.value]);
   for (const [name, value] of given) {
@@ -56,12 +76,15 @@ function snippet(write: typeof scriptSnippet): string {
     if (name === "results" && value && URL.canParse(value, location.href))
       extras.push([name, new URL(value, location.href).href]);
   }
-  return write(location.href, element.settings, extras, pageWords(language).title);
+  return write(location.href, settings, [...extras, ...loop], pageWords(language).title);
 }
 
 const status = h("div", { role: "status" });
-const copier = (name: "copyLink" | "copyScript" | "copyFrame", content: () => string): HTMLElement =>
-  button(text(name), () => copy(content(), status, language.words));
+const copier = (name: "copyLink" | "copyScript" | "copyFrame", content: typeof link): HTMLElement =>
+  button(text(name), async () => {
+    const { settings } = element;
+    await copy(content(settings, await loopToShare(settings)), status, language.words);
+  });
 
 const lab = h("a", {}, text("lab"));
 language.watch(() => lab.setAttribute("href", chosenLanguage ? `lab.html?lang=${chosenLanguage}` : "lab.html"));
@@ -75,8 +98,8 @@ fill(
   h("h2", {}, text("share")),
   h("p", {}, text("shareHelp")),
   copier("copyLink", link),
-  copier("copyScript", () => snippet(scriptSnippet)),
-  copier("copyFrame", () => snippet(frameSnippet)),
+  copier("copyScript", (...shared) => snippet(scriptSnippet, ...shared)),
+  copier("copyFrame", (...shared) => snippet(frameSnippet, ...shared)),
   h("label", {}, text("scheme"), schemeChoice),
   status,
   h(

@@ -1,21 +1,20 @@
 // The JSON that the page downloads and opens. docs/formats.md describes it.
-import type { Report, Sweep } from "../compare/types.ts";
+
 import { JOB_NAMES } from "../jobs/index.ts";
 import type { Workload } from "../jobs/types.ts";
+import { MAX_LOOP_BYTES, MAX_NAME_LENGTH, MAX_SWEEPS } from "./limits.ts";
+import type { AnyReport, AnySweep } from "./types.ts";
 
 const FORMAT = "gpu-crossover-results";
-const VERSION = 1;
-export const MAX_SAVED_BYTES = 2_000_000;
-/** The chart tells devices apart by the dashes of their lines, and has this many kinds. */
-export const MAX_SWEEPS = 8;
-export const MAX_NAME_LENGTH = 80;
+/** Version 2 added loops, so a file of version 1 is read as it is. */
+const VERSION = 2;
 
-export interface NamedSweep extends Sweep {
+export interface NamedSweep extends AnySweep {
   name?: string;
 }
 
 export interface Saved {
-  report?: Report;
+  report?: AnyReport;
   sweeps: NamedSweep[];
 }
 
@@ -25,7 +24,7 @@ export class BadResults extends Error {
   readonly found: string;
 
   constructor(path: string, value: unknown) {
-    const found = typeof value === "object" ? typeof value : String(value).slice(0, 40);
+    const found = typeof value === "object" ? typeof value : String(JSON.stringify(value)).slice(0, 40);
     super(`${path} is ${found}`);
     this.path = path;
     this.found = found;
@@ -69,7 +68,9 @@ const text = where((value) => typeof value === "string");
 const flag = oneOf(true, false);
 const amount = between(0, 1e20);
 const factor = between(-1e39, 1e39);
-const version = oneOf(VERSION);
+/** A report and a sweep have the library's version, which is not the file's. */
+const version = oneOf(1);
+const source = optional(where((value) => typeof value === "string" && value.length <= MAX_LOOP_BYTES));
 const job = oneOf(...JOB_NAMES);
 const mode = oneOf("cold", "round-trip", "resident");
 
@@ -82,7 +83,7 @@ const device = record({
   portableReason: optional(text),
 });
 
-const result = record({
+const resultFields = {
   id: text,
   on: oneOf("cpu", "gpu"),
   mode: optional(mode),
@@ -95,22 +96,22 @@ const result = record({
   correct: flag,
   rate: amount,
   speedup: optional(amount),
-});
+};
 
 const skipped = record({
   id: text,
   reason: text,
-  cause: oneOf("slow", "no-gpu", "too-large", "no-workers", "failed", "unneeded"),
+  cause: oneOf("slow", "no-gpu", "too-large", "no-workers", "failed", "unneeded", "forbidden"),
   predictedMs: optional(amount),
 });
 
-const report = record({
+const reportFields = {
   version,
   job,
   size: amount,
   seed: amount,
   device,
-  results: list(result, 32),
+  results: list(record(resultFields), 32),
   skipped: list(skipped, 32),
   // A new setting must be optional here, since older files lack it.
   workload: record({
@@ -133,7 +134,20 @@ const report = record({
   waitFloorMs: optional(amount),
   // The shaders belong to the release, and are not stored.
   shaders: () => ({}),
+};
+
+const builtInReport = record(reportFields);
+const loopReport = record({
+  ...reportFields,
+  results: list(record({ ...resultFields, error: amount, outliers: amount }), 32),
+  name: text,
+  unit: optional(text),
+  tolerance: amount,
+  outliers: amount,
+  source,
 });
+const isLoop = (value: unknown): boolean => Object(value).job === "custom";
+const report: Reader = (value, path) => (isLoop(value) ? loopReport : builtInReport)(value, path);
 
 const crossover = record({
   mode,
@@ -144,19 +158,20 @@ const crossover = record({
   estimatedFrom: optional(amount),
 });
 
-const sweep = record({
+const sweepFields = {
   name: optional(where((value) => typeof value === "string" && value.length <= MAX_NAME_LENGTH)),
   version,
   job,
   device,
   reports: list(report, 64),
   crossovers: list(crossover, 3),
-  cutShort: optional(oneOf("unfinished", "memory")),
-});
+  cutShort: optional(oneOf("unfinished", "memory", "slow")),
+};
+const sweep: Reader = (value, path) => record({ ...sweepFields, ...(isLoop(value) && { source }) })(value, path);
 
 const file = record({
   format: oneOf(FORMAT),
-  version,
+  version: oneOf(1, VERSION),
   report: optional(report),
   sweeps: list(sweep, MAX_SWEEPS),
 });

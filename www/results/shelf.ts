@@ -1,10 +1,12 @@
 // The sweeps that a page holds, of any job, oldest first.
-import type { Sweep } from "../compare/types.ts";
-import { MAX_NAME_LENGTH, MAX_SWEEPS, type NamedSweep } from "./saved.ts";
+
+import { MAX_NAME_LENGTH, MAX_SWEEPS } from "./limits.ts";
+import type { NamedSweep } from "./saved.ts";
 import { wholeness } from "./sweep-notes.ts";
+import type { AnySweep } from "./types.ts";
 
 export interface Entry {
-  sweep: Sweep;
+  sweep: AnySweep;
   /** Measured here, opened by the reader, or named by the element's `results`. */
   origin: "own" | "opened" | "published";
   /** What someone called it. */
@@ -16,19 +18,20 @@ export interface Entry {
 
 export const named = ({ sweep, name, stem }: Entry): NamedSweep => ({ name: name ?? stem, ...sweep });
 
-const setting = ({ job, reports }: Sweep): string => JSON.stringify([job, reports[0]?.seed, reports[0]?.workload]);
-const figures = ({ job, device, reports }: Sweep): string =>
+const setting = ({ job, source, reports }: AnySweep): string =>
+  JSON.stringify([job, source, reports[0]?.seed, reports[0]?.workload]);
+const figures = ({ job, device, reports }: AnySweep): string =>
   [job, device.adapter, ...reports.flatMap(({ results }) => results.map((result) => result.medianMs))].join();
 
 /** An earlier try at the same sweep, which the reader has not kept by naming it. */
-const isEarlierTry = (entry: Entry, sweep: Sweep): boolean =>
+const isEarlierTry = (entry: Entry, sweep: AnySweep): boolean =>
   entry.origin === "own" && !entry.isRunning && !entry.name && setting(entry.sweep) === setting(sweep);
 
 export class Shelf {
   entries: Entry[] = [];
 
   /** What must go before this sweep can start: at best what it would replace, or what a file still holds. */
-  inTheWayOf(sweep: Sweep): Entry | undefined {
+  inTheWayOf(sweep: AnySweep): Entry | undefined {
     const { entries } = this;
     if (entries.length < MAX_SWEEPS || entries.some((entry) => entry.isRunning)) return undefined;
     const spare = entries.find((entry) => isEarlierTry(entry, sweep));
@@ -36,7 +39,7 @@ export class Shelf {
   }
 
   /** Once it has `ended`, a sweep replaces the earlier tries, apart from any that is more whole. */
-  putOwn(sweep: Sweep, ended: boolean): Entry {
+  putOwn(sweep: AnySweep, ended: boolean): Entry {
     const entry = this.entries.find((each) => each.isRunning) ?? { sweep, origin: "own" };
     if (ended) this.remove((each) => isEarlierTry(each, sweep) && wholeness(each.sweep) <= wholeness(sweep));
     if (!entry.isRunning) this.entries.push(entry);

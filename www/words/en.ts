@@ -116,6 +116,7 @@ export const en = {
     "no-workers": (): string => "Skipped: the browser reports no further core",
     failed: (_: string, reason: string) => `Left out: ${reason}`,
     unneeded: (): string => "Skipped: not needed at this size",
+    forbidden: (): string => "Skipped: this page's Content-Security-Policy forbids it",
   },
   gpuSkipped: {
     slow: "The GPU would be too slow at this size, so there is no verdict. Try a smaller size, or Find the crossover.",
@@ -206,7 +207,18 @@ export const en = {
         ],
       },
     },
+    custom: {
+      name: "Your own loop",
+      size: (_: number, text: string) => `size ${text}`,
+      sizeAxis: "Size",
+      plainJavaScript: "CPU, one core",
+    },
   },
+  loopNotes: { "best-cpu": "On one core or on all", javascript: "The function as written" } as Names,
+  error: "Greatest error",
+  outliers: (share: string) => `${share} outliers`,
+  allowance: (tolerance: string, outliers: string) =>
+    `Correct means equal integers, and floats within ${tolerance} of their array's greatest magnitude${outliers && `, but for outliers of up to ${outliers}`}.`,
 
   copyMarkdown: "Copy as Markdown",
   downloadJson: "Download JSON",

@@ -2,7 +2,7 @@
 import { isCancellation } from "../compare/cancellation.ts";
 import type { Result } from "../compare/types.ts";
 import type { Mistake } from "../jobs/fields.ts";
-import type { Job } from "../jobs/index.ts";
+import type { AnyJob, Job, Subject } from "../jobs/index.ts";
 import type { Sides } from "../jobs/types.ts";
 import { CrossoverError } from "../library/error.ts";
 import type { Words } from "./en.ts";
@@ -61,6 +61,16 @@ export class Format {
     return `${Math.round(100 * share) || 0}%`;
   }
 
+  /** A share that may be tiny, such as 1.2e-7. */
+  share(value: number): string {
+    return value > 0 && value < 1e-3 ? value.toExponential(1).replace(".0", "") : this.#digits(value, 2);
+  }
+
+  /** With two digits, however small it is. */
+  finePercent(share: number): string {
+    return `${this.#digits(100 * share, 2)}%`;
+  }
+
   ratio(value: number): string {
     const text = value > 0 && value < 0.01 ? `1/${this.#digits(1 / value, 2)}` : this.#digits(value, value < 1 ? 2 : 3);
     return text + this.#words.times;
@@ -97,15 +107,15 @@ export class Format {
     return String(Number(value.toPrecision(9)));
   }
 
-  size(job: Job, size: number): string {
-    return this.#words.jobs[job].size(size, this.count(size));
+  size({ job, unit }: Subject, size: number): string {
+    return unit ? `${this.count(size)} ${unit}` : this.#words.jobs[job].size(size, this.count(size));
   }
 
   sides({ m, n, k }: Sides): string {
     return m === n && n === k ? `${m} × ${m}` : `m ${m}, n ${n}, k ${k}`;
   }
 
-  contender(id: string, job: Job): string {
+  contender(id: string, job: AnyJob): string {
     return id === "javascript" ? this.#words.jobs[job].plainJavaScript : (this.#words.contenders[id] ?? id);
   }
 
@@ -121,7 +131,7 @@ export class Format {
   /** What went wrong in the reader's language, then the library's own words. */
   failure(problem: unknown): string {
     if (isCancellation(problem)) return this.#words.cancelled;
-    if (problem instanceof Refusal) return problem.say();
+    if (problem instanceof Error && "say" in problem) return (problem as Refusal).say();
     const code = problem instanceof CrossoverError ? problem.code : "internal";
     return `${this.#words.failures[code]} (${problem instanceof Error ? problem.message : problem})`;
   }

@@ -115,6 +115,7 @@ export const ja: Words = {
     "no-workers": () => "省略：ブラウザが示すコアはほかにありません",
     failed: (_, reason) => `失敗したため除外しました（${reason}）`,
     unneeded: () => "省略：この大きさでは不要です",
+    forbidden: () => "省略：このページのContent-Security-Policyが許可していません",
   },
   gpuSkipped: {
     slow: "この大きさではGPUが遅すぎるため、判定できません。大きさを下げるか、「逆転点を探す」を試してください。",
@@ -201,7 +202,18 @@ export const ja: Words = {
         ],
       },
     },
+    custom: {
+      name: "自分のループ",
+      size: (_, text) => `大きさ${text}`,
+      sizeAxis: "大きさ",
+      plainJavaScript: "CPU（1コア）",
+    },
   },
+  loopNotes: { "best-cpu": "1コアと全コアのうち速いほう", javascript: "書かれたままの関数" },
+  error: "最大の誤差",
+  outliers: (share) => `外れ値${share}`,
+  allowance: (tolerance, outliers) =>
+    `整数は一致し、浮動小数点数は誤差が配列の最大絶対値の${tolerance}倍以内なら正しいとします。${outliers && `外れ値は${outliers}まで認めます。`}`,
 
   copyMarkdown: "Markdownでコピー",
   downloadJson: "JSONを保存",

@@ -1,8 +1,10 @@
 // Time against size, both logarithmic: a line for each median, and a band from the fastest sample to the slowest.
 import uPlot from "uplot";
-import type { Result, Sweep } from "../../compare/types.ts";
-import { JOBS } from "../../jobs/index.ts";
+import type { Result } from "../../compare/types.ts";
+import { OFFERED } from "../../jobs/index.ts";
 import { resultOf } from "../../results/rows.ts";
+import { subjectOf } from "../../results/subject.ts";
+import type { AnySweep } from "../../results/types.ts";
 import type { Language } from "../../words/language.ts";
 import { sweepWords } from "../../words/sweeps/index.ts";
 import { fill, h } from "../dom.ts";
@@ -55,7 +57,7 @@ export class Chart {
     const times = data.flat().filter((time) => time !== null);
     if (width === 0 || times.length === 0) return;
 
-    const { job } = this.#list[0].entry.sweep;
+    const { job, unit } = subjectOf(this.#list[0].entry.sweep);
     const { color: ink, fontFamily, borderTopColor: rule } = getComputedStyle(this.view);
     const axis: uPlot.Axis = {
       stroke: ink,
@@ -65,7 +67,7 @@ export class Chart {
       ticks: { show: false },
       filter: (_, ticks) => ticks,
     };
-    const { ticks, tickStyle } = JOBS[job];
+    const { ticks, tickStyle } = OFFERED[job];
     const [left, right] = [sizes[0], Math.max(2 * sizes[0], this.#reach, ...sizes)];
     const within = ticks.filter((tick) => tick >= left && tick <= right);
     const [low, high] = [Math.floor(Math.log10(Math.min(...times))), Math.floor(Math.log10(Math.max(...times))) + 1];
@@ -84,7 +86,7 @@ export class Chart {
       axes: [
         {
           ...axis,
-          label: words.jobs[job].sizeAxis,
+          label: unit ?? words.jobs[job].sizeAxis,
           size: 22,
           labelSize: 16,
           splits: () => thinned(within.length > 1 ? within : [left, right], width / 64),
@@ -141,12 +143,12 @@ export class Chart {
     const room = Math.max(1, Math.floor((plot.width - HOVER.head) / HOVER.column));
     const nearest = [...columns].sort((a, b) => a.distance - b.distance).slice(0, room);
     const shown = columns.filter((column) => nearest.includes(column));
-    const { job } = this.#list[0].entry.sweep;
+    const subject = subjectOf(this.#list[0].entry.sweep);
     const row = (id: string, index: number): HTMLElement => {
       const cells = shown.map(({ times }) => h("td", {}, times[index] ? format.time(times[index]) : "–"));
-      return h("tr", { "data-id": id }, h("th", {}, format.contender(id, job)), ...cells);
+      return h("tr", { "data-id": id }, h("th", {}, format.contender(id, subject.job)), ...cells);
     };
-    const head = h("tr", {}, h("th", {}, format.size(job, size)), ...shown.map(({ name }) => h("td", {}, name)));
+    const head = h("tr", {}, h("th", {}, format.size(subject, size)), ...shown.map(({ name }) => h("td", {}, name)));
     fill(this.#hover, head, ...this.#contenders.map(row));
     this.#hover.classList.toggle("right", left < plot.over.clientWidth / 2);
   }
@@ -155,7 +157,7 @@ export class Chart {
 /** A wrong result has no time worth showing, and a logarithmic axis has no zero. */
 const isCharted = (result: Result): boolean => result.correct && result.minMs > 1e-9 && result.maxMs >= result.minMs;
 
-function find({ reports }: Sweep, size: number | undefined, id: string): Result | undefined {
+function find({ reports }: AnySweep, size: number | undefined, id: string): Result | undefined {
   const report = reports.find((each) => each.size === size);
   const result = report && resultOf(report, id);
   return result && isCharted(result) ? result : undefined;

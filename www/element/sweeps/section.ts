@@ -1,10 +1,12 @@
 // One job's sweeps in full: a name and the answers for each, the chart, and the chart as a table.
-import type { Sweep } from "../../compare/types.ts";
-import type { Job } from "../../jobs/index.ts";
+
+import type { Subject } from "../../jobs/index.ts";
+import { MAX_NAME_LENGTH } from "../../results/limits.ts";
 import { GROUPS } from "../../results/rows.ts";
-import { MAX_NAME_LENGTH } from "../../results/saved.ts";
 import type { Entry } from "../../results/shelf.ts";
+import { cpusOf } from "../../results/subject.ts";
 import { sweepTable, sweepTitle } from "../../results/sweeps.ts";
+import type { AnySweep } from "../../results/types.ts";
 import type { Language } from "../../words/language.ts";
 import { sweepWords } from "../../words/sweeps/index.ts";
 import { button, fill, fold, h, hasFocus, scroller } from "../dom.ts";
@@ -27,11 +29,11 @@ export class Section {
   readonly #chart: Chart;
   readonly #panel: (entry: Entry) => Panel;
 
-  constructor(job: Job, language: Language, actions: Actions) {
+  constructor({ job, name }: Subject, language: Language, actions: Actions) {
     this.#language = language;
-    this.#chart = new Chart(language, [...GROUPS.cpu, ...GROUPS.gpu]);
+    this.#chart = new Chart(language, [...cpusOf(job), ...GROUPS.gpu]);
     this.#panel = perEntry((entry) => new Panel(entry, language, actions));
-    const title = language.text((words) => `${sweepWords(language).crossoverTitle} · ${words.jobs[job].name}`);
+    const title = language.text((words) => `${sweepWords(language).crossoverTitle} · ${name ?? words.jobs[job].name}`);
     const tables = fold(
       language.text(() => sweepWords(language).chartAsTable),
       this.#tables,
@@ -114,7 +116,7 @@ class Panel {
   }
 }
 
-function grid(sweep: Sweep, caption: string, language: Language): HTMLElement {
+function grid(sweep: AnySweep, caption: string, language: Language): HTMLElement {
   const [header, ...body] = sweepTable(sweep, language);
   const cell = (text: string): HTMLElement => {
     const [median, range] = text.split(/ (?=\()/);

@@ -2,5 +2,5 @@
 export { toMarkdown } from "../../results/markdown.ts";
 export { openAddress, openFile } from "../../results/open.ts";
 export { writeSaved } from "../../results/saved.ts";
-export { settingsToJoin } from "./join.ts";
+export { settingsToJoin, settingsToShow } from "./join.ts";
 export { SweepView } from "./view.ts";

@@ -1,11 +1,12 @@
 // The sweeps that the element holds: in brief for the chosen job, and in full for every job.
 import chartCss from "uplot/dist/uPlot.min.css";
-import type { Sweep } from "../../compare/types.ts";
-import { JOB_NAMES, type Job } from "../../jobs/index.ts";
+import { MAX_SWEEPS } from "../../results/limits.ts";
 import type { Opened } from "../../results/open.ts";
-import { MAX_SWEEPS, type NamedSweep } from "../../results/saved.ts";
+import type { NamedSweep } from "../../results/saved.ts";
 import { type Entry, named, Shelf } from "../../results/shelf.ts";
+import { isAbout, subjectOf, topicOf } from "../../results/subject.ts";
 import { sweepNames } from "../../results/sweeps.ts";
+import type { AnySweep } from "../../results/types.ts";
 import { Refusal } from "../../words/format.ts";
 import type { Language } from "../../words/language.ts";
 import { sweepWords } from "../../words/sweeps/index.ts";
@@ -27,7 +28,9 @@ export class SweepView {
   readonly #shelf = new Shelf();
   readonly #box: HTMLElement;
   readonly #brief: SweepBrief;
-  readonly #sections: Map<Job, Section>;
+  /** By topic. */
+  readonly #sections = new Map<string, Section>();
+  readonly #remove: (entry: Entry) => void;
   readonly #status = h("div", { role: "status" });
   /** The name of the sweep that last had to go for a new one. */
   #displaced: string | undefined;
@@ -39,26 +42,25 @@ export class SweepView {
     this.#box = full;
     root.adoptedStyleSheets.push(styleSheet(chartCss + css));
     this.#brief = new SweepBrief(brief, language, onChange);
-    const remove = (gone: Entry): void => {
+    this.#remove = (gone) => {
       this.#shelf.remove((entry) => entry === gone);
       this.#displaced = undefined;
       onChange();
       // The button that had the focus has gone too.
       (full.querySelector("h2") ?? root.querySelector<HTMLElement>(".primary"))?.focus();
     };
-    this.#sections = new Map(JOB_NAMES.map((job) => [job, new Section(job, language, { rename: onChange, remove })]));
   }
 
   get sweeps(): NamedSweep[] {
     return this.#shelf.entries.map(named);
   }
 
-  has(job: Job, origin?: Entry["origin"]): boolean {
-    return this.#shelf.entries.some((entry) => entry.sweep.job === job && (!origin || entry.origin === origin));
+  has(settings: Settings, origin?: Entry["origin"]): boolean {
+    return this.#shelf.entries.some((entry) => isAbout(entry.sweep, settings) && (!origin || entry.origin === origin));
   }
 
   /** Until the sweep has `ended`, its sentences are held back. */
-  showOwn(sweep: Sweep, ended: boolean): void {
+  showOwn(sweep: AnySweep, ended: boolean): void {
     const shelf = this.#shelf;
     const running = shelf.entries.find((entry) => entry.isRunning);
     if (!ended && running?.sweep.reports.length === sweep.reports.length) return;
@@ -95,21 +97,34 @@ export class SweepView {
   render(settings: Settings, reach: number): void {
     const language = this.#language;
     const names = sweepNames(this.sweeps, language);
-    const listOf = (job: Job): Listed[] =>
+    const listOf = (belongs: (sweep: AnySweep) => boolean): Listed[] =>
       this.#shelf.entries
         .map((entry, index) => ({ entry, name: names[index] }))
-        .filter(({ entry }) => entry.sweep.job === job)
+        .filter(({ entry }) => belongs(entry.sweep))
         .map(({ entry, name }, style) => {
-          const [first] = entry.sweep.reports;
-          return { entry, name, style, isOther: job !== settings.job || (first && !wasMeasuredWith(first, settings)) };
+          const { job, source, reports } = entry.sweep;
+          const isOther = job !== settings.job || (reports[0] && !wasMeasuredWith({ ...reports[0], source }, settings));
+          return { entry, name, style, isOther };
         });
-    const sections = [...this.#sections].sort(([a], [b]) => Number(b === settings.job) - Number(a === settings.job));
-    const shown = sections.filter(([job]) => this.has(job)).map(([, { view }]) => view);
+    const chosen = listOf((sweep) => isAbout(sweep, settings));
+    const topics = new Set(
+      [...chosen.map(({ entry }) => entry), ...this.#shelf.entries].map(({ sweep }) => topicOf(sweep)),
+    );
+    const lists = [...topics].map((topic) => listOf((sweep) => topicOf(sweep) === topic));
+    const sections = lists.map(([{ entry }]) => this.#sectionOf(entry.sweep));
+    const shown = sections.map(({ view }) => view);
     const displaced = this.#displaced && sweepWords(language).madeWay(this.#displaced, MAX_SWEEPS);
     if ((displaced ?? "") !== this.#status.textContent) fill(this.#status, displaced && notice("warning", displaced));
     arrange(this.#box, [this.#status, ...shown]);
     this.#box.hidden = shown.length === 0;
-    for (const [job, section] of sections) section.render(listOf(job), reach);
-    this.#brief.render(listOf(settings.job), reach, displaced);
+    for (const [index, section] of sections.entries()) section.render(lists[index], reach);
+    this.#brief.render(chosen, reach, displaced);
+  }
+
+  #sectionOf(sweep: AnySweep): Section {
+    const actions = { rename: this.#onChange, remove: this.#remove };
+    const section = this.#sections.get(topicOf(sweep)) ?? new Section(subjectOf(sweep), this.#language, actions);
+    this.#sections.set(topicOf(sweep), section);
+    return section;
   }
 }

@@ -21,6 +21,8 @@ export const en = {
   },
   cutShort: {
     unfinished: (size: string) => `This sweep was cut short, having reached ${size}. Its answers are rough.`,
+    slow: (size: string) =>
+      `This sweep stopped at ${size}: beyond that, the function itself would take too long to check against.`,
     memoryBrief: (size: string) => `Stopped at ${size}, to spare the device's memory.`,
     memory: (size: string) =>
       `This sweep stopped at ${size}: the device is a phone or reports little memory, and a larger size might end the tab.`,
@@ -50,7 +52,8 @@ export const en = {
   measuring: "Measuring. The answers come when the sweep ends.",
   madeWay: (name: string, limit: number) => `The page holds ${limit} sweeps, so “${name}” was removed for the new one.`,
 
-  otherVersion: (file: string, version: string) => `${file} is of version ${version}, and this page reads version 1.`,
+  otherVersion: (file: string, version: string) =>
+    `${file} is of version ${version}, and this page reads versions 1 and 2.`,
   badResults: (file: string, path: string) =>
     `${file} is not a results file of this page: "${path}" is missing or wrong.`,
   tooManySweeps: (file: string, count: number, limit: number) =>

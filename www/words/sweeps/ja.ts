@@ -20,6 +20,7 @@ export const ja: SweepWords = {
   },
   cutShort: {
     unfinished: (size) => `この探索は${size}まで進んだところで中断されました。結果は大まかなものです。`,
+    slow: (size) => `探索は${size}で止めました。これより大きいと、検証に使う元の関数の実行に時間がかかりすぎます。`,
     memoryBrief: (size) => `端末のメモリを考慮して、${size}で止めました。`,
     memory: (size) =>
       `この探索は${size}で止めました。スマートフォンやメモリの少ない端末では、これより大きいとタブが落ちるおそれがあります。`,
@@ -39,7 +40,7 @@ export const ja: SweepWords = {
   measuring: "計測中です。結論は探索が終わると表示されます。",
   madeWay: (name, limit) => `保持できる探索は${limit}件までのため、新しい探索の代わりに「${name}」を削除しました。`,
 
-  otherVersion: (file, version) => `${file} はバージョン${version}です。このページが読めるのはバージョン1です。`,
+  otherVersion: (file, version) => `${file} はバージョン${version}です。このページが読めるのはバージョン1と2です。`,
   badResults: (file, path) =>
     `${file} はこのページの結果ファイルではありません。「${path}」がないか、正しくありません。`,
   tooManySweeps: (file, count, limit) =>

@@ -1,0 +1,4 @@
+declare module "*.job.js" {
+  const text: string;
+  export default text;
+}
