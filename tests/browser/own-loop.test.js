@@ -71,7 +71,8 @@ for (const kind of ["chromium", "firefox"]) {
         headers: { "Content-Security-Policy": `${OWN_POLICY}; img-src 'self'` },
       });
       const page = await session.open(t, "/blog/post.html");
-      await shows(page, "32 bodies");
+      await appears(page, "[name=size] [value='32768']:last-child");
+      assert.equal(await page.$eval(inside("[name=size] :checked"), (option) => option.text), "32 bodies");
       assert.equal(await isRunning(page), false);
       assertAllCorrect(await call(page, "run"), 3);
       assert.ok(!session.server.requests.some((path) => path.includes("/editor-")));
@@ -156,7 +157,9 @@ for (const kind of ["chromium", "firefox"]) {
       await paste(page, endless);
       await press(page, "Run");
       // Only the worker can work the name out, and its next request is the inputs.
-      await page.waitForFunction(() => document.querySelector("gpu-crossover").settings.name === "Endless", { polling: 50 });
+      await page.waitForFunction(() => document.querySelector("gpu-crossover").settings.name === "Endless", {
+        polling: 50,
+      });
       await press(page, "Cancel");
       await shows(page, "Cancelled");
       assert.equal(await sourceOf(page), endless);
@@ -186,7 +189,10 @@ for (const kind of ["chromium", "firefox"]) {
         [{ body: `${HALVE}}` }, /broken\.js cannot be run\. Line 4: Unexpected token/],
         [{ body: HALVE }, /broken\.js cannot be run: its default export/],
         [{ body: " ".repeat(50_001) }, /broken\.js.*50,000/],
-        [{ body: `${moduleOf('"A"')}throw new Error("<b>no</b>");` }, /broken\.js cannot be run\. Line 5: .*<b>no<\/b>/],
+        [
+          { body: `${moduleOf('"A"')}throw new Error("<b>no</b>");` },
+          /broken\.js cannot be run\. Line 5: .*<b>no<\/b>/,
+        ],
       ]) {
         override(session, t, "/broken.js", route);
         const page = await openEmbed(session, t, '<gpu-crossover src="broken.js"></gpu-crossover>');

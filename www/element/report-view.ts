@@ -1,9 +1,10 @@
 // The one report that the element shows, in brief and in full.
+import { loadModule } from "../library/load-module.ts";
 import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
+import { renderBreakdown } from "./breakdown.ts";
 import { lineUp, renderBrief } from "./brief.ts";
 import { button, fill, fold, h, notice } from "./dom.ts";
-import { renderBreakdown, renderLadder } from "./explanations.ts";
 import { renderLog, type Shown } from "./log.ts";
 import { hasSize, type Settings, wasMeasuredWith } from "./settings.ts";
 import { lacksApi, whyNoGpu } from "./support.ts";
@@ -34,6 +35,7 @@ export class ReportView {
       language.text((words) => words.ladder),
       this.#rungs,
     );
+    this.ladder.ontoggle = () => this.#renderLadder();
   }
 
   get report(): AnyReport | undefined {
@@ -74,8 +76,18 @@ export class ReportView {
     fill(this.brief, source(), ...(shown ? renderBrief(shown, language) : []));
     fill(this.log, source(), ...(shown ? renderLog(shown, language) : invitation()));
     fill(this.breakdown, ...(shown ? renderBreakdown(shown.report, language) : []));
-    const ladder = shown && shown.report.job !== "custom" && renderLadder(shown.report, language);
-    fill(this.#rungs, ladder);
-    this.ladder.hidden = !ladder;
+    this.ladder.hidden = !shown || shown.report.job === "custom";
+    this.#renderLadder();
+  }
+
+  #renderLadder(): void {
+    if (!this.ladder.open) return;
+    loadModule("the kernels' descriptions", import("./ladder.ts")).then(
+      ({ renderLadder }) => {
+        const { report } = this;
+        fill(this.#rungs, report && report.job !== "custom" && renderLadder(report, this.#language));
+      },
+      (problem) => fill(this.#rungs, notice("error", this.#language.format.failure(problem))),
+    );
   }
 }

@@ -164,7 +164,6 @@ export const en = {
   phasesApart: "Each part is timed alone; in a real round trip they overlap.",
 
   ladder: "Why each kernel is faster, and its WGSL",
-  wgslOf: (name: string) => `WGSL: ${name}`,
 
   jobs: {
     sort: {
@@ -174,16 +173,6 @@ export const en = {
       rateUnit: " keys/s",
       plainJavaScript: "JavaScript sort()",
       inputs: ["Numbers to sort"],
-      rungs: {
-        "gpu-bitonic": [
-          "Bitonic",
-          "A fixed network of compare-and-swap steps, so no thread ever branches on the data. Steps that fit in a tile run in fast workgroup memory, but every wider one reads and writes the whole array. The work grows as n log² n.",
-        ],
-        "gpu-radix": [
-          "Radix",
-          "It never compares: four passes each count one byte of the keys, and then move every key straight to its place. A workgroup orders its tile in workgroup memory first, so that it writes long runs. The work grows as n, which is why it pulls away on long arrays.",
-        ],
-      },
     },
     matmul: {
       name: "Matrix product",
@@ -192,20 +181,6 @@ export const en = {
       rateUnit: "FLOP/s",
       plainJavaScript: "JavaScript loop",
       inputs: ["Matrix A", "Matrix B"],
-      rungs: {
-        "gpu-naive": [
-          "Naive",
-          "One thread computes one element, reading a whole row and a whole column from device memory. That is two loads for each multiply-add, so the arithmetic units mostly wait.",
-        ],
-        "gpu-tiled": [
-          "Tiled",
-          "A workgroup copies a square of each matrix into workgroup memory, where all its threads share it. Each number fetched from device memory is now used many times. The limit becomes workgroup memory, still read twice for each multiply-add.",
-        ],
-        "gpu-resident": [
-          "Tuned",
-          "Each thread keeps a whole block of results in registers, so a few vector loads feed dozens of multiply-adds. The next tile is fetched while this one is computed. The shape of the tile is chosen for the matrices and for the GPU.",
-        ],
-      },
     },
     custom: {
       name: "Your own loop",

@@ -27,7 +27,7 @@ export default {
 export function picture(counts, side, limit) {
   const image = new ImageData(side, side);
   counts.forEach((count, at) => {
-    const t = count < limit ? Math.log(count) / Math.log(limit) : 0;
+    const t = count < limit ? Math.log2(count + 1) / Math.log2(limit) : 0;
     const colour = [400 * t * t, 300 * t, 40 + 640 * t * (1 - t), 255];
     image.data.set(colour, 4 * at);
   });

@@ -1,9 +1,7 @@
-// Below the log: where the GPU's time went, and why each kernel beats the one before.
-import type { Report } from "../compare/types.ts";
-import { JOBS } from "../jobs/index.ts";
+// Below the log: where the GPU's time went.
 import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
-import { type Child, fold, h, notice, scroller } from "./dom.ts";
+import { type Child, h, notice } from "./dom.ts";
 
 const PHASES = ["compileMs", "uploadMs", "kernelMs", "readBackMs"] as const;
 
@@ -30,19 +28,4 @@ export function renderBreakdown({ breakdown, breakdownFailure, job }: AnyReport,
     h("ul", { class: "legend" }, ...legend),
     h("p", { class: "hint" }, `${breakdown.timestamps ? words.byTimestamps : words.noTimestamps} ${words.phasesApart}`),
   ];
-}
-
-export function renderLadder(report: Report, { words, format }: Language): HTMLElement {
-  const explanations: Record<string, string[]> = words.jobs[report.job].rungs;
-  const rungs = JOBS[report.job].rungs.map((id) => {
-    const result = report.results.find((each) => each.id === id);
-    const sources = (report.shaders[id] ?? []).map(({ name, wgsl }) =>
-      fold(words.wgslOf(name), scroller(name, h("pre", { lang: "en" }, wgsl))),
-    );
-    const [title, why] = explanations[id];
-    const figure =
-      result?.correct && h("small", {}, ` ${format.time(result.medianMs)} · ${format.rate(report.job, result.rate)}`);
-    return h("li", {}, h("p", {}, h("b", {}, title), figure), h("p", {}, why), ...sources);
-  });
-  return h("ol", { class: "ladder" }, ...rungs);
 }
