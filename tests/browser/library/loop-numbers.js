@@ -39,9 +39,6 @@ const EDGES = [
   NaN,
 ];
 
-// Firefox runs these on Mesa's software driver.
-const cutsLoops = navigator.userAgent.includes("Firefox");
-
 /** Each function with the range of its argument, whose sizes are spread evenly over their powers of ten. */
 const MATH = {
   "sin cos": [1e-6, 1e30],
@@ -195,7 +192,8 @@ export const cases = {
       }
     };
     const sums = assertExact(device, tenths, [Float32Array.from({ length: 4 }, (_, i) => 0.1 + i), 66_000]);
-    await (cutsLoops ? assertRefused("compile", /65535 turns/, () => sums) : sums);
+    // Mesa's software driver may end the loop early, and then it must be an error.
+    await sums.catch((error) => assert(/65535 turns/.test(error.message), error.message));
   },
 
   async "more arrays than a shader can bind"(device) {
@@ -214,9 +212,7 @@ export const cases = {
       "(x) => {\nfor (let i = 0; i < x.length; i++) x[i] = i;\nwhile (x[0] < 1) x[1]++;\n}",
     );
     const x = Int32Array.of(5, 6);
-    await assertRefused("compile", cutsLoops ? /^line 3: .*65535 turns/ : /^line 3: .*limit of 1048576 turns/, () =>
-      loop(x),
-    );
+    await assertRefused("compile", /^line 3: .*(limit of 1048576|after 65535) turns/, () => loop(x));
     assertEqual(x, [5, 6]);
   },
 };
