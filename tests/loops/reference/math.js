@@ -63,7 +63,8 @@ function atan2(y, x) {
 }
 
 function extreme(pick, all) {
-  const [low, value, high] = [-1, 0, 1].map((side) => pick(...all.map((a) => a.value + side * a.radius)));
+  const value = pick(...all.map((a) => a.value));
+  const [low, high] = [-1, 1].map((side) => pick(...all.map((a) => a.value + side * a.radius)));
   const isWhole = all.every((a) => a.whole || Math.abs(a.value) === Infinity) && Math.abs(value) !== Infinity;
   if (Number.isNaN(value) && !isWhole) throw new Undecided();
   return new Bounded(value, Number.isFinite(value) ? Math.max(value - low, high - value) : 0, isWhole);

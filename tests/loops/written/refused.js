@@ -69,7 +69,7 @@ export const refused = {
   recursion: [
     "(x) => {\nconst fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));\nfor (let i = 0; i < x.length; i++) x[i] = fib(i);\n}",
     ({ ints }) => [ints(9)],
-    /line [23]: .*fib/,
+    /line [23]: .*calls itself/,
   ],
   "a list that grows": [
     "(x) => {\nconst all = [];\nfor (let i = 0; i < x.length; i++) all.push(x[i]);\nreturn all.length;\n}",

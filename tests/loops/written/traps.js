@@ -147,6 +147,50 @@ export const traps = {
     },
     ({ ints }) => [ints(70), 1_700_000_000_123],
   ],
+  "Collatz steps, whose numbers pass 2^32": [
+    (firsts, steps) => {
+      for (let i = 0; i < steps.length; i++) {
+        let count = 0;
+        for (let n = firsts[i]; n > 1; count++) n = n % 2 ? 3 * n + 1 : n / 2;
+        steps[i] = count;
+      }
+    },
+    () => [Int32Array.of(159_487, 270_271, 837_799), new Int32Array(3)],
+  ],
+  "binomial coefficients, by exact divisions": [
+    (out, n) => {
+      for (let k = 0; k < out.length; k++) {
+        let ways = 1;
+        for (let j = 1; j <= k; j++) ways = (ways * (n - j + 1)) / j;
+        out[k] = ways;
+      }
+    },
+    ({ ints }) => [ints(31), 30],
+  ],
+  "a greatest that is positive, of terms that are not": [
+    (x) => {
+      let most = 3;
+      for (let i = 0; i < x.length; i++) most = Math.max(most, i - x[i]);
+      return most;
+    },
+    ({ ints }) => [ints(70)],
+  ],
+  "a whole number in a local array of floats": [
+    (out) => {
+      for (let i = 0; i < out.length; i++) {
+        const held = new Float32Array(2);
+        held[1] /= 4;
+        out[i] = held[1] + Math.fround(i) + Math.fround(2 ** 24 + i);
+      }
+    },
+    ({ ints }) => [ints(9)],
+  ],
+  "a bin's term in two pairs of parentheses": [
+    (x, bins) => {
+      for (let i = 0; i < x.length; i++) bins[x[i] & 3] += (x[i] | 0) + (x[i] % 7);
+    },
+    ({ ints }) => [ints(70), ints(4)],
+  ],
   "a count past 2^24 in one iteration": [
     (out, step) => {
       for (let i = 0; i < out.length; i++) {
