@@ -298,7 +298,9 @@ fn every_contender_is_correct_on_the_gpu() {
         assert!(report.breakdown.is_some());
     }
     let swept = block_on(sweep(Workload::matmul(64), gpu())).unwrap();
-    assert_eq!(swept.reports.iter().map(|report| report.workload.size).collect::<Vec<_>>(), [16, 32, 64]);
+    // Whether it also looks between them depends on the times.
+    let climbed = swept.reports.iter().map(|report| report.workload.size).filter(|size| size.is_power_of_two());
+    assert_eq!(climbed.collect::<Vec<_>>(), [16, 32, 64]);
     assert_eq!(swept.crossovers.iter().map(|crossover| crossover.mode).collect::<Vec<_>>(), Mode::ALL);
 }
 

@@ -55,7 +55,7 @@ describe("with WebGPU", () => {
   });
 
   test("a GPU that runs no kernels is wrong, unless the job allows as many outliers", async (t) => {
-    const [strict, lenient] = await inPage(session, t, 1, async ({ compare }) => {
+    const [strict, lenient] = await inPage(session, t, 1, async ({ sweep }) => {
       GPUComputePassEncoder.prototype.dispatchWorkgroups = () => {};
       const job = {
         name: "a quarter",
@@ -64,7 +64,8 @@ describe("with WebGPU", () => {
         },
         inputs: (n) => [new Float32Array(n).fill(1, 0, n / 4)],
       };
-      return [await compare({ job, size: 16 }), await compare({ job: { ...job, outliers: 0.25 }, size: 16 })];
+      const race = async (job) => (await sweep({ job, maxSize: 16 })).reports[0];
+      return [await race(job), await race({ ...job, outliers: 0.25 })];
     });
     assert.deepEqual(verdicts(strict), { javascript: true, ...all(GPU, false) });
     assert.deepEqual(verdicts(lenient), all(["javascript", ...GPU], true));
