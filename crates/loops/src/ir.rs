@@ -8,6 +8,8 @@ pub type Label = usize;
 
 pub struct Function {
     pub line: u32,
+    /// Its text as an anonymous function, whatever form the source had.
+    pub expression: String,
     pub parameter_names: Vec<String>,
     pub parameters: Vec<Var>,
     /// How many parameters come before the first that has a default.

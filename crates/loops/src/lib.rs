@@ -42,7 +42,7 @@ struct Request {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer {
-    Check { parameters: Vec<String> },
+    Check { parameters: Vec<String>, expression: String },
     Plan(plan::Plan),
     Split(split::Split),
 }
@@ -74,7 +74,9 @@ fn answer(request: Request) -> Result<Answer> {
     let effort = Effort::default();
     let schedule = || host::schedule(&function, &request.arguments, max_elements, &effort);
     Ok(match request.ask {
-        Ask::Check => Answer::Check { parameters: function.parameter_names.clone() },
+        Ask::Check => {
+            Answer::Check { parameters: function.parameter_names.clone(), expression: function.expression.clone() }
+        }
         Ask::Plan => Answer::Plan(plan::plan(&schedule()?, &function.names, max_elements, &effort)?),
         Ask::Split => Answer::Split(split::split(&schedule()?)),
     })

@@ -24,7 +24,11 @@ export const cases = {
     for (const source of [
       method,
       `${method}`,
-      "\uFEFF(y) => {\r\n for (let i = 0; i < y.length; i++) y[i] = 2;\r\n} // twos",
+      "\uFEFF(y) => {\r\n for (let i = 0; i < y.length; i++) y[i] = 2;\r\n}; // twos",
+      `export default function ${method}`,
+      "y => (() => { for (let i = 0; i < 3; i++) y[i] = 2; })() /* \uD800 */",
+      "export const f = (y, two = 2) => { for (let i = 0; i < 3; i++) y[i] = two; };",
+      `"use strict"; const f = function ${method};`,
     ]) {
       const y = new Float32Array(3);
       await (await device.parallel(source))(y);
@@ -134,6 +138,14 @@ export const cases = {
     );
     await assertRefused("invalid-argument", /^x is detached/, () => loop(2, detached, ramp(2)));
     await assertRefused("destroyed", /^x was/, () => loop.explain(2, gone, ramp(2)));
+    const padded = await device.parallel(
+      "(y, n) => { const t = new Int32Array(n); for (let i = 0; i < 2; i++) y[i] = t[i]; }",
+    );
+    const refusal =
+      device.info.backend === "cpu"
+        ? ["invalid-argument", /^the function threw RangeError/]
+        : ["too-large", /line 1.*1000000000000/];
+    await assertRefused(...refusal, () => padded(ramp(2), 1e12));
     await assertRefused("too-large", /257.*256/, () => loop(...new Array(257).fill(1)));
     await assertRefused("invalid-argument", /^source is 5; expected a function/, () => device.parallel(5));
     await assertRefused("compile", /line 1.*document/, () => device.parallel("(y) => { y[0] = document.all; }"));

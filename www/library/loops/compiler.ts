@@ -11,7 +11,9 @@ const loadServer = lazyServer("gpu-crossover-loops_bg.wasm");
 export async function loadCompiler(): Promise<Compiler> {
   const serve = await loadServer();
   return <Ask extends keyof Requests>(request: Request<Ask>) => {
-    const bytes = serve(new TextEncoder().encode(JSON.stringify(request)));
+    const bytes = serve(
+      new TextEncoder().encode(JSON.stringify({ ...request, source: request.source.toWellFormed() })),
+    );
     if (!bytes) {
       throw new CrossoverError(
         "compile",

@@ -30,17 +30,15 @@ function sourceOf(given: unknown): string {
   throw new CrossoverError("invalid-argument", `source is ${found}; expected a function, or its source as a string`);
 }
 
-/** For the CPU backend. The compiler has found the text to be one function, which reaches nothing outside itself. */
-function evaluate(source: string): PlainFunction {
-  const text = source.trim().replace(/;+$/, "");
+/** For the CPU backend. The compiler has found that the function reaches nothing outside itself. */
+function evaluate(expression: string): PlainFunction {
   try {
-    return new Function(`return (${text}\n)`)();
+    return new Function(`return ${expression}`)();
   } catch (thrown) {
-    // What a method's `toString` gives is no expression.
-    if (thrown instanceof SyntaxError) return new Function(`return Object.values({${text}\n})[0]`)();
-    const reason =
-      "the CPU backend needs the function itself, as the Content-Security-Policy forbids running its source";
-    throw new CrossoverError("unsupported", reason, { cause: thrown });
+    throw new CrossoverError(
+      "unsupported",
+      `the CPU backend cannot evaluate a source, so pass the function: ${thrown}`,
+    );
   }
 }
 
@@ -49,13 +47,18 @@ export async function loadReader(): Promise<(given: unknown) => CheckedFunction>
   return (given) => {
     const source = sourceOf(given);
     let itself = typeof given === "function" ? (given as PlainFunction) : undefined;
+    const { parameters, expression } = compile<"check">({ ask: "check", source });
     return {
-      parameters: compile<"check">({ ask: "check", source }).parameters,
+      parameters,
       plan: ({ shapes, maxElements }) =>
         compile<"plan">({ ask: "plan", source, arguments: shapes.map(spell), maxElements }),
       run(args) {
-        itself ??= evaluate(source);
-        return itself(...args);
+        itself ??= evaluate(expression);
+        try {
+          return itself(...args);
+        } catch (thrown) {
+          throw new CrossoverError("invalid-argument", `the function threw ${thrown}`);
+        }
       },
     };
   };

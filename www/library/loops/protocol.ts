@@ -9,8 +9,8 @@ export type ArgumentShape =
   | { type: ElementName; length: number; memory: number; offset: number };
 
 export interface Requests {
-  /** Finds what is wrong whatever the arguments are. It gives the parameters' names. */
-  check: { request: { source: string }; answer: { parameters: string[] } };
+  /** Finds what is wrong whatever the arguments are. It gives the parameters' names, and the function as an expression. */
+  check: { request: { source: string }; answer: { parameters: string[]; expression: string } };
   /** `maxElements` is the longest array that the device can bind. */
   plan: { request: { source: string; arguments: ArgumentShape[]; maxElements: number }; answer: LoopPlan };
   split: { request: { source: string; arguments: ArgumentShape[] }; answer: LoopSplit };

@@ -165,6 +165,7 @@ impl<'a> Lowering<'a> {
         });
         webs::separate(Function {
             line,
+            expression: self.as_expression(helper),
             required: items.iter().take_while(|item| !item.pattern.kind.is_assignment_pattern()).count(),
             parameter_names,
             parameters,
@@ -173,6 +174,16 @@ impl<'a> Lowering<'a> {
             loop_lines: starts.iter().map(|&start| self.line_at(start)).collect(),
             names: self.names,
         })
+    }
+
+    fn as_expression(&self, helper: Helper<'a>) -> String {
+        let parameters: Vec<_> =
+            helper.parameters.items.iter().map(|item| item.span.source_text(self.source)).collect();
+        let (parameters, body) = (parameters.join(", "), helper.body.span.source_text(self.source));
+        match helper.concise {
+            true => format!("function({parameters}) {{ return ({body}); }}"),
+            false => format!("function({parameters}) {body}"),
+        }
     }
 
     fn line_at(&self, offset: u32) -> u32 {
