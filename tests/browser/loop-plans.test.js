@@ -34,7 +34,7 @@ test("other sizes and other numbers give the same shaders", () => {
       [5000, 2, 0],
       [6001, -0.3, 1.5],
       [1_000_000, 0, 3],
-      [2, 1e20, -2],
+      [2, 1e3, -2],
     ].map(([n, a, b]) => plan(source, floats(n), floats(n), n, a, b).shaders);
     for (const shaders of others) assert.deepEqual(shaders, first, body);
   }
@@ -56,6 +56,21 @@ test("an array is uploaded just when its old elements matter", () => {
   for (const [body, reads] of Object.entries(uploads)) {
     const { usage } = plan(each(body), floats(100), floats(200), 100);
     assert.deepEqual([usage[0].writes, usage[1]], [false, { reads, writes: true }], body);
+  }
+});
+
+test("an index and its own remainder do not cover an array", () => {
+  assert.equal(plan(each("y[4 * i + (i % 4)] = (i >> 2) & 1"), floats(1), floats(48), 12).usage[1].reads, true);
+});
+
+test("checks stay where nothing shows them to be needless", () => {
+  const checked = {
+    "y[i] = x[i + 1] === undefined ? 1 : 0": /outside `x`/,
+    "let j = 0, end = 3; while (j !== end) { j++; end = x[i] & 3; } y[i] = j": /limit of 16777216 turns/,
+    "for (let j = 0; j < 200; j++) y[i] += new Float32Array(512)[j]": /65535 turns/,
+  };
+  for (const [body, wording] of Object.entries(checked)) {
+    assert.match(JSON.stringify(plan(each(body), floats(9), floats(9), 9).faults), wording);
   }
 });
 
@@ -117,6 +132,11 @@ test("a refusal names the line, the cause and the rewrite or the limit", () => {
     ["(x, n) => { for (let i = 0; i < n; i++) x[i] = 0; }", /^line 1: `n` is missing/],
     ["function (x) {\nfor (let i = 0; i < 9; i++) {\nx[i] = 0;\n}", /^line 4: .*bracket/],
     [Math.abs, /built-in/],
+    ["(x) => { let found = false; for (const v of x) if (v > 1) found = true; return found; }", /boolean.*\+/],
+    ["(x) => { const y = new Float32Array(9); for (let i = 0; i < 9; i++) y[i] = x[i]; return y; }", /new array/],
+    ["() => { let s = 0; for (let i = 0; i < 5e9; i++) s += i; return s; }", /5000000000.*2147483647/],
+    [`(x) => { for (let i = 0; i < 9; i++) ${"if (x[i] > 1) ".repeat(60)} x[i]++; }`, /60 levels/],
+    [`(x) => { ${"if (x[0]) return;".repeat(33)} for (let i = 0; i < 9; i++) x[i]++; }`, /32 tests/],
     [`(x) => { for (;;) x[0] = ${"-(".repeat(200)}1${")".repeat(200)}; }`, /^line 1: .*200 levels/],
     [`(x) => {${" ".repeat(65_528)}}`, /65537 bytes.*65536/],
     [

@@ -2,10 +2,12 @@
 
 pub const SOURCE_BYTES: usize = 65_536;
 pub const NESTING: usize = 200;
-/// WGSL promises 127 levels of braces, and a level of the source may take two.
-pub const SHADER_NESTING: usize = 120;
+/// WGSL promises 127 levels of braces, and Chromium counts an `if` as two.
+pub const SHADER_NESTING: usize = 60;
 /// Statements and expressions, with every helper written out where it is called.
 pub const OPERATIONS: usize = 20_000;
+/// Tests of the device's values, early returns among them, around a parallel loop.
+pub const GUARDS: usize = 32;
 pub const LOCAL_ELEMENTS: usize = 512;
 /// Turns of all the loops within one thread. A thread cannot be split for the watchdog.
 pub const THREAD_TURNS: f64 = (1 << 24) as f64;

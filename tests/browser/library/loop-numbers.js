@@ -131,6 +131,40 @@ export const cases = {
     await assertExact(device, whole, [starts, new Int32Array(50), Float32Array.from(starts, (_, i) => i / 10)]);
   },
 
+  async "digits, divisors and generators are exact through other variables"(device) {
+    const digits = (x, seeds, out) => {
+      for (let i = 0; i < x.length; i++) {
+        let [n, sum, a, b, seed] = [x[i], 0, x[i], 123_456_789, seeds[i]];
+        while (n > 0) {
+          const digit = n % 10;
+          sum += digit;
+          n = (n - digit) / 10;
+        }
+        while (b) [a, b] = [b, a - ((a - (a % b)) / b) * b];
+        for (let k = 0; k < 5; k++) seed = (seed * 16807) % 2147483647;
+        [out[3 * i], out[3 * i + 1], out[3 * i + 2]] = [sum, a, seed];
+      }
+    };
+    await assertExact(device, digits, [
+      Int32Array.of(1_999_999_999, 987_654_321),
+      Float32Array.of(15, 77),
+      new Int32Array(6),
+    ]);
+  },
+
+  async "a second loop finds the term that was the extreme"(device) {
+    const place = (x, floats, floor) => {
+      let [most, highest, at] = [x[0], floor, x.length];
+      for (let i = 0; i < x.length; i++) {
+        most = Math.max(most, x[i] / 3);
+        if (floats[i] > highest) highest = floats[i];
+      }
+      for (let i = 0; i < x.length; i++) if (x[i] / 3 === most) at = Math.min(at, i);
+      return highest === floor ? at : -1;
+    };
+    await assertExact(device, place, [Int32Array.of(1, 7, 2), Float32Array.of(0, 0.05, 0), 0.1]);
+  },
+
   async "every kind of total"(device) {
     const random = seeded(4);
     const totals = (words, out) => {

@@ -1,6 +1,7 @@
 //! Whether a kernel writes every element of an array, so that the old ones need not be uploaded.
 
 use super::Facts;
+use super::affine::Affine;
 use std::collections::BTreeMap;
 
 pub fn overwrites(facts: &Facts, array: usize, length: usize) -> bool {
@@ -8,8 +9,12 @@ pub fn overwrites(facts: &Facts, array: usize, length: usize) -> bool {
     let mut lattices = BTreeMap::<Vec<(i64, i64)>, Vec<i64>>::new();
     for (_, form) in facts.written.iter().filter(|(other, _)| *other == array) {
         let expanded = facts.symbols.expand(form);
-        let dense = |form: &&super::Affine| form.terms.keys().all(|&symbol| facts.symbols.0[symbol].dense);
-        let Some(form) = [&expanded, form].into_iter().find(dense) else { continue };
+        let dense = |form: &&Affine| form.terms.keys().all(|&symbol| facts.symbols.0[symbol].dense);
+        // An unknown and a part of it are not independent.
+        let parts = |&symbol: &usize| facts.symbols.expand(&Affine::term(symbol, 1.0)).terms.len();
+        let independent =
+            form.terms.keys().map(parts).sum::<usize>() == facts.symbols.expand(&spread(form)).terms.len();
+        let Some(form) = [&expanded].into_iter().chain(independent.then_some(form)).find(dense) else { continue };
         let axis = |(&symbol, factor): (&usize, &f64)| (factor.abs() as i64, facts.symbols.0[symbol].high as i64 + 1);
         let mut axes: Vec<_> = form.terms.iter().map(axis).filter(|(_, count)| *count > 1).collect();
         axes.sort_unstable();
@@ -23,6 +28,11 @@ pub fn overwrites(facts: &Facts, array: usize, length: usize) -> bool {
         }
     }
     merge(runs).iter().any(|&(start, span)| start <= 0 && start + span >= length as i64)
+}
+
+/// The same unknowns, with factors that cannot cancel.
+fn spread(form: &Affine) -> Affine {
+    Affine { terms: form.terms.keys().map(|&symbol| (symbol, 1.0)).collect(), ..Affine::default() }
 }
 
 /// Joins the runs, each a start and a length, that touch.

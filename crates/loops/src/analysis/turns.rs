@@ -166,7 +166,7 @@ impl Analysis<'_> {
             let head = self.head(entry, guesses, symbol, horizon);
             self.bound(&repeat.test, true, &head, symbol).filter(|(most, _)| *most <= horizon)
         };
-        match [TWO_32, THREAD_TURNS].into_iter().find_map(within) {
+        match [4096.0 * TWO_32, TWO_32, THREAD_TURNS].into_iter().find_map(within) {
             Some((most, true)) if walk::exits(&repeat.body).is_empty() => (most, true),
             // A thread is stopped when it passes the limit.
             bound => (bound.map_or(f64::INFINITY, |(most, _)| most).min(THREAD_TURNS + 1.0), false),
@@ -205,7 +205,10 @@ impl Analysis<'_> {
                 let step = gap.factor(turn);
                 let (low, high) = self.facts.symbols.bounds(&gap.plus(&Affine::term(turn, step), -1.0));
                 let (one, other) = (-low / step, -high / step);
+                // What changes from turn to turn, as a newer unknown does, could jump past the counter.
                 let meets = limit.range.whole
+                    && gap.is_exact()
+                    && gap.terms.keys().all(|&symbol| symbol <= turn)
                     && one.min(other) >= 0.0
                     && (step.abs() == 1.0 || (low == high && low % step == 0.0));
                 return (step != 0.0 && meets).then_some((one.max(other), low == high));

@@ -74,6 +74,15 @@ fn property(owner: Builtin, name: &str) -> Option<Builtin> {
     Some(Builtin::Constant(number.into()))
 }
 
+/// A tree and not a chain, so that many arguments are not deep nesting.
+fn balanced(op: Op, mut values: Vec<Expr>) -> Option<Expr> {
+    if values.len() < 2 {
+        return values.pop();
+    }
+    let later = values.split_off(values.len().div_ceil(2));
+    Some(balanced(op, values)?.with(op, balanced(op, later)?))
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn member(&self, owner: Builtin, name: &str, span: Span) -> Result<Meaning<'a>> {
         match property(owner, name) {
@@ -95,14 +104,11 @@ impl<'a> Lowering<'a> {
                     Op::Max => (Op::Plus, f64::NEG_INFINITY),
                     _ => (Op::Abs, 0.0),
                 };
-                if values.len() > crate::limits::NESTING {
-                    return refuse(line, format!("a call may have {} arguments at most", crate::limits::NESTING));
+                match values.len() {
+                    1 => balanced(op, values.collect()).map(|only| only.unary(alone)),
+                    _ => balanced(op, values.collect()),
                 }
-                match values.next() {
-                    None => Expr::constant(line, none),
-                    Some(only) if values.len() == 0 => only.unary(alone),
-                    Some(first) => values.fold(first, |all, value| all.with(op, value)),
-                }
+                .unwrap_or(Expr::constant(line, none))
             }
             Builtin::Function(op @ (Op::Pow | Op::Imul | Op::Atan2)) => next().with(op, next()),
             Builtin::Function(op) => next().unary(op),
@@ -121,7 +127,7 @@ impl<'a> Lowering<'a> {
                 let finite = value.clone().unary(Op::Abs).with_number(Op::Less, f64::INFINITY);
                 value.with(Op::Identical, plain).with(Op::And, finite)
             }
-            Builtin::Of(element) => self.list(element, values.collect(), line)?,
+            Builtin::Of(element) => self.typed_list(element, values.collect(), line)?,
             Builtin::Array if values.len() == 1 => {
                 let length = values.next().unwrap_or_else(|| Self::undefined(line));
                 self.allocate(None, length, vec![Self::undefined(line)])

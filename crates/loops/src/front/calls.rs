@@ -165,7 +165,7 @@ impl<'a> Lowering<'a> {
         match (self.meaning(&new.callee)?, arguments.as_slice()) {
             (Some(Meaning::Builtin(Builtin::TypedArray(element))), [Expression::ArrayExpression(list)]) => {
                 let items = self.items(list)?;
-                self.list(element, items, line)
+                self.typed_list(element, items, line)
             }
             (Some(Meaning::Builtin(Builtin::TypedArray(element))), [length]) => {
                 let length = self.value(length)?;
@@ -177,6 +177,10 @@ impl<'a> Lowering<'a> {
             }
             _ => self.unsupported(new, "A new array is a Float32Array, an Int32Array or a Uint32Array of some length"),
         }
+    }
+
+    pub(super) fn typed_list(&mut self, element: Option<Element>, items: Vec<Expr>, line: u32) -> Result<Expr> {
+        self.list(element, items.into_iter().map(|item| item.unary(Op::Plus)).collect(), line)
     }
 
     pub(super) fn list(&mut self, element: Option<Element>, items: Vec<Expr>, line: u32) -> Result<Expr> {

@@ -3,6 +3,7 @@
 use super::{Flow, Host, Stop};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Label, Node, Stmt, Var};
+use crate::limits;
 use crate::op::Op;
 use crate::refusal::{Code, Refusal};
 use crate::walk;
@@ -48,6 +49,10 @@ impl Host<'_> {
             return self.serial_run(rest);
         }
         let (line, guard) = (test.line, self.guard(self.state.guards));
+        if self.state.guards == limits::GUARDS {
+            let reason = format!("a loop may be under {} tests of the data, and this is one more", limits::GUARDS);
+            return Err(Refusal::at(Code::Compile, line, reason).into());
+        }
         let outputs = self.outputs(&rest[..1]);
         let tables = self.state.tables.clone();
         let mut ends = vec![];

@@ -150,10 +150,19 @@ impl Host<'_> {
         if matches!(self.state.held.get(&result), Some(Held::Known(value)) if value.kind == Kind::Number) {
             self.send([result], line)?;
         }
+        if let Some(&Held::Array(array)) = self.state.held.get(&result)
+            && !matches!(array, ArrayRef::Memory(array) if array < self.arguments)
+        {
+            return refuse(
+                line,
+                "the function returns a new array, and a call gives only a number. Pass in an array to fill",
+            );
+        }
         match self.state.saved.get(&result) {
-            Some(range) if range.may_be(Kind::Number) && range.may_be(Kind::Boolean) => {
-                refuse(line, "the function may return a number or a boolean. Return numbers only")
-            }
+            Some(range) if range.may_be(Kind::Boolean) => refuse(
+                line,
+                "the function may return a boolean, and a call gives only a number. Put a + in front of it",
+            ),
             range => Ok(range.filter(|range| range.may_be(Kind::Number)).map(|_| result)),
         }
     }

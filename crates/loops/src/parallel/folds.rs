@@ -202,6 +202,7 @@ pub fn reduce(body: &[Stmt], var: Var, number: usize, first: &Expr, after: Range
             }
             from(if op == Op::BitAnd { -1.0 } else { 0.0 }, Range::I32, true)
         }
+        Op::Add if !after.whole => from(0.0, Range { whole: range.whole, ..Range::ANY }, false),
         Op::Add => from(0.0, Range::apply(Op::Sub, after, before).join(Range::whole(0.0, 0.0)), false),
         Op::Mul => from(1.0, Range { whole: after.whole, ..Range::ANY }, false),
         _ => Reduction { op, start: first.clone(), range: after.join(range), wraps: false },

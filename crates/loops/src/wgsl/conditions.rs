@@ -48,10 +48,17 @@ impl Writer<'_> {
     fn comparison(&mut self, op: Op, sides: &[Expr]) -> String {
         let (a, b) = (self.range(&sides[0]), self.range(&sides[1]));
         if matches!(op, Op::Equal | Op::Identical) && a.is_only(Kind::Undefined) && b.is_only(Kind::Undefined) {
-            return "true".into();
+            return self.bind("true");
         }
-        if op == Op::Identical && a.kinds & b.kinds == 0 {
-            return "false".into();
+        let undefined = a.is_only(Kind::Undefined) || b.is_only(Kind::Undefined);
+        if (op == Op::Identical || (op == Op::Equal && undefined)) && a.kinds & b.kinds == 0 {
+            // An index outside its array is still an error.
+            for side in sides.iter().filter(|side| side.any(&mut |part| matches!(part.node, Node::Load(..)))) {
+                let value = self.typed(side, Type::F32);
+                self.bind(&value);
+            }
+            // With a name it is no constant, which WGSL might refuse to divide by.
+            return self.bind("false");
         }
         let symbol = |op: Op| op.symbol().unwrap_or_default();
         for (op, ours, theirs) in [(op, &sides[0], &sides[1]), (op.mirrored(), &sides[1], &sides[0])] {

@@ -6,6 +6,7 @@ use super::precision::Type;
 use super::{GROUP, Writer};
 use crate::ir::Node;
 use crate::kernel::most_turns;
+use crate::op::Op;
 use crate::refusal::{Code, Refusal};
 
 /// Enough workgroups to fill any GPU. Where results are put together, fewer leave less to put together.
@@ -111,8 +112,8 @@ impl Writer<'_> {
             self.line("}");
         }
         self.gather_totals();
-        for (at, reduction) in kernel.reductions.iter().enumerate() {
-            let total = pack(&format!("total{at}"), Type::of_reduction(reduction));
+        for at in 0..kernel.reductions.len() {
+            let total = pack(&format!("total{at}"), self.total_type(at));
             self.line(format!("if lane == 0u {{ partials[group * {}u + {at}u] = {total}; }}", kernel.reductions.len()));
         }
         Entry { groups: groups as usize, turns_each: (most / groups).ceil() }
@@ -136,10 +137,18 @@ impl Writer<'_> {
     fn start_totals(&mut self) {
         let kernel = &self.launch.kernel;
         for (at, reduction) in kernel.reductions.iter().enumerate() {
-            let of = Type::of_reduction(reduction);
+            let of = self.total_type(at);
             let start = match reduction.start.node {
+                // The first value may not be an f32, and the total is put together with it anyway.
+                _ if of == Type::F32 && matches!(reduction.op, Op::Min | Op::Lower) => {
+                    self.params.literal(f64::INFINITY, of)
+                }
+                _ if of == Type::F32 && matches!(reduction.op, Op::Max | Op::Raise) => {
+                    self.params.literal(f64::NEG_INFINITY, of)
+                }
                 // This shader overwrites the saved value, and any part has it in it.
                 Node::Saved(_) if kernel.is_serial() => unpack(&format!("partials[{at}]"), of),
+                Node::Saved(var) => convert(&self.saved(var, false), Type::F64, of),
                 _ => self.typed(&reduction.start, of),
             };
             self.line(format!("total{at} = {};", bare(&start)));
@@ -148,7 +157,7 @@ impl Writer<'_> {
 
     fn combine(&mut self, at: usize, packed: &str) {
         let reduction = &self.launch.kernel.reductions[at];
-        let of = Type::of_reduction(reduction);
+        let of = self.total_type(at);
         self.line(format!(
             "total{at} = {};",
             bare(&operate(reduction.op, of, &[format!("total{at}"), unpack(packed, of)]))
@@ -157,8 +166,8 @@ impl Writer<'_> {
 
     /// Leaves the workgroup's totals with its first thread. The order is fixed, so float sums repeat to the bit.
     fn gather_totals(&mut self) {
-        for (at, reduction) in self.launch.kernel.reductions.iter().enumerate() {
-            let total = pack(&format!("total{at}"), Type::of_reduction(reduction));
+        for at in 0..self.launch.kernel.reductions.len() {
+            let total = pack(&format!("total{at}"), self.total_type(at));
             self.line(format!("for (var half = {}u; half > 0u; half /= 2u) {{", GROUP / 2));
             self.line(format!("if lane >= half && lane < 2u * half {{ handed[lane] = {total}; }}"));
             self.line("workgroupBarrier();");

@@ -70,6 +70,11 @@ impl Writer<'_> {
 
     /// In an integer type, it is the value's low 32 bits. In f64 it is as exact as it can be.
     pub(super) fn typed(&mut self, expr: &Expr, to: Type) -> String {
+        // The left side of `||` is written twice, so that text can double with each level.
+        self.program.effort.spend(4);
+        if self.program.effort.is_spent() {
+            return String::new();
+        }
         self.cost += self.turns * if to == Type::F64 { 100.0 } else { 2.0 };
         let text = match &expr.node {
             Node::Constant(number) => return self.params.literal(number.value, to),
@@ -89,9 +94,7 @@ impl Writer<'_> {
                 convert(&text, from, to)
             }
             Node::Saved(var) => convert(&self.saved(*var, false), Type::F64, to),
-            Node::Total(at) => {
-                convert(&format!("total{at}"), Type::of_reduction(&self.launch.kernel.reductions[*at]), to)
-            }
+            Node::Total(at) => convert(&format!("total{at}"), self.total_type(*at), to),
             Node::Coordinate(axis) => convert(&format!("turn{axis}"), Type::U32, to),
             Node::Length(_) => unreachable!("the host knows every length"),
             Node::Op(..) if self.range(expr).is_only(Kind::Boolean) => match to {
@@ -178,7 +181,7 @@ impl Writer<'_> {
         let range = self.range(expr);
         let suit = operands.iter().all(|operand| self.precision.suits_f32(operand));
         let (a, b) = (self.range(&operands[0]), self.range(&operands[operands.len() - 1]));
-        let large = range.whole && !suit && (range.is_integer() || range.magnitude().is_infinite());
+        let large = range.whole && !suit;
         let must_be_exact = match op {
             _ if op.on_bits() => true,
             _ if op.rounds() => !suit && !a.whole,
@@ -218,6 +221,7 @@ impl Writer<'_> {
             }
             _ => {
                 self.cost += self.turns * if op.symbol().is_some() { 0.0 } else { 30.0 };
+                self.library_turns += self.turns * if op == Op::Pow { 8.0 } else { 0.0 };
                 operate(op, Type::F32, &self.each(operands, Type::F32))
             }
         }

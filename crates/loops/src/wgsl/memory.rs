@@ -180,6 +180,7 @@ impl Writer<'_> {
             }
             (Home::Summed(start), _) => {
                 let start = self.named_uniform(&format!("{name}_start"), start as f64);
+                self.library_turns += self.turns * 10.0;
                 self.line(format!("exact_add({start} + u32({}), {value});", bare(&at)));
             }
             (Home::Histogram, _) => {

@@ -18,7 +18,7 @@ pub use library::link;
 use memory::{Binds, LOCAL_BINS, element_type};
 pub use memory::{Buffer, Home, Resident};
 use names::{Names, Params};
-use precision::{Precision, Quality, Type};
+use precision::{Left, Precision, Type};
 pub use statements::merged_by;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ pub struct Program<'a> {
     pub faults: RefCell<Vec<Refusal>>,
     /// The saved variables, in the order of their places.
     pub slots: RefCell<Vec<Var>>,
-    qualities: BTreeMap<Var, Quality>,
+    left: Left,
     /// Of the launch before, whose parts of each reduction are to be put together.
     earlier_groups: usize,
 }
@@ -59,8 +59,8 @@ fn place<T: PartialEq>(list: &RefCell<Vec<T>>, item: T) -> usize {
 
 impl<'a> Program<'a> {
     pub fn new(schedule: &'a Schedule, names: &'a [String], effort: &'a Effort) -> Self {
-        let (faults, slots, qualities) = Default::default();
-        Self { schedule, names, effort, faults, slots, qualities, earlier_groups: 0 }
+        let (faults, slots, left) = Default::default();
+        Self { schedule, names, effort, faults, slots, left, earlier_groups: 0 }
     }
 
     fn fault(&self, fault: Refusal) -> usize {
@@ -74,14 +74,14 @@ impl<'a> Program<'a> {
     /// To be called for each launch in turn.
     pub fn shader(&mut self, launch: &Launch) -> Result<Shader> {
         let line = launch.kernel.line;
-        let mut precision = Precision::new(launch, std::mem::take(&mut self.qualities));
+        let mut precision = Precision::new(launch, std::mem::take(&mut self.left));
         let mut others = 0;
-        let (shader, saved) = loop {
+        let (shader, left) = loop {
             let needs = precision.needs.len();
             let mut writer =
                 Writer::new(self, launch, precision, memory::house(launch, &self.schedule.arrays, others)?);
             let shader = writer.shader()?;
-            self.effort.spend(shader.text.len() / 8);
+            self.effort.spend(shader.text.len() / 16);
             self.effort.check(line)?;
             let own = shader
                 .bindings
@@ -89,7 +89,7 @@ impl<'a> Program<'a> {
                 .filter(|(buffer, _)| matches!(buffer, Buffer::Status | Buffer::Saved | Buffer::Partials));
             let fitted = std::mem::replace(&mut others, own.count()) == others || shader.bindings.len() < 8;
             if writer.precision.needs.len() == needs && fitted {
-                break (shader, writer.precision.saved);
+                break (shader, writer.precision.left);
             }
             writer.spread_needs();
             precision = writer.precision;
@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
                 ),
             );
         }
-        self.qualities = saved;
+        self.left = left;
         self.earlier_groups = shader.groups;
         Ok(shader)
     }
@@ -132,7 +132,7 @@ struct Writer<'a> {
     /// How often a thread runs the code being written, and what all its code costs.
     turns: f64,
     cost: f64,
-    /// Of the loops within the doubles' functions.
+    /// Of the loops that the source does not have.
     library_turns: f64,
 }
 
@@ -197,6 +197,10 @@ impl<'a> Writer<'a> {
         let text = self.params.add(&name, value, of);
         self.uniforms.extend(key.map(|key| (key, text.clone())));
         text
+    }
+
+    fn total_type(&self, at: usize) -> Type {
+        self.precision.left.totals[at].0
     }
 
     fn named_uniform(&mut self, name: &str, value: f64) -> String {
@@ -286,8 +290,8 @@ impl<'a> Writer<'a> {
         if !kernel.reductions.is_empty() {
             self.line(format!("var<workgroup> handed: array<vec2u, {GROUP}>;"));
         }
-        for (at, reduction) in kernel.reductions.iter().enumerate() {
-            self.line(format!("var<private> total{at}: {};", Type::of_reduction(reduction).wgsl()));
+        for at in 0..kernel.reductions.len() {
+            self.line(format!("var<private> total{at}: {};", self.total_type(at).wgsl()));
         }
         bound.into_iter().map(|(buffer, writes, ..)| (buffer, writes)).collect()
     }

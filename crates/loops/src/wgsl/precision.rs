@@ -5,7 +5,7 @@
 
 use crate::analysis::Facts;
 use crate::analysis::range::Range;
-use crate::ir::{Expr, Node, Place, Stmt, Store, Var};
+use crate::ir::{Expr, Loop, Node, Place, Stmt, Store, Var};
 use crate::kernel::{Launch, Reduction};
 use crate::op::Op;
 use crate::parallel::is_step;
@@ -40,11 +40,6 @@ impl Type {
 
     pub fn wgsl(self) -> &'static str {
         if self == Type::F64 { "vec2u" } else { self.name() }
-    }
-
-    pub fn of_reduction(reduction: &Reduction) -> Self {
-        let real = if reduction.range.whole { Type::F64 } else { Type::F32 };
-        if reduction.wraps { Type::I32 } else { Type::integer(reduction.range).unwrap_or(real) }
     }
 }
 
@@ -82,11 +77,17 @@ pub enum Need {
     Exact,
 }
 
+/// What the kernels so far have left on the device.
+#[derive(Default)]
+pub struct Left {
+    saved: BTreeMap<Var, Quality>,
+    /// Of each reduction of the last parallel kernel.
+    pub totals: Vec<(Type, Quality)>,
+}
+
 pub struct Precision<'a> {
     pub facts: &'a Facts,
-    reductions: &'a [Reduction],
-    /// Of what earlier kernels and this one save.
-    pub saved: BTreeMap<Var, Quality>,
+    pub left: Left,
     ranges: BTreeMap<Var, Range>,
     qualities: BTreeMap<Var, Quality>,
     pub long_sums: BTreeSet<Var>,
@@ -95,9 +96,9 @@ pub struct Precision<'a> {
 }
 
 impl<'a> Precision<'a> {
-    pub fn new(Launch { kernel, facts }: &'a Launch, saved: BTreeMap<Var, Quality>) -> Self {
+    pub fn new(Launch { kernel, facts }: &'a Launch, left: Left) -> Self {
         let (ranges, qualities, long_sums, needs) = Default::default();
-        let mut this = Self { facts, reductions: &kernel.reductions, saved, ranges, qualities, long_sums, needs };
+        let mut this = Self { facts, left, ranges, qualities, long_sums, needs };
         let (mut assignments, mut saves, mut carried) = (vec![], vec![], BTreeSet::<Var>::new());
         walk::each(&kernel.body, &mut |stmt| match stmt {
             Stmt::Set(var, value) | Stmt::Store(Store { array: Place::Var(var), value, .. }) => {
@@ -115,11 +116,7 @@ impl<'a> Precision<'a> {
         }
         let steps = assignments.iter().filter(|(var, value)| is_step(value, *var) && carried.contains(var));
         let sums: BTreeSet<Var> = steps.map(|(var, _)| *var).collect();
-        // Halving a whole number is no recurrence of floats, and people expect it to be exact.
-        let mixed = |(var, value): &&(Var, &Expr)| {
-            value.any(&mut |part| !matches!(part.node, Node::Op(..)) && !part.is_var(*var) && !facts.range(part).whole)
-        };
-        let fractional: BTreeSet<Var> = assignments.iter().filter(mixed).map(|(var, _)| *var).collect();
+        let fractional = fractional(&assignments, facts);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &(var, value) in &assignments {
@@ -131,8 +128,8 @@ impl<'a> Precision<'a> {
                 changed |= this.qualities.insert(var, quality) != Some(quality);
             }
             for &(var, value) in &saves {
-                let quality = this.quality(value).join(this.saved.get(&var).copied().unwrap_or(Quality::BEST));
-                changed |= this.saved.insert(var, quality) != Some(quality);
+                let quality = this.quality(value).join(this.left.saved.get(&var).copied().unwrap_or(Quality::BEST));
+                changed |= this.left.saved.insert(var, quality) != Some(quality);
             }
         }
         // Counting in f32 stalls at 2^24.
@@ -142,7 +139,50 @@ impl<'a> Precision<'a> {
                 .map(|&var| (var, Need::Exact)),
         );
         this.find_long_sums(&kernel.body, &BTreeMap::new());
+        if !kernel.is_serial() {
+            this.left.totals = kernel
+                .reductions
+                .iter()
+                .enumerate()
+                .map(|(at, reduction)| this.total(at, reduction, &kernel.body))
+                .collect();
+        }
         this
+    }
+
+    fn total(&self, at: usize, reduction: &Reduction, body: &[Stmt]) -> (Type, Quality) {
+        let (terms, count) = self.terms(at, body);
+        let of = |origin, single| Quality { origin, single };
+        let extreme = !matches!(reduction.op, Op::Add | Op::Mul);
+        match Type::integer(reduction.range) {
+            _ if reduction.wraps => (Type::I32, of(Origin::Counting, false)),
+            Some(integer) => (integer, of(Origin::Counting, false)),
+            // A later loop may look for the term that equals it, so it is as exact as a test of a term is.
+            _ if extreme && (terms.single || terms.origin != Origin::Counting) => (Type::F32, of(Origin::Data, true)),
+            _ if extreme || reduction.range.whole => (Type::F64, of(Origin::Counting, false)),
+            _ => (if count > LONG_SUM { Type::F64 } else { Type::F32 }, of(Origin::Rough, false)),
+        }
+    }
+
+    /// What one turn of the parallel loop folds into a reduction, and how many times.
+    fn terms(&self, at: usize, body: &[Stmt]) -> (Quality, f64) {
+        let mut all = (Quality::BEST, 0.0);
+        for stmt in body {
+            let turns = if let Stmt::Loop(repeat) = stmt { self.likely_turns(repeat) } else { 1.0 };
+            let own = match stmt {
+                Stmt::Fold(number, value) if *number == at => Some((self.quality(value), 1.0)),
+                _ => None,
+            };
+            for (quality, count) in stmt.bodies().into_iter().map(|inner| self.terms(at, inner)).chain(own) {
+                all = (all.0.join(quality), all.1 + turns * count);
+            }
+        }
+        all
+    }
+
+    /// A loop that only the data bound is most often short, as a sparse row is.
+    fn likely_turns(&self, repeat: &Loop) -> f64 {
+        Some(self.facts.turns(repeat).most).filter(|&most| most <= crate::limits::THREAD_TURNS).unwrap_or(1.0)
     }
 
     /// `terms` counts the turns of the loops around, for each variable that they carry.
@@ -153,9 +193,7 @@ impl<'a> Precision<'a> {
                     self.long_sums.extend(terms.get(var).filter(|&&terms| terms > LONG_SUM).map(|_| *var));
                 }
                 Stmt::Loop(repeat) => {
-                    let most = self.facts.turns(repeat).most;
-                    // A loop that only the data bound is most often short, as a sparse row is.
-                    let turns = if most > crate::limits::THREAD_TURNS { 1.0 } else { most };
+                    let turns = self.likely_turns(repeat);
                     let inner =
                         repeat.carried.iter().map(|var| (*var, terms.get(var).unwrap_or(&1.0) * turns)).collect();
                     self.find_long_sums(&repeat.body, &inner);
@@ -179,11 +217,8 @@ impl<'a> Precision<'a> {
             Node::Var(var) | Node::Load(Place::Var(var), _) => {
                 self.qualities.get(var).copied().unwrap_or(Quality::BEST)
             }
-            Node::Saved(var) => self.saved.get(var).copied().unwrap_or(Quality::BEST),
-            Node::Total(at) if !range.whole && matches!(self.reductions[*at].op, Op::Add | Op::Mul) => {
-                of(Origin::Rough, false)
-            }
-            Node::Total(_) => of(Origin::Data, !range.whole),
+            Node::Saved(var) => self.left.saved.get(var).copied().unwrap_or(Quality::BEST),
+            Node::Total(at) => self.left.totals[*at].1,
             Node::Op(Op::Select, operands) => all(&operands[1..]),
             Node::Op(op, operands) => {
                 let all = all(operands);
@@ -239,6 +274,32 @@ impl<'a> Precision<'a> {
             } else {
                 Type::F64
             })
+        }
+    }
+}
+
+/// The variables that floats go into. Halving a whole number is no recurrence of floats, and people expect it to be
+/// exact. So they do of a generator such as `seed = seed * a % m`, which one rounding would ruin.
+fn fractional(assignments: &[(Var, &Expr)], facts: &Facts) -> BTreeSet<Var> {
+    let is_remainder = |(var, value): &&(Var, &Expr)| matches!(value.node, Node::Op(Op::Rem, _)) && value.reads(*var);
+    let generators: BTreeSet<Var> = assignments.iter().filter(is_remainder).map(|(var, _)| *var).collect();
+    let divides = assignments.iter().any(|(_, value)| value.any(&mut |part| matches!(part.node, Node::Op(Op::Rem, _))));
+    let broken = |expr: &Expr| !facts.range(expr).whole && !expr.is_number(0.5);
+    let mut found = BTreeSet::new();
+    loop {
+        let count = found.len();
+        for (var, value) in assignments.iter().filter(|(var, _)| !generators.contains(var)) {
+            let mut floats = |part: &Expr| match &part.node {
+                Node::Op(Op::Mul, factors) => !divides && factors.iter().all(broken),
+                Node::Op(Op::Pow | Op::Sqrt, _) | Node::Constant(_) | Node::Uniform(..) => broken(part),
+                _ => part.variable().is_some_and(|var| found.contains(&var)) && broken(part),
+            };
+            if value.any(&mut floats) {
+                found.insert(*var);
+            }
+        }
+        if found.len() == count {
+            return found;
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A kernel's statements as WGSL.
 
 use super::Writer;
-use super::expressions::{bare, operate};
-use super::precision::Type;
+use super::expressions::{bare, convert, operate};
+use super::precision::{Origin, Type};
 use crate::ir::{Allocation, Expr, Label, Loop, Node, Place, Stmt, Var};
 use crate::limits::THREAD_TURNS;
 use crate::op::{Kind, Op};
@@ -35,8 +35,9 @@ impl Writer<'_> {
             Stmt::Allocate(new) => self.allocate(new),
             Stmt::Fold(at, value) => {
                 let reduction = &self.launch.kernel.reductions[*at];
-                let of = Type::of_reduction(reduction);
-                let value = self.typed(value, of);
+                let (of, quality) = self.precision.left.totals[*at];
+                let term = if quality.origin == Origin::Rough { Type::F32 } else { of };
+                let value = convert(&self.typed(value, term), term, of);
                 self.line(format!("total{at} = {};", bare(&operate(reduction.op, of, &[format!("total{at}"), value]))));
             }
             Stmt::Save(var, value) => self.save(*var, value),
@@ -124,10 +125,10 @@ impl Writer<'_> {
                 let texts: Vec<String> = operands.iter().map(|operand| self.long_sum(operand, var)).collect();
                 self.short(operate(*op, Type::F64, &texts))
             }
-            _ if value.is_var(var) || self.precision.quality(value).origin == super::precision::Origin::Counting => {
+            _ if value.is_var(var) || self.precision.quality(value).origin == Origin::Counting => {
                 self.typed(value, Type::F64)
             }
-            _ => super::expressions::convert(&self.typed(value, Type::F32), Type::F32, Type::F64),
+            _ => convert(&self.typed(value, Type::F32), Type::F32, Type::F64),
         }
     }
 
@@ -137,6 +138,7 @@ impl Writer<'_> {
         if let [item] = new.items.as_slice() {
             let value = self.typed(item, of);
             self.cost += self.turns * length as f64;
+            self.library_turns += self.turns * length as f64;
             self.line(format!("for (var at = 0; at < {length}; at++) {{ {name}[at] = {}; }}", bare(&value)));
             return;
         }
