@@ -60,7 +60,7 @@ export async function shrink(program, failsAlike) {
   }
   const smallest = await smaller(program);
   const { source, args } = withoutUnusedParameters(smallest);
-  const neat = { source: tidy(source), args };
+  const neat = { ...smallest, source: tidy(source), args };
   const expectation = usableExpectation(neat);
   return expectation && (await failsAlike(neat, expectation)) ? neat : smallest;
 }

@@ -124,6 +124,7 @@ function reduction(scope) {
   const totals = Array.from({ length: random.oneIn(4) ? 2 : 1 }, () => {
     const [name, kind] = [draft.name("total"), anyKind(scope)];
     const [start, effectOn] = reducer(scope, kind);
+    if (kind === "real") draft.returnsFloat = true;
     if (kind === "word") draft.hazards.add("a whole number may pass 32 bits");
     return { name, kind, start, effect: effectOn(name) };
   });

@@ -48,5 +48,10 @@ export function generate(seed) {
   const head = random.pick([`function run(${names.join(", ")})`, `(${names.join(", ")}) =>`]);
   const numbers = draft.numbers.map(({ kind }) => valuesOf(draft, kind)());
   const args = [...makeArrays(draft), ...numbers, ...Object.values(draft.sizes)];
-  return { source: `${head} {\n${lines.join("\n")}\n}`, args, hazards: [...draft.hazards] };
+  return {
+    source: `${head} {\n${lines.join("\n")}\n}`,
+    args,
+    hazards: [...draft.hazards],
+    returnsFloat: draft.returnsFloat,
+  };
 }

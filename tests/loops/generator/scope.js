@@ -18,6 +18,7 @@ export class Draft {
   numbers = [];
   /** Why the compiler may rightly refuse it. */
   hazards = new Set();
+  returnsFloat = false;
   #names = new Set();
 
   constructor(seed) {

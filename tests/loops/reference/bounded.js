@@ -11,6 +11,9 @@ const GREATEST = 2 ** 127;
 /** Rounding could change a branch or an integer, or a float left the finite range. No one answer is then right. */
 export class Undecided extends Error {}
 
+/** A float became NaN, as the `undefined` from outside an array makes it. */
+export class Spoilt extends Undecided {}
+
 /** The greatest power of two that divides `value`. */
 function grainOf(value) {
   if (value === 0 || !Number.isFinite(value)) return Infinity;
@@ -60,6 +63,7 @@ export function lift(given) {
 export function result(value, radius, isWhole = false, sum = undefined) {
   const mayFlush = value !== 0 && Math.abs(value) < LEAST_NORMAL;
   const bounded = new Bounded(value, mayFlush ? radius + LEAST_NORMAL : radius, isWhole, sum);
+  if (!isWhole && Number.isNaN(value)) throw new Spoilt();
   if (!isWhole && !(bounded.sum.mass + bounded.radius < GREATEST)) throw new Undecided();
   return bounded;
 }

@@ -18,9 +18,6 @@ import { power } from "./math.js";
 /** The shrinker makes endless loops. */
 const MAX_STEPS = 10_000;
 
-/** An index was outside its array. */
-export class Strayed extends Error {}
-
 const BINARY = {
   "+": add,
   "-": subtract,
@@ -53,6 +50,9 @@ export class Tracker {
   /** For each buffer, the floats that were stored, by their byte. */
   #stored = new Map();
 
+  /** Whether an index has been outside its array. */
+  strays = false;
+
   truth = truth;
   unary = (operator, given) => UNARY[operator](given);
   within = (value, body) => body(value);
@@ -79,7 +79,10 @@ export class Tracker {
   element(array, given) {
     if (typeof array !== "object" || array instanceof Bounded) throw new TypeError("not an array");
     const index = typeof given === "boolean" ? -1 : +given;
-    if (!(Number.isInteger(index) && index >= 0 && index < array.length)) throw new Strayed();
+    if (!(Number.isInteger(index) && index >= 0 && index < array.length)) {
+      this.strays = true;
+      return { value: undefined };
+    }
     const tracker = this;
     return {
       get value() {

@@ -157,6 +157,26 @@ export const traps = {
     },
     () => [Int32Array.of(159_487, 270_271, 837_799), new Int32Array(3)],
   ],
+  "halving by a product": [
+    (x) => {
+      for (let i = 0; i < x.length; i++) {
+        let odd = x[i];
+        while (odd % 2 === 0) odd *= 0.5;
+        x[i] = odd;
+      }
+    },
+    () => [Int32Array.of(2 ** 30 + 2, 1_000_000_004)],
+  ],
+  "a generator whose seeds are in a Float32Array": [
+    (x) => {
+      for (let i = 0; i < x.length; i++) {
+        let seed = x[i];
+        for (let k = 0; k < 4; k++) seed = (seed * 16807) % 2147483647;
+        x[i] = seed / 2147483647;
+      }
+    },
+    () => [Float32Array.of(1, 99_999, 0.5)],
+  ],
   "binomial coefficients, by exact divisions": [
     (out, n) => {
       for (let k = 0; k < out.length; k++) {
