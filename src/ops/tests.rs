@@ -87,7 +87,10 @@ fn every_shader_is_valid_and_takes_what_its_dispatch_gives() {
 
 #[test]
 fn every_file_of_shaders_is_in_some_variant() {
-    let sources: Vec<_> = every_variant().iter().map(|dispatch| dispatch.shader.source()).collect();
+    let mut sources: Vec<_> = every_variant().iter().map(|dispatch| dispatch.shader.source()).collect();
+    // Only the browser's library runs loops, so no native build can record this one.
+    assert!(include_str!("../engine/statuses.rs").contains(r#"wgsl!("status/keep")"#));
+    sources.push(include_str!("../../shaders/status/keep.wgsl").into());
     let mut folders = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")];
     while let Some(folder) = folders.pop() {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
