@@ -10,7 +10,9 @@ use super::*;
 use crate::base::ElementType;
 use crate::{Backend, DeviceOptions, Error, Result};
 
-const BRIEF: Effort = Effort { sample_ms: 0.0, spend_ms: 0.0, wanted_samples: 1, ..Effort::ONE_SIZE };
+/// With a limit, a busy machine's stall during a probe would have a contender skipped.
+const BRIEF: Effort =
+    Effort { limit_ms: f64::INFINITY, sample_ms: 0.0, spend_ms: 0.0, wanted_samples: 1, ..Effort::ONE_SIZE };
 
 fn awkward_product() -> Workload {
     let plain = Workload::matmul(0);
@@ -253,7 +255,7 @@ fn a_slow_contender_is_skipped_without_running_at_full_size() {
         assert!(problem.workload.size < 1 << 20);
         std::thread::sleep(std::time::Duration::from_micros(10 * problem.workload.size as u64));
     });
-    let report = host.race(Workload::sort(1 << 20), BRIEF);
+    let report = host.race(Workload::sort(1 << 20), Effort { limit_ms: 3000.0, ..BRIEF });
     assert!(matches!(report.skipped.last(), Some((Contender::JavaScript, Skip::Slow(ms))) if *ms > 3000.0));
 }
 
@@ -288,20 +290,31 @@ fn a_seed_gives_the_published_splitmix64_stream() {
 
 #[test]
 fn every_contender_is_correct_on_the_gpu() {
-    let gpu = || DeviceOptions::default().backend(Backend::WebGpu);
+    let start = |effort| {
+        let effort = Effort { limit_ms: BRIEF.limit_ms, ..effort };
+        block_on(Race::start(&Process, DeviceOptions::default().backend(Backend::WebGpu), effort)).unwrap()
+    };
     let integers = Workload { keys: KeyType::I32, ..Workload::sort(5000) };
     for workload in [integers, wide_sort(ElementType::I64, 3000), awkward_product(), Workload::sort(0)] {
-        let report = block_on(compare(workload, gpu())).unwrap();
+        let problem = Problem::generate(workload).unwrap();
+        let (report, _) = block_on(start(Effort::ONE_SIZE).compare(&problem, &|_, _, _| {})).unwrap();
         let on_gpu = report.results.iter().filter(|timing| timing.contender.mode().is_some());
         assert_eq!(on_gpu.count(), 5, "{:?}", report.skipped);
         assert!(report.results.iter().all(|timing| timing.correct), "{:?}", report.results);
         assert!(report.breakdown.is_some());
     }
-    let swept = block_on(sweep(Workload::matmul(64), gpu())).unwrap();
+    let swept = block_on(start(Effort::SWEEP).sweep(Workload::matmul(64), &|_, _, _, _| {})).unwrap();
     // Whether it also looks between them depends on the times.
     let climbed = swept.reports.iter().map(|report| report.workload.size).filter(|size| size.is_power_of_two());
     assert_eq!(climbed.collect::<Vec<_>>(), [16, 32, 64]);
     assert_eq!(swept.crossovers.iter().map(|crossover| crossover.mode).collect::<Vec<_>>(), Mode::ALL);
+}
+
+#[test]
+fn a_sweep_without_a_gpu_races_the_cpu_alone() {
+    let swept = block_on(sweep(Workload::matmul(16), DeviceOptions::default().backend(Backend::Cpu))).unwrap();
+    assert_eq!(swept.reports.iter().map(|report| report.workload.size).collect::<Vec<_>>(), [16]);
+    assert!(swept.reports[0].results.iter().all(|timing| timing.correct && timing.contender.mode().is_none()));
 }
 
 #[test]
