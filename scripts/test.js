@@ -8,13 +8,17 @@ const STAGES = ["build", "lint", "native", "browser", "packages"];
 
 const clippy = (/** @type {string} */ what) => `cargo clippy ${what} -- -D warnings`;
 const WASM = "--target wasm32-unknown-unknown";
+/** The other crates are only ever built as wasm. */
+const NATIVE = "-p gpu-crossover -p gpu-crossover-files";
+/** These do not use the library. Naming them keeps the features of shared dependencies, and so their builds, the same. */
+const APART = "-p gpu-crossover-files -p gpu-crossover-loops";
 const RUST_LINTS = [
   "cargo fmt --all --check",
-  clippy("--workspace --all-targets"),
+  clippy(`${NATIVE} --all-targets`),
+  clippy(`${NATIVE} --all-targets --no-default-features`),
   clippy(`--workspace --all-features ${WASM}`),
   // Each wasm file is built with other features, and code that one of them leaves unused shows only there.
-  ...["core", "compare", "kernel"].map((crate) => clippy(`-p gpu-crossover-${crate} ${WASM}`)),
-  clippy("--no-default-features --all-targets"),
+  ...["core", "compare", "kernel"].map((crate) => clippy(`-p gpu-crossover-${crate} ${APART} ${WASM}`)),
 ];
 const SCRIPT_LINTS = [
   "biome ci --error-on-warnings",

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
+import { slow } from "../slow.js";
 import { useBrowser } from "./support/browser.js";
 import {
   appears,
@@ -43,7 +44,8 @@ for (const kind of ["chromium", "firefox"]) {
     };
 
     for (const where of ["its own origin", "a CDN"]) {
-      test(`under the documented policy, from ${where}`, async (t) => {
+      const isRepeat = (kind === "firefox") === (where === "its own origin");
+      test(`under the documented policy, from ${where}`, isRepeat ? slow : {}, async (t) => {
         const [origin, policy] =
           where === "a CDN" ? [cdn.origin, CDN_POLICY.replaceAll("https://cdn.example", cdn.origin)] : ["", OWN_POLICY];
         // The image is the post's own icon.

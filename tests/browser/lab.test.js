@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { root } from "../../scripts/shell.js";
+import { slow } from "../slow.js";
 import { useBrowser } from "./support/browser.js";
 import {
   choose,
@@ -151,7 +152,8 @@ describe("with WebGPU", () => {
   }
 
   for (const file of ["api.md", "kernels.md", "graphs.md", "lab.md"]) {
-    test(`the examples of ${file} run as pasted`, async (t) => {
+    // docs.test.js runs them outside the lab.
+    test(`the examples of ${file} run as pasted`, file === "api.md" ? slow : {}, async (t) => {
       const page = await openBlank(session, t);
       const examples = [...read(`docs/${file}`).matchAll(/^```js\n(.*?)^```/gms)];
       assert.ok(examples.length > 0);

@@ -1,5 +1,6 @@
 // Runs the suites in library/, which are modules for the browser, one test a case.
 import { describe, test } from "node:test";
+import { slow } from "../slow.js";
 import { useBrowser } from "./support/browser.js";
 
 const EVERY_DEVICE = ["webgpu", "portable", "cpu"];
@@ -30,7 +31,7 @@ const PLAN = {
   },
   firefox: {
     edges: GPU,
-    random: ["webgpu", "portable"],
+    random: slow.skip ? ["portable"] : ["webgpu", "portable"],
     scan: GPU,
     gather: GPU,
     "top-k": GPU,

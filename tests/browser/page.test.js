@@ -1,7 +1,7 @@
 // The built page, from a sub-path, as its reader uses it.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { stretchDeadlines } from "./library/patience.js";
+import { isSpared, stretchDeadlines } from "./library/patience.js";
 import { useBrowser } from "./support/browser.js";
 import {
   appears,
@@ -70,7 +70,15 @@ describe("with WebGPU", () => {
     await shows(page, "could not be used");
     assert.equal(await stored(), null);
 
-    await patchWorker(session, t, stretchDeadlines, "tools-worker.js");
+    const quickly = (stretch, spares) => {
+      stretch();
+      const { createShaderModule } = GPUDevice.prototype;
+      GPUDevice.prototype.createShaderModule = function (module) {
+        const empty = { code: "@compute @workgroup_size(1) fn main() {}" };
+        return createShaderModule.call(this, spares(module.code) ? module : empty);
+      };
+    };
+    await patchWorker(session, t, `() => (${quickly})(${stretchDeadlines}, ${isSpared})`, "tools-worker.js");
     page.setDefaultTimeout(400_000);
     await press(page, "Tune for this GPU");
     await shows(page, "tuned for this GPU");

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/shell.js";
+import { slow } from "../slow.js";
 import { project, repository, run, target } from "./support.js";
 
 const MANIFEST = readFileSync(join(root, "Cargo.toml"), "utf8");
@@ -37,7 +38,7 @@ test("a crate outside the checkout uses the package", async () => {
   await sortsAndMultiplies("from-package", `path = ${JSON.stringify(unpacked)}`);
 });
 
-test("a crate outside the checkout uses a git URL", async () => {
+test("a crate outside the checkout uses a git URL", slow, async () => {
   await sortsAndMultiplies("from-git", `git = "${pathToFileURL(await repository())}"`);
 });
 

@@ -1,4 +1,4 @@
-// The packed package, in projects outside the checkout. `npm run test:bundlers` also runs the tests that are `slow`.
+// The packed package, in projects outside the checkout.
 import assert from "node:assert/strict";
 import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,10 +9,10 @@ import { build, createServer, preview } from "vite";
 import { root } from "../../scripts/shell.js";
 import { useBrowser } from "../browser/support/browser.js";
 import { appears, call, inside, press, shows } from "../browser/support/element.js";
+import { slow } from "../slow.js";
 import { ASTRO, JSX, NEXT, PLAIN, TYPED, WEBPACK } from "./apps.js";
 import { listening, project, repository, run } from "./support.js";
 
-const slow = { skip: !process.env.ALL_BUNDLERS && "runs with `npm run test:bundlers`" };
 const MANIFEST = { "package.json": '{ "type": "module", "private": true }' };
 /** With exact versions of the tools, this pins what they depend on. */
 const PINNED = "--before=2026-12-26";

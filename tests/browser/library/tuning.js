@@ -1,5 +1,5 @@
 import { assert, assertEqual, assertRefused, intercept, withDevice } from "./harness.js";
-import { stretchDeadlines } from "./patience.js";
+import { isSpared, stretchDeadlines } from "./patience.js";
 
 export const cases = {
   async "tune passes over wrong kernels, and its profile opens after a trip through JSON"() {
@@ -7,12 +7,9 @@ export const cases = {
     // Every kernel but one of each kind does nothing, which is quick and wrong. So is the one in use.
     const spoilt = [];
     function sabotage(create, module) {
-      const has = (text) => module.code.includes(text);
-      const isSpared = has("TRY_ARRIVAL_ORDER")
-        ? has("KEYS_A_THREAD = 21u")
-        : !has("const TILE_M") || ["TILE_M = 32u", "TILE_N = 32u", "TILE_K = 16u"].every(has);
-      if (!isSpared) spoilt.push(module.code);
-      return create(isSpared ? module : { code: "@compute @workgroup_size(1) fn main() {}" });
+      if (isSpared(module.code)) return create(module);
+      spoilt.push(module.code);
+      return create({ code: "@compute @workgroup_size(1) fn main() {}" });
     }
     const tuned = await intercept(GPUDevice.prototype, "createShaderModule", sabotage, () =>
       withDevice({}, async (device) => {
