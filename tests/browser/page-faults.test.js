@@ -17,9 +17,10 @@ import {
 
 const WASM = ["/dist/gpu-crossover-compare_bg.wasm", "/dist/gpu-crossover-compare-relaxed_bg.wasm"];
 
+/** Chromium keeps a terminated worker while its shaders compile, which takes a software adapter many seconds. */
 async function workersEnd(page) {
   for (let waited = 0; page.workers().length > 0; waited += 50) {
-    assert.ok(waited < 30_000, `${page.workers().length} workers are left`);
+    assert.ok(waited < page.getDefaultTimeout(), `${page.workers().length} workers are left`);
     await sleep(50);
   }
 }
@@ -63,11 +64,26 @@ describe("with WebGPU", () => {
 
   test("removing an embed ends its run and its workers, and with them its device", async (t) => {
     const page = await openEmbed(session, t, "<gpu-crossover></gpu-crossover>");
+    await page.evaluate(() => {
+      window.running = new Set();
+      window.Worker = class extends Worker {
+        constructor(...given) {
+          super(...given);
+          window.running.add(this);
+        }
+        terminate() {
+          window.running.delete(this);
+          super.terminate();
+        }
+      };
+    });
+    const running = () => page.evaluate(() => window.running.size);
     const outcome = call(page, "run");
     await shows(page, "GPU, cold", ".step");
-    assert.ok(page.workers().length > 0);
+    assert.ok((await running()) > 0);
     await page.$eval("gpu-crossover", (element) => element.remove());
     assert.equal((await outcome).name, "AbortError");
+    assert.equal(await running(), 0);
     await workersEnd(page);
   });
 });
