@@ -93,6 +93,16 @@ for (const kind of ["chromium", "firefox"]) {
 
     if (kind === "firefox") return;
 
+    test("on a phone, where the headers are hidden, a row names its error", async (t) => {
+      const page = await session.open(t, `/dist/?v=2&job=custom&size=16#code=${await pack(moduleOf('"Halve"'))}`);
+      await press(page, "Run");
+      await appears(page, ".rate");
+      const label = () => page.$eval(inside(".rate"), (cell) => getComputedStyle(cell, "::before").content);
+      assert.equal(await label(), "none");
+      await page.setViewport({ width: 390, height: 800 });
+      assert.equal(await label(), '"Greatest error: "');
+    });
+
     /** The main page, with no edits from an earlier test. */
     async function openPage(t, query) {
       const blank = await session.open(t);

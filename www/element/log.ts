@@ -96,7 +96,7 @@ function table(report: AnyReport, language: Language): HTMLElement {
         h("small", {}, measured.spread),
         bar(medianMs, times),
       ),
-      h("td", { class: "rate" }, measured.rate),
+      h("td", { class: "rate", "data-label": report.job === "custom" ? `${words.error}: ` : "" }, measured.rate),
       h("td", { class: "speedup" }, measured.speedup),
       h("td", { class: correct ? "correct" : "wrong" }, measured.verdict),
     );
