@@ -314,6 +314,7 @@ fn every_contender_is_correct_on_the_gpu() {
 fn a_sweep_without_a_gpu_races_the_cpu_alone() {
     let swept = block_on(sweep(Workload::matmul(16), DeviceOptions::default().backend(Backend::Cpu))).unwrap();
     assert_eq!(swept.reports.iter().map(|report| report.workload.size).collect::<Vec<_>>(), [16]);
+    assert_eq!(swept.reports[0].results[0].contender, Contender::Cpu);
     assert!(swept.reports[0].results.iter().all(|timing| timing.correct && timing.contender.mode().is_none()));
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { describe, test } from "node:test";
+import { slow } from "../slow.js";
 import { useBrowser } from "./support/browser.js";
 import {
   appears,
@@ -72,7 +73,8 @@ describe("with WebGPU", () => {
     assert.equal(await race(page), "249.0,290.0\n565.0,658.0\n");
   });
 
-  test("keys that f32 would change come back as they were", (t) => comeBackWhole(session, t, WIDE_KEYS.slice(1, 2)));
+  test("keys that f32 would change come back as they were", (t) =>
+    comeBackWhole(session, t, slow.skip ? WIDE_KEYS.slice(1, 2) : WIDE_KEYS));
 });
 
 describe("without WebGPU", () => {

@@ -17,10 +17,9 @@ import {
 
 const WASM = ["/dist/gpu-crossover-compare_bg.wasm", "/dist/gpu-crossover-compare-relaxed_bg.wasm"];
 
-/** Chromium keeps a terminated worker while its shaders compile, which takes a software adapter many seconds. */
-async function workersEnd(page) {
+async function workersEnd(page, limitMs = 30_000) {
   for (let waited = 0; page.workers().length > 0; waited += 50) {
-    assert.ok(waited < page.getDefaultTimeout(), `${page.workers().length} workers are left`);
+    assert.ok(waited < limitMs, `${page.workers().length} workers are left`);
     await sleep(50);
   }
 }
@@ -80,11 +79,13 @@ describe("with WebGPU", () => {
     const running = () => page.evaluate(() => window.running.size);
     const outcome = call(page, "run");
     await shows(page, "GPU, cold", ".step");
+    assert.ok(page.workers().length > 0);
     assert.ok((await running()) > 0);
     await page.$eval("gpu-crossover", (element) => element.remove());
     assert.equal((await outcome).name, "AbortError");
     assert.equal(await running(), 0);
-    await workersEnd(page);
+    // Chromium keeps a terminated worker while its shaders compile, which takes a software adapter many seconds.
+    await workersEnd(page, page.getDefaultTimeout());
   });
 });
 

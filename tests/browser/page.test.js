@@ -1,6 +1,7 @@
 // The built page, from a sub-path, as its reader uses it.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { slow } from "../slow.js";
 import { isSpared, stretchDeadlines } from "./library/patience.js";
 import { useBrowser } from "./support/browser.js";
 import {
@@ -78,7 +79,8 @@ describe("with WebGPU", () => {
         return createShaderModule.call(this, spares(module.code) ? module : empty);
       };
     };
-    await patchWorker(session, t, `() => (${quickly})(${stretchDeadlines}, ${isSpared})`, "tools-worker.js");
+    const patch = slow.skip ? `() => (${quickly})(${stretchDeadlines}, ${isSpared})` : stretchDeadlines;
+    await patchWorker(session, t, patch, "tools-worker.js");
     page.setDefaultTimeout(400_000);
     await press(page, "Tune for this GPU");
     await shows(page, "tuned for this GPU");
