@@ -65,7 +65,9 @@ test("an index and its own remainder do not cover an array", () => {
 
 test("checks stay where nothing shows them to be needless", () => {
   const checked = {
-    "y[i] = x[i + 1] === undefined ? 1 : 0": /outside `x`/,
+    "y[i] = x[i / 2] === undefined ? 1 : 0": /outside `x`/,
+    "y[i] = x[i / 2] ?? 1": /outside `x`/,
+    "y[i + 1] = y[i + 1] ?? 1": /outside `y`/,
     "let j = 0, end = 3; while (j !== end) { j++; end = x[i] & 3; } y[i] = j": /limit of 16777216 turns/,
     "for (let j = 0; j < 200; j++) y[i] += new Float32Array(512)[j]": /65535 turns/,
   };

@@ -1,6 +1,6 @@
 //! A function with its helpers written out: expressions have no effects, and the only jump leaves a block.
 
-use crate::op::{Op, Scalar};
+use crate::op::{Kind, Op, Scalar};
 use serde::{Deserialize, Serialize};
 
 pub type Var = usize;
@@ -157,12 +157,28 @@ impl Expr {
         }
     }
 
+    /// Whether it is truthy, where its known parts decide that.
+    pub fn outcome(&self) -> Option<bool> {
+        match &self.node {
+            Node::Op(Op::Not, inner) => inner[0].outcome().map(|outcome| !outcome),
+            Node::Op(op @ (Op::And | Op::Or), parts) => {
+                let (decisive, outcomes) = (*op == Op::Or, [parts[0].outcome(), parts[1].outcome()]);
+                if outcomes.contains(&Some(decisive)) { Some(decisive) } else { outcomes[0].and(outcomes[1]) }
+            }
+            _ => self.known().map(Scalar::truthy),
+        }
+    }
+
     pub fn is_var(&self, var: Var) -> bool {
         matches!(self.node, Node::Var(other) if other == var)
     }
 
     pub fn is_number(&self, number: f64) -> bool {
         matches!(self.node, Node::Constant(value) if value == number.into())
+    }
+
+    pub fn is_undefined(&self) -> bool {
+        matches!(self.node, Node::Constant(value) if value.kind == Kind::Undefined)
     }
 
     pub fn operands(&self) -> &[Expr] {

@@ -30,6 +30,7 @@ function element(scope, kind, depth) {
   const at = place(scope, depth);
   return random.choose(
     [12, () => `${array.name}[${at}]`],
+    [1, () => `(${array.name}[${at}] ${random.pick(["??", "||"])} ${literal(scope, kind)})`],
     [1, () => `(${at} > 0 ? ${array.name}[${at} - 1] : ${literal(scope, kind)})`],
     [1, () => `(${at} + 1 < ${array.name}.length ? ${array.name}[${at} + 1] : ${literal(scope, kind)})`],
   );

@@ -166,17 +166,15 @@ function rows(outer) {
   return `${header(scope, y, "h")} {\n${start}\n${header(scope, x, "w")} {\n${lines}\n}\n}`;
 }
 
-function timeSteps(outer) {
-  const { random, draft } = outer;
-  const step = draft.name("step");
-  const scope = outer.with({ results: [] }).declare(step, "small", true);
+function oneStep(scope, maySwap = true) {
+  const { random, draft } = scope;
   const first = output(scope);
   const second = draft.array(first.kind, "output", (array) => array.role === "output" && array !== first) ?? first;
-  const loops = random.choose(
+  return random.choose(
     [2, () => `${map(scope, [first])}\n${map(scope, [second])}`],
     [1, () => `${reduction(scope)}\n${map(scope, [first])}`],
     [
-      first.type === second.type && first !== second ? 2 : 0,
+      maySwap && first.type === second.type && first !== second ? 2 : 0,
       () => {
         const [a, b, held] = [first.name, second.name, draft.name("held")];
         const swap = random.pick([
@@ -187,7 +185,48 @@ function timeSteps(outer) {
       },
     ],
   );
-  return `for (let ${step} = 0; ${step} < ${random.pick(["2", "3", "h"])}; ${step}++) {\n${loops}\n}`;
+}
+
+function timeSteps(outer) {
+  const step = outer.draft.name("step");
+  const loops = oneStep(outer.with({ results: [] }).declare(step, "small", true));
+  return `for (let ${step} = 0; ${step} < ${outer.random.pick(["2", "3", "h"])}; ${step}++) {\n${loops}\n}`;
+}
+
+/** Steps that the data may end, with variables that show where they did. */
+function convergence(outer) {
+  const { random, draft } = outer;
+  const [step, mark, most] = [draft.name("step"), draft.name("v"), random.pick(["2", "4", "h"])];
+  outer.declare(step, "small", true).declare(mark, "small").results.push(step, mark);
+  const maySwap = random.oneIn(3);
+  if (maySwap) draft.hazards.add("the last step chooses an array");
+  const test = (scope) => {
+    const { name } = output(scope);
+    const ofData = `${name}[${step} % n] ${random.pick(["<", ">="])} ${name}[n - 1]`;
+    return random.coin() ? ofData : `(${ofData} ${random.pick(["&&", "||"])} ${condition(scope, 1)})`;
+  };
+  const scope = outer.with({ results: [] });
+  const goesOn = test(scope);
+  const leave = () => {
+    const jump = random.pick(["break;", "break;", `{ ${mark} += 100; break; }`, `return ${mark} - ${step};`]);
+    return `if (${test(scope)}) ${random.oneIn(5) ? `{\n${map(scope)}\n${jump}\n}` : jump}`;
+  };
+  const maybe = (line) => (random.oneIn(3) ? line() : "");
+  const lines = [
+    maybe(leave),
+    maybe(() => `${mark} += ${step} + 1;`),
+    random.oneIn(8) ? convergence(scope.with({ results: [] })) : oneStep(scope, maySwap),
+    random.oneIn(4) ? "" : leave(),
+    maybe(() => `${mark} ^= 5;\n${map(scope)}`),
+  ].join("\n");
+  const skip = maybe(() => `if (${test(outer)}) continue;`);
+  const loop = random.pick([
+    `for (; ${step} < ${most}; ${step}++) {\n${skip}\n${lines}\n}`,
+    `for (; ${goesOn} && ${step} < ${most}; ${step}++) {\n${lines}\n}`,
+    `do {\n${lines}\n} while (++${step} < ${most} && ${goesOn});`,
+    `while (true) {\n${lines}\n${step}++;\nif (${goesOn} || ${step} >= ${most}) break;\n}`,
+  ]);
+  return `let ${step} = 0, ${mark} = 1;\n${loop}`;
 }
 
 /** A loop whose iterations may meet. Whether they do often hangs on the sizes. */
@@ -276,6 +315,7 @@ export function outerLoop(scope) {
     [2, () => histogram(scope)],
     [1, () => rows(scope)],
     [2, () => timeSteps(scope)],
+    [1, () => convergence(scope)],
     [3, () => dependent(scope)],
   );
 }

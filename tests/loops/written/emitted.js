@@ -38,6 +38,16 @@ export const emitted = {
     }`,
     ({ floats }) => [floats(70), floats(70)],
   ],
+  "defaults for TypeScript's unchecked indices": [
+    (keys, table, bins, seen) => {
+      for (let i = 0; i < keys.length; i++) {
+        const bin = (table[keys[i] ?? 0] ?? 7) % bins.length;
+        bins[bin] = (bins[bin] ?? 0) + 1;
+        if (keys[i + 1] !== undefined) seen[bin] = (seen[bin] || 0) + keys[i + 1];
+      }
+    },
+    ({ ints }) => [ints(70), ints(50), ints(16), ints(16)],
+  ],
   "a directive, comments, a BOM and CRLF": [
     '\ufefffunction twice(x /* in place */) {\r\n  "use strict";\r\n  // é\r\n  for (var i = 0; i < x.length; ++i) x[i] *= 2\r\n}\r\n',
     ({ floats }) => [floats(70)],

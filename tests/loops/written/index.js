@@ -5,6 +5,7 @@ import { grids } from "./grids.js";
 import { inputMakers } from "./inputs.js";
 import { numbers } from "./numbers.js";
 import { refused } from "./refused.js";
+import { steps } from "./steps.js";
 import { traps } from "./traps.js";
 
 const programsOf = (cases) =>
@@ -17,6 +18,6 @@ const programsOf = (cases) =>
 
 const withExpectation = (program) => ({ ...program, expectation: tolerantExpectationOf(program) });
 
-export const ACCEPTED = programsOf({ ...grids, ...numbers, ...emitted }).map(withExpectation);
+export const ACCEPTED = programsOf({ ...grids, ...numbers, ...steps, ...emitted }).map(withExpectation);
 export const TRAPS = programsOf(traps).map(withExpectation);
 export const REFUSED = programsOf(refused);

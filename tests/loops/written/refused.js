@@ -50,6 +50,42 @@ export const refused = {
     ({ floats }) => Array(2).fill(floats(70)),
     /line 2: .*\b(from|to)\b/,
   ],
+  "steps with no bound": [
+    (x) => {
+      let most = 9;
+      while (most > 1) {
+        most = 0;
+        for (let i = 0; i < x.length; i++) {
+          x[i] /= 2;
+          most = Math.max(most, x[i]);
+        }
+      }
+    },
+    ({ floats }) => [floats(70, 0, 9)],
+    /line 3: .*step < 100/,
+  ],
+  "an array that the last step chooses": [
+    (from, to, out) => {
+      for (let step = 0; step < 4; step++) {
+        for (let i = 0; i < to.length; i++) to[i] = from[i] >> 1;
+        [from, to] = [to, from];
+        if (from[0] < 9) break;
+      }
+      for (let i = 0; i < out.length; i++) out[i] = from[i];
+    },
+    ({ ints }) => [ints(70), ints(70), ints(70)],
+    /line 7: .*`from`.*swap/,
+  ],
+  "a new array that only some data return": [
+    (x) => {
+      const doubled = new Int32Array(x.length);
+      if (x[0] < 0) return -1;
+      for (let i = 0; i < x.length; i++) doubled[i] = 2 * x[i];
+      return doubled;
+    },
+    ({ ints }) => [ints(70)],
+    /line 5: .*new array/,
+  ],
   "one generator for all iterations": [
     (out, seed) => {
       let state = seed;

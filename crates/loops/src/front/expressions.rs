@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::builtins::Builtin;
 use super::scope::Meaning;
+use super::tidy::is_shallow_load;
 use crate::ir::{Expr, Node, Place, Stmt, Var};
 use crate::op::Op;
 use crate::refusal::Result;
@@ -163,7 +164,8 @@ impl<'a> Lowering<'a> {
             LogicalOperator::And if effects.is_empty() => left.with(Op::And, right),
             LogicalOperator::Or if effects.is_empty() => left.with(Op::Or, right),
             _ => {
-                let left = self.hold(left);
+                let is_edge = operator == LogicalOperator::Coalesce && is_shallow_load(&left);
+                let left = if is_edge { left } else { self.hold(left) };
                 self.choose(Self::goes_on(operator, left.clone()), (effects, right), (vec![], left))
             }
         })

@@ -7,7 +7,11 @@ use crate::walk;
 pub fn tidy(body: Vec<Stmt>) -> Vec<Stmt> {
     let mut out = vec![];
     for mut stmt in body {
-        stmt.expressions_mut().into_iter().for_each(tidy_expr);
+        let stored = match &stmt {
+            Stmt::Store(store) => Some(element(store)),
+            _ => None,
+        };
+        stmt.expressions_mut().into_iter().for_each(|expr| tidy_expr(expr, stored.as_ref()));
         for inner in stmt.bodies_mut() {
             *inner = tidy(std::mem::take(inner));
         }
@@ -75,19 +79,34 @@ fn keeps_extreme(stmt: &Stmt) -> Option<Stmt> {
     match (yes.as_slice(), no.is_empty()) {
         ([Stmt::Set(var, new)], true) => Some(Stmt::Set(*var, extreme(test, new, &Expr::var(test.line, *var))?)),
         ([Stmt::Store(store)], true) => {
-            let old = Expr::new(test.line, Node::Load(store.array, Box::new(store.index.clone())));
-            Some(Stmt::Store(Store { value: extreme(test, &store.value, &old)?, ..store.clone() }))
+            Some(Stmt::Store(Store { value: extreme(test, &store.value, &element(store))?, ..store.clone() }))
         }
         _ => None,
     }
 }
 
-fn is_load(expr: &Expr) -> bool {
-    matches!(expr.node, Node::Load(..))
+fn element(store: &Store) -> Expr {
+    Expr::new(store.index.line, Node::Load(store.array, Box::new(store.index.clone())))
 }
 
-fn tidy_expr(expr: &mut Expr) {
-    expr.operands_mut().iter_mut().for_each(tidy_expr);
+/// Whether it is a load that may be written out several times. Nested ones would grow without bound.
+pub fn is_shallow_load(expr: &Expr) -> bool {
+    let is_load = |expr: &Expr| matches!(expr.node, Node::Load(..));
+    is_load(expr) && !expr.operands()[0].any(&mut |part| is_load(part) && part.operands()[0].any(&mut { is_load }))
+}
+
+/// Whether the load's index is inside its array. The element that the statement stores must be, so it needs no test.
+fn inside(load: &Expr, stored: Option<&Expr>) -> Option<Expr> {
+    let Node::Load(Place::Var(array), index) = &load.node else { return None };
+    if !is_shallow_load(load) || stored.is_some_and(|stored| stored.same(load)) {
+        return None;
+    }
+    let below_end = (**index).clone().with(Op::Less, Expr::new(load.line, Node::Length(*array)));
+    Some((**index).clone().with_number(Op::AtLeast, 0.0).with(Op::And, below_end))
+}
+
+fn tidy_expr(expr: &mut Expr, stored: Option<&Expr>) {
+    expr.operands_mut().iter_mut().for_each(|operand| tidy_expr(operand, stored));
     let Node::Op(op, operands) = &expr.node else { return };
     let simpler = match (op, operands.as_slice()) {
         (Op::Select, [test, yes, no]) => extreme(test, yes, no),
@@ -95,13 +114,11 @@ fn tidy_expr(expr: &mut Expr) {
         (Op::BitXor, [Expr { node: Node::Op(Op::BitXor, inner), .. }, ones]) => {
             (ones.is_number(-1.0) && inner[1].is_number(-1.0)).then(|| inner[0].clone().with_number(Op::BitOr, 0.0))
         }
-        // `x[i - 1] || 0` is how people read past an edge.
-        (Op::Or, [load @ Expr { node: Node::Load(Place::Var(array), index), .. }, other])
-            if !index.any(&mut is_load) =>
-        {
-            let below_end = (**index).clone().with(Op::Less, Expr::new(load.line, Node::Length(*array)));
-            let inside = (**index).clone().with_number(Op::AtLeast, 0.0).with(Op::And, below_end);
-            Some(inside.select(load.clone(), Expr::constant(load.line, 0.0)).with(Op::Or, other.clone()))
+        // `x[i - 1] || 0`, `x[i - 1] ?? 0` and a test for `undefined` are how people read past an edge.
+        (Op::Or, [load, other]) => inside(load, stored)
+            .map(|inside| inside.select(load.clone(), Expr::constant(load.line, 0.0)).with(Op::Or, other.clone())),
+        (Op::Equal | Op::Identical, [load, other] | [other, load]) if other.is_undefined() => {
+            inside(load, stored).map(|inside| inside.unary(Op::Not).with(Op::Or, expr.clone()))
         }
         (Op::Pow, [base, power]) if power.is_number(0.5) => Some(base.clone().unary(Op::Sqrt)),
         _ => None,

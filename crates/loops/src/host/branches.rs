@@ -4,8 +4,8 @@ use super::{Flow, Host, Stop};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Label, Node, Stmt, Var};
 use crate::limits;
-use crate::op::Op;
-use crate::refusal::{Code, Refusal};
+use crate::op::{Op, Scalar};
+use crate::refusal::{Result, refuse};
 use crate::walk;
 use std::rc::Rc;
 use std::slice::from_ref;
@@ -26,7 +26,8 @@ impl Host<'_> {
             };
             if matches!(flow, Err(Stop::Unsure(target)) if target == label) {
                 self.restore(start);
-                return self.serial(from_ref(whole));
+                let guarded = walk::has_loop(inner).then(|| self.guarded(label, whole, |host| host.run(inner)));
+                return guarded.flatten().unwrap_or_else(|| self.serial(from_ref(whole)));
             }
         }
         match flow {
@@ -42,17 +43,13 @@ impl Host<'_> {
         branches: [&[Stmt]; 2],
         rest: &[Stmt],
     ) -> std::result::Result<usize, Stop> {
-        if let Some(&label) = walk::exits(&rest[..1]).first() {
-            return Err(Stop::Unsure(label));
-        }
         if !walk::has_loop(&rest[..1]) {
             return self.serial_run(rest);
         }
-        let (line, guard) = (test.line, self.guard(self.state.guards));
-        if self.state.guards == limits::GUARDS {
-            let reason = format!("a loop may be under {} tests of the data, and this is one more", limits::GUARDS);
-            return Err(Refusal::at(Code::Compile, line, reason).into());
+        if let Some(label) = self.unguarded_exit(&rest[..1]) {
+            return Err(Stop::Unsure(label));
         }
+        let (line, guard) = (test.line, self.next_guard(test.line)?);
         let outputs = self.outputs(&rest[..1]);
         let tables = self.state.tables.clone();
         let mut ends = vec![];
@@ -71,28 +68,42 @@ impl Host<'_> {
                 self.launch_serial(vec![Stmt::Save(guard, flipped)], vec![], line)?;
             }
             self.state.guards += 1;
-            self.run(branch)?;
-            self.send(outputs.iter().copied(), line)?;
-            self.state.guards -= 1;
-            ends.push(std::mem::take(&mut self.state.saved));
-            if !self.state.tables.iter().zip(&tables).all(|(now, before)| Rc::ptr_eq(now, before)) {
-                return Err(Refusal::at(
-                    Code::Compile,
-                    line,
-                    "a list changes under a test of the data. Make it a Float32Array",
-                )
-                .into());
+            match self.run(branch) {
+                Err(Stop::Break(label)) if outcome || !ends.is_empty() => self.leave(label, line)?,
+                // Neither branch goes on, so what follows cannot be planned.
+                Err(Stop::Break(label)) => return Err(Stop::Unsure(label)),
+                flow => {
+                    flow?;
+                    self.send(outputs.iter().copied(), line)?;
+                    ends.push(std::mem::take(&mut self.state.saved));
+                }
             }
+            self.state.guards -= 1;
+            self.check_tables(&tables, line)?;
         }
         (self.state.held, self.state.saved) = (held, saved);
         for var in walk::assigned(&rest[..1]) {
             self.state.held.remove(&var);
             self.state.saved.remove(&var);
-            if let (Some(one), Some(other)) = (ends[0].get(&var), ends[1].get(&var)) {
-                self.state.saved.insert(var, one.join(*other));
-            }
+            let ranges: Option<Vec<Range>> = ends.iter().map(|end| end.get(&var).copied()).collect();
+            self.state.saved.extend(ranges.into_iter().flatten().reduce(Range::join).map(|range| (var, range)));
         }
         Ok(1)
+    }
+
+    pub(super) fn check_tables(&self, before: &[Rc<Vec<Scalar>>], line: u32) -> Result<()> {
+        if self.state.tables.iter().zip(before).all(|(now, before)| Rc::ptr_eq(now, before)) {
+            return Ok(());
+        }
+        refuse(line, "a list changes under a test of the data. Make it a Float32Array")
+    }
+
+    pub(super) fn next_guard(&self, line: u32) -> Result<Var> {
+        if self.state.guards == limits::GUARDS {
+            let reason = format!("a loop may be under {} tests of the data, and this is one more", limits::GUARDS);
+            return refuse(line, reason);
+        }
+        Ok(self.guard(self.state.guards))
     }
 
     /// The variable that holds the outcome of the test at this depth.

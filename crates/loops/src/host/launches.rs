@@ -56,16 +56,22 @@ impl Host<'_> {
             assigned.extend(walk::assigned(one));
             joins
         };
-        let count = 1 + body[1..].iter().take_while(joins).count();
+        // What follows a way out would not be run on it.
+        let count = 1 + if walk::exits(&body[..1]).is_empty() { body[1..].iter().take_while(joins).count() } else { 0 };
         self.serial(&body[..count]).map(|()| count)
     }
 
     /// Runs it in one thread.
     pub(super) fn serial(&mut self, body: &[Stmt]) -> Flow {
-        if let Some(&label) = walk::exits(body).first() {
-            return Err(Stop::Unsure(label));
-        }
         let line = walk::first_line(body).unwrap_or(self.function.line);
+        if let Some(&label) = walk::exits(body).first() {
+            return self.may_leave(label, body, line);
+        }
+        let kernel = self.serial_kernel(body, line)?;
+        Ok(self.launch_serial(kernel, vec![], line)?)
+    }
+
+    pub(super) fn serial_kernel(&mut self, body: &[Stmt], line: u32) -> Result<Vec<Stmt>> {
         let (assigned, outputs) = (walk::assigned(body), self.outputs(body));
         let incoming: Vec<Var> = assigned.iter().copied().filter(|&var| self.has_value(var)).collect();
         let (mut kernel, numbers) = self.specialiser().region(body, &incoming, line)?;
@@ -74,7 +80,7 @@ impl Host<'_> {
         self.note_serial_loops(body);
         // An array that it was given stays what it was, or it would have been refused.
         self.state.held.retain(|var, _| !numbers.contains(var));
-        Ok(self.launch_serial(kernel, vec![], line)?)
+        Ok(kernel)
     }
 
     pub(super) fn launch_serial(&mut self, body: Vec<Stmt>, reductions: Vec<Reduction>, line: u32) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Where a loop runs: on many threads, here with a launch for each loop within it, or on one thread.
 
 use super::{Flow, Held, Host, Stop};
-use crate::ir::{Label, Loop, Stmt};
+use crate::ir::{Expr, Label, Loop, Stmt};
 use crate::limits;
 use crate::parallel::{InOrder, Parallel, parallelise, stops_early};
 use crate::refusal::{Code, Refusal, Result};
@@ -13,6 +13,7 @@ const SHORT: usize = 4096;
 /// The turns within which a loop must have launched something parallel, to go on running here.
 const TRIAL: usize = 16;
 const ON_HOST: &str = "it needs only the arguments' numbers, so it runs before the GPU starts";
+const GUARDED: &str = "each step waits on the one before. All are launched, and those after the last do nothing";
 
 /// Why a loop is run here.
 enum Purpose {
@@ -24,6 +25,8 @@ enum Purpose {
 
 enum Attempt {
     Ran(Flow),
+    /// Only the device can tell whether it takes another step.
+    Undecided,
     /// With the first loop that had run in order by then.
     Abandoned(Option<Refusal>),
 }
@@ -65,7 +68,7 @@ impl Host<'_> {
 
         let nested = walk::has_loop(&repeat.body);
         let too_many = || {
-            let limit = format!("this loop takes a launch for each turn, and the limit is {}", limits::LAUNCHES);
+            let limit = format!("each turn of this loop takes launches, and the limit is {} in all", limits::LAUNCHES);
             let advice = if turns.is_some() {
                 format!("It cannot run in parallel: {reason}")
             } else {
@@ -75,14 +78,21 @@ impl Host<'_> {
         };
         let mut inner_refusal = None;
         if nested {
-            match self.attempt(repeat, Purpose::Steps) {
+            let exits = self.state.exits;
+            let steps = match self.attempt(repeat, Purpose::Steps) {
+                Attempt::Undecided => self.attempt_guarded(repeat, whole),
+                other => other,
+            };
+            match steps {
                 Attempt::Ran(Err(Stop::Refused(_))) if self.launches.len() >= limits::LAUNCHES => {
                     return Err(too_many().into());
                 }
                 Attempt::Ran(flow) => {
-                    self.note(repeat, Some(&reason));
+                    let stops = self.state.exits > exits && turns.is_none();
+                    self.note(repeat, Some(if stops { GUARDED } else { &reason }));
                     return flow;
                 }
+                Attempt::Undecided => {}
                 Attempt::Abandoned(refusal) => inner_refusal = refusal,
             }
         }
@@ -110,15 +120,21 @@ impl Host<'_> {
                 Purpose::Steps => !idle || turn < TRIAL,
                 Purpose::Numbers(most) => turn < most,
             };
-            let flow = match self.specialiser().test(&repeat.test).map(|test| test.known()) {
-                Ok(Some(test)) if !test.truthy() && !idle => return Attempt::Ran(Ok(())),
-                Ok(Some(test)) if test.truthy() && goes_on => self.run(&repeat.body),
+            let exits = self.state.exits;
+            let flow = match self.specialiser().test(&repeat.test).map(|test| test.outcome()) {
+                Ok(Some(false)) if !idle => return Attempt::Ran(Ok(())),
+                Ok(Some(true)) if goes_on => self.run(&repeat.body),
+                Ok(None) if must_launch => {
+                    self.restore(start);
+                    return Attempt::Undecided;
+                }
                 _ => break,
             };
             let fruitless = must_launch && self.state.parallel_loops == before && !self.effort.is_spent();
             match flow {
                 // A loop over known numbers has launched something, so it may be a parallel one.
                 _ if !must_launch && self.launches.len() > launched => break,
+                Ok(()) if self.state.exits > exits && !self.is_counted(repeat) => break,
                 Ok(()) => {}
                 Err(Stop::Unsure(_)) => break,
                 Err(Stop::Refused(_)) if fruitless => break,
@@ -131,6 +147,20 @@ impl Host<'_> {
         let refusal = self.state.in_order.take();
         self.restore(start);
         Attempt::Abandoned(refusal)
+    }
+
+    /// Runs `while (test)` here as `while (true) { if (!test) break; … }`.
+    fn attempt_guarded(&mut self, repeat: &Loop, whole: &Stmt) -> Attempt {
+        // The source's own labels count up from 1.
+        let label = i32::MAX as Label - self.state.guards;
+        let leave = Stmt::If(repeat.test.clone(), vec![], vec![Stmt::Break(label)]);
+        let body = [&[leave], repeat.body.as_slice()].concat();
+        let steps = Loop { test: Expr::constant(repeat.test.line, true), body, ..repeat.clone() };
+        let run = |host: &mut Self| match host.attempt(&steps, Purpose::Steps) {
+            Attempt::Ran(flow) => flow,
+            _ => Err(Stop::Unsure(label)),
+        };
+        self.guarded(label, whole, run).map_or(Attempt::Undecided, Attempt::Ran)
     }
 
     fn launch_parallel(&mut self, Parallel { kernel, after, verdicts, .. }: Parallel) -> Result<()> {
@@ -166,7 +196,7 @@ impl Host<'_> {
             && assigned.into_iter().all(|var| kept(var) || !test.reads(var));
         let holds = plain && self.specialiser().test(test).ok()?.known()?.truthy();
         holds.then(|| Loop {
-            test: crate::ir::Expr { line: repeat.test.line, ..test.clone() },
+            test: Expr { line: repeat.test.line, ..test.clone() },
             body: body.to_vec(),
             ..repeat.clone()
         })

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 mod branches;
+mod exits;
 mod launches;
 mod loops;
 mod specialise;
@@ -33,6 +34,10 @@ pub struct State {
     tables: Vec<Rc<Vec<Scalar>>>,
     /// How many tests of the device's values the statement is under.
     guards: usize,
+    /// The blocks among those that the device may leave, outermost first.
+    guarded: Vec<exits::Guarded>,
+    /// How many launches may leave one.
+    exits: usize,
     parallel_loops: usize,
     /// The first loop that ran in order, as a refusal.
     in_order: Option<Refusal>,
@@ -150,14 +155,6 @@ impl Host<'_> {
         if matches!(self.state.held.get(&result), Some(Held::Known(value)) if value.kind == Kind::Number) {
             self.send([result], line)?;
         }
-        if let Some(&Held::Array(array)) = self.state.held.get(&result)
-            && !matches!(array, ArrayRef::Memory(array) if array < self.arguments)
-        {
-            return refuse(
-                line,
-                "the function returns a new array, and a call gives only a number. Pass in an array to fill",
-            );
-        }
         match self.state.saved.get(&result) {
             Some(range) if range.may_be(Kind::Boolean) => refuse(
                 line,
@@ -168,7 +165,7 @@ impl Host<'_> {
     }
 
     fn specialiser(&self) -> Specialiser<'_> {
-        Specialiser::new(self.function, &self.state, &self.arrays, self.effort)
+        Specialiser::new(self.function, &self.state, self.surroundings())
     }
 
     fn surroundings(&self) -> Surroundings<'_> {
@@ -210,8 +207,8 @@ impl Host<'_> {
                 Stmt::Block(label, inner) => self.block(*label, inner, stmt).map(|()| 1)?,
                 Stmt::Loop(repeat) => self.repeat(repeat, stmt).map(|()| 1)?,
                 Stmt::Allocate(new) => self.allocate(new).map(|()| 1)?,
-                Stmt::If(test, yes, no) => match self.specialiser().test(test)?.known() {
-                    Some(test) => self.run(if test.truthy() { yes } else { no }).map(|()| 1)?,
+                Stmt::If(test, yes, no) => match self.specialiser().test(test)?.outcome() {
+                    Some(outcome) => self.run(if outcome { yes } else { no }).map(|()| 1)?,
                     None => self.undecided(test, [yes, no], &body[at..])?,
                 },
                 _ if self.run_known(stmt)? => 1,
@@ -226,7 +223,7 @@ impl Host<'_> {
         let mut specialiser = self.specialiser();
         match stmt {
             Stmt::Set(var, value) => {
-                let held = match specialiser.resolve(value)? {
+                let held = match specialiser.assigned(*var, value)? {
                     Resolved::Array(array) => Some(Held::Array(array)),
                     Resolved::Value(value) => value.known().map(Held::Known),
                 };

@@ -2,7 +2,7 @@
 
 use super::{Held, State};
 use crate::ir::{Allocation, Element, Expr, Function, Loop, Node, Place, Stmt, Store, Var};
-use crate::kernel::{Array, Effort};
+use crate::kernel::Surroundings;
 use crate::limits;
 use crate::op::{Kind, Op, Scalar};
 use crate::refusal::{Code, Refusal, Result, refuse};
@@ -26,8 +26,7 @@ pub enum Resolved {
 pub struct Specialiser<'a> {
     function: &'a Function,
     state: &'a State,
-    arrays: &'a [Array],
-    effort: &'a Effort,
+    around: Surroundings<'a>,
     /// The variables that the statements assign, and how often. A value from before counts as once.
     assignments: BTreeMap<Var, usize>,
     /// Of those, the ones that stand for an array or a known value.
@@ -63,9 +62,9 @@ pub fn length(expr: &Expr, limit: usize, what: &str) -> Result<usize> {
 }
 
 impl<'a> Specialiser<'a> {
-    pub fn new(function: &'a Function, state: &'a State, arrays: &'a [Array], effort: &'a Effort) -> Self {
+    pub fn new(function: &'a Function, state: &'a State, around: Surroundings<'a>) -> Self {
         let (assignments, fixed, numbers, locals, tables) = Default::default();
-        Self { function, state, arrays, effort, assignments, fixed, numbers, locals, tables }
+        Self { function, state, around, assignments, fixed, numbers, locals, tables }
     }
 
     /// `incoming` are the variables that it assigns, and whose old values it may read.
@@ -106,7 +105,10 @@ impl<'a> Specialiser<'a> {
             None => {
                 return refuse(
                     line,
-                    format!("which array {} is depends on the data. Choose it by the arguments", self.name(var)),
+                    format!(
+                        "which array {} is depends on the data. Choose it by the arguments, or copy in place of a swap",
+                        self.name(var)
+                    ),
                 );
             }
         })
@@ -128,7 +130,7 @@ impl<'a> Specialiser<'a> {
 
     fn length(&self, array: ArrayRef) -> usize {
         match array {
-            ArrayRef::Memory(array) => self.arrays[array].length,
+            ArrayRef::Memory(array) => self.around.arrays[array].length,
             ArrayRef::Table(table) => self.state.tables[table].len(),
             ArrayRef::Local(var) => self.locals[&var].1,
         }
@@ -150,8 +152,22 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    pub fn resolve(&mut self, expr: &Expr) -> Result<Resolved> {
-        self.effort.spend(1);
+    /// What `var` gets from the value. A call gives nothing where the function returns one of its arguments' arrays.
+    pub fn assigned(&mut self, var: Var, value: &Expr) -> Result<Resolved> {
+        match (self.resolve(value)?, var == self.function.result) {
+            (Resolved::Array(ArrayRef::Memory(array)), true) if array < self.around.arguments => {
+                Ok(Resolved::Value(Expr::constant(value.line, Scalar::UNDEFINED)))
+            }
+            (Resolved::Array(_), true) => refuse(
+                value.line,
+                "the function returns a new array, and a call gives only a number. Pass in an array to fill",
+            ),
+            (resolved, _) => Ok(resolved),
+        }
+    }
+
+    fn resolve(&mut self, expr: &Expr) -> Result<Resolved> {
+        self.around.effort.spend(1);
         let line = expr.line;
         let node = match &expr.node {
             Node::Var(var) => return self.variable(*var, line),
@@ -196,7 +212,27 @@ impl<'a> Specialiser<'a> {
             },
             _ => operands.iter().map(|operand| self.value(operand)).collect::<Result<_>>()?,
         };
+        if let Some(element) = self.without_default(op, &values) {
+            return Ok(Resolved::Value(element.clone()));
+        }
         Ok(Resolved::Value(Expr::new(line, Node::Op(op, values)).folded()))
+    }
+
+    /// `bins[k] ?? 0` or `bins[k] || 0` as `bins[k]`, where the array's type makes them the same.
+    fn without_default<'e>(&self, op: Op, operands: &'e [Expr]) -> Option<&'e Expr> {
+        let element_of = |load: &Expr| match load.node {
+            Node::Load(Place::Memory(array), _) => Some(self.around.arrays[array].element),
+            _ => None,
+        };
+        match (op, operands) {
+            (Op::Select, [Expr { node: Node::Op(Op::Identical, sides), .. }, _, load]) => {
+                element_of(load).filter(|_| sides[0].same(load) && sides[1].is_undefined()).map(|_| load)
+            }
+            (Op::Or, [load, zero]) if zero.is_number(0.0) => {
+                element_of(load).filter(|&element| element != Element::F32).map(|_| load)
+            }
+            _ => None,
+        }
     }
 
     fn assign(&mut self, var: Var, value: Resolved, line: u32) -> Result<Option<Stmt>> {
@@ -231,7 +267,7 @@ impl<'a> Specialiser<'a> {
     fn statement(&mut self, stmt: &Stmt) -> Result<Option<Stmt>> {
         Ok(Some(match stmt {
             Stmt::Set(var, value) => {
-                let resolved = self.resolve(value)?;
+                let resolved = self.assigned(*var, value)?;
                 return self.assign(*var, resolved, value.line);
             }
             Stmt::Store(Store { array: Place::Var(var), index, value, .. }) => {

@@ -1,0 +1,129 @@
+//! Blocks that the data may leave early, as steps that have converged do. All that is in one is launched, under a
+//! guard that leaving clears.
+
+use super::{Flow, Held, Host, Stop};
+use crate::analysis::range::Range;
+use crate::ir::{Expr, Label, Loop, Node, Stmt, Var};
+use crate::refusal::Result;
+use crate::walk;
+use std::collections::BTreeMap;
+use std::slice::from_ref;
+
+#[derive(Clone)]
+pub struct Guarded {
+    label: Label,
+    guard: Var,
+    /// What each variable that the block leaves behind may be, over the ways out so far.
+    outputs: BTreeMap<Var, Option<Range>>,
+}
+
+impl Host<'_> {
+    /// `run` runs the statements of `whole`. Gives nothing, and leaves all as it was, unless a loop of them is parallel.
+    pub(super) fn guarded(&mut self, label: Label, whole: &Stmt, run: impl FnOnce(&mut Self) -> Flow) -> Option<Flow> {
+        let (start, before) = (self.checkpoint(), self.state.parallel_loops);
+        let flow = self.run_guarded(label, from_ref(whole), run);
+        if self.state.parallel_loops == before || matches!(flow, Err(Stop::Unsure(target)) if target == label) {
+            self.restore(start);
+            return None;
+        }
+        Some(flow)
+    }
+
+    fn run_guarded(&mut self, label: Label, whole: &[Stmt], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let line = walk::first_line(whole).unwrap_or(self.function.line);
+        let (guard, outputs, tables) = (self.next_guard(line)?, self.outputs(whole), self.state.tables.clone());
+        self.launch_serial(vec![Stmt::Save(guard, Expr::constant(line, true))], vec![], line)?;
+        self.state.saved.insert(guard, Range::BOOLEAN);
+        self.state.guards += 1;
+        self.state.guarded.push(Guarded { label, guard, outputs: outputs.iter().map(|&var| (var, None)).collect() });
+        match run(self) {
+            // The device may have left this block already, and then goes on after it.
+            Err(Stop::Break(outer)) if outer != label => self.leave(outer, line)?,
+            Ok(()) | Err(Stop::Break(_)) => {
+                self.send(outputs, line)?;
+                self.note_way_out(self.state.guarded.len() - 1);
+            }
+            other => return other,
+        }
+        self.state.guards -= 1;
+        self.check_tables(&tables, line)?;
+        let mut outputs = self.state.guarded.pop().map(|block| block.outputs).unwrap_or_default();
+        for var in walk::assigned(whole) {
+            self.state.held.remove(&var);
+            self.state.saved.remove(&var);
+            self.state.saved.extend(outputs.remove(&var).flatten().map(|range| (var, range)));
+        }
+        Ok(())
+    }
+
+    /// A variable with no number on this way out is an array, or is not read again.
+    fn note_way_out(&mut self, block: usize) {
+        let saved = &self.state.saved;
+        self.state.guarded[block].outputs.retain(|var, so_far| {
+            let Some(&range) = saved.get(var) else { return false };
+            *so_far = Some(so_far.map_or(range, |so_far| so_far.join(range)));
+            true
+        });
+    }
+
+    fn guarded_block(&self, label: Label) -> Option<usize> {
+        self.state.guarded.iter().position(|block| block.label == label)
+    }
+
+    /// A block that the statements may leave, and that has no guard.
+    pub(super) fn unguarded_exit(&self, body: &[Stmt]) -> Option<Label> {
+        walk::exits(body).into_iter().find(|&label| self.guarded_block(label).is_none())
+    }
+
+    /// Leaves the block wherever the present guards hold.
+    pub(super) fn leave(&mut self, label: Label, line: u32) -> Flow {
+        let block = self.guarded_block(label).ok_or(Stop::Unsure(label))?;
+        Ok(self.launch_exit(block, &[], false, line)?)
+    }
+
+    /// Runs statements that may leave this block in one thread.
+    pub(super) fn may_leave(&mut self, label: Label, body: &[Stmt], line: u32) -> Flow {
+        match self.guarded_block(label) {
+            Some(block) if walk::exits(body).len() == 1 && walk::completes(body) => {
+                Ok(self.launch_exit(block, body, true, line)?)
+            }
+            _ => Err(Stop::Unsure(self.unguarded_exit(body).unwrap_or(label))),
+        }
+    }
+
+    /// `stays` says whether the block goes on if the statements reach their end.
+    fn launch_exit(&mut self, block: usize, body: &[Stmt], stays: bool, line: u32) -> Result<()> {
+        let Guarded { label, guard, outputs } = self.state.guarded[block].clone();
+        let assigned = walk::assigned(body);
+        let known = |var: Var| match self.state.held.get(&var) {
+            Some(&Held::Known(value)) if !assigned.contains(&var) => Some((var, value)),
+            _ => None,
+        };
+        let known: Vec<_> = outputs.into_keys().filter_map(known).collect();
+        let goes_on = |outcome: bool| Stmt::Save(guard, Expr::constant(line, outcome));
+        let mut kernel: Vec<Stmt> = known
+            .iter()
+            .map(|&(var, value)| Stmt::Save(var, Expr::new(line, Node::Uniform(value, Some(var)))))
+            .collect();
+        kernel.push(goes_on(false));
+        kernel.extend(self.serial_kernel(&[Stmt::Block(label, [body, &[goes_on(stays)]].concat())], line)?);
+        self.launch_serial(kernel, vec![], line)?;
+        self.note_way_out(block);
+        // The copies on the device are for the code after the block. A counter must stay known within it.
+        known.into_iter().for_each(|(var, value)| self.state.hold(var, Held::Known(value)));
+        self.state.saved.insert(guard, Range::BOOLEAN);
+        self.state.exits += 1;
+        Ok(())
+    }
+
+    /// Whether a counter that is known here may end the loop.
+    pub(super) fn is_counted(&self, repeat: &Loop) -> bool {
+        let (mut tests, exits) = (vec![&repeat.test], walk::exits(&repeat.body));
+        walk::each(&repeat.body, &mut |stmt| match stmt {
+            Stmt::If(test, ..) if !walk::exits(from_ref(stmt)).is_disjoint(&exits) => tests.push(test),
+            _ => {}
+        });
+        let is_known = |var: &Var| matches!(self.state.held.get(var), Some(Held::Known(_)));
+        walk::assigned(&repeat.body).into_iter().filter(is_known).any(|var| tests.iter().any(|test| test.reads(var)))
+    }
+}
