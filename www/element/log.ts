@@ -76,7 +76,8 @@ export function floorNotice(floorMs: number, here: boolean, { words, format }: L
 function table(report: AnyReport, language: Language): HTMLElement {
   const { words } = language;
   const times = report.results.map((result) => result.medianMs);
-  const isFused = OFFERED[report.job].usesRelaxedSimd && report.relaxedSimd;
+  const { usesRelaxedSimd, showsError } = OFFERED[report.job];
+  const isFused = usesRelaxedSimd && report.relaxedSimd;
   const line = ({ id, name, skipped, measured }: Row): HTMLElement => {
     const ownNote =
       id === "cpu-all-cores" ? words.workers(report.workers) : id === "cpu" && isFused && words.relaxedSimd;
@@ -96,7 +97,7 @@ function table(report: AnyReport, language: Language): HTMLElement {
         h("small", {}, measured.spread),
         bar(medianMs, times),
       ),
-      h("td", { class: "rate", "data-label": report.job === "custom" ? `${words.error}: ` : "" }, measured.rate),
+      h("td", { class: "rate", "data-label": showsError ? `${words.error}: ` : "" }, measured.rate),
       h("td", { class: "speedup" }, measured.speedup),
       h("td", { class: correct ? "correct" : "wrong" }, measured.verdict),
     );

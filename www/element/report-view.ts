@@ -1,4 +1,6 @@
 // The one report that the element shows, in brief and in full.
+import type { Report } from "../compare/types.ts";
+import { OFFERED } from "../jobs/index.ts";
 import { loadModule } from "../library/load-module.ts";
 import type { AnyReport } from "../results/types.ts";
 import type { Language } from "../words/language.ts";
@@ -8,6 +10,8 @@ import { button, fill, fold, h, notice } from "./dom.ts";
 import { renderLog, type Shown } from "./log.ts";
 import { hasSize, type Settings, wasMeasuredWith } from "./settings.ts";
 import { lacksApi, whyNoGpu } from "./support.ts";
+
+const hasLadder = (report?: AnyReport): report is Report => !!report && OFFERED[report.job].rungs.length > 0;
 
 export class ReportView {
   /** The latest that was measured here. It is shown only under the settings that it was measured with. */
@@ -76,7 +80,7 @@ export class ReportView {
     fill(this.brief, source(), ...(shown ? renderBrief(shown, language) : []));
     fill(this.log, source(), ...(shown ? renderLog(shown, language) : invitation()));
     fill(this.breakdown, ...(shown ? renderBreakdown(shown.report, language) : []));
-    this.ladder.hidden = !shown || shown.report.job === "custom";
+    this.ladder.hidden = !hasLadder(shown?.report);
     this.#renderLadder();
   }
 
@@ -85,7 +89,7 @@ export class ReportView {
     loadModule("the kernels' descriptions", import("./ladder.ts")).then(
       ({ renderLadder }) => {
         const { report } = this;
-        fill(this.#rungs, report && report.job !== "custom" && renderLadder(report, this.#language));
+        fill(this.#rungs, hasLadder(report) && renderLadder(report, this.#language));
       },
       (problem) => fill(this.#rungs, notice("error", this.#language.format.failure(problem))),
     );

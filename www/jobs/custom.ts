@@ -8,6 +8,10 @@ export const custom: Outline = {
   tickStyle: "compact",
   rungs: [],
   usesRelaxedSimd: false,
+  // A loop has no version in Rust.
+  cpus: ["javascript", "cpu-all-cores"],
+  showsError: true,
+  frameHeight: 1000,
   // Only a run can tell.
   longest: () => 0,
   cost: () => ({ elements: 0, copies: 0, shared: 0 }),

@@ -48,6 +48,12 @@ export interface Outline {
   /** The contenders that the ladder explains, slowest first. */
   rungs: string[];
   usesRelaxedSimd: boolean;
+  /** Its CPU contenders, where they are not the usual three. */
+  cpus?: string[];
+  /** Its work is unknown, so the log shows a result's error in the place of its rate. */
+  showsError?: boolean;
+  /** Of its iframe, where it needs more than the compact form does. */
+  frameHeight?: number;
   /** The length of its longest array. */
   longest(size: number): number;
   /** Peak memory is `copies` of the `elements`, and `shared` for each core, as in Rust, which is not yet loaded. */

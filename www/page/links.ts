@@ -1,6 +1,7 @@
 // Permalinks and embedding snippets. docs/formats.md describes the link.
 import { PRESENTATION } from "../element/presentation.ts";
 import { KEYS, nameOf, type Settings, writeSettings } from "../element/settings.ts";
+import { OFFERED } from "../jobs/index.ts";
 
 /** Version 2 added loops, so a link of version 1 is read as it is. */
 const VERSION = "2";
@@ -9,7 +10,6 @@ const VERSIONS = ["1", VERSION];
 const NAMES = [...KEYS.map(nameOf), ...PRESENTATION, "lang", "example"];
 /** The compact form fits this on a phone, and stretches to it where there is more room. */
 const FRAME_HEIGHT = 720;
-const LOOP_FRAME_HEIGHT = 1000;
 
 export type Attributes = [name: string, text: string][];
 
@@ -49,6 +49,6 @@ export function scriptSnippet(page: string, settings: Settings, extras: Attribut
 
 export function frameSnippet(page: string, settings: Settings, extras: Attributes, title: string): string {
   const source = attribute("src", writeLink(new URL("embed.html", page), settings, extras));
-  const height = settings.job === "custom" ? LOOP_FRAME_HEIGHT : FRAME_HEIGHT;
+  const height = OFFERED[settings.job].frameHeight ?? FRAME_HEIGHT;
   return `<iframe ${source} ${attribute("title", title)} width="100%" height="${height}" frameborder="0" loading="lazy" allow="clipboard-write"></iframe>`;
 }

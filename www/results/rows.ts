@@ -1,7 +1,7 @@
 // A report as lines of text, which the log and the Markdown share.
 import type { CustomResult } from "../compare/custom/types.ts";
 import type { Result } from "../compare/types.ts";
-import { OFFERED } from "../jobs/index.ts";
+import { type Job, OFFERED } from "../jobs/index.ts";
 import type { Workload } from "../jobs/types.ts";
 import type { Words } from "../words/en.ts";
 import type { Language } from "../words/language.ts";
@@ -34,9 +34,8 @@ export interface Row {
   measured?: { result: Result; median: string; spread: string; rate: string; speedup: string; verdict: string };
 }
 
-/** A loop's work is unknown, so its error takes the place of the rate. */
 export const columns = ({ job }: AnyReport, words: Words): string[] =>
-  job === "custom" ? words.columns.with(2, words.error) : words.columns;
+  OFFERED[job].showsError ? words.columns.with(2, words.error) : words.columns;
 
 /** The contenders among `ids` that the report has. */
 export function rows(report: AnyReport, ids: string[], { words, format }: Language): Row[] {
@@ -53,7 +52,9 @@ export function rows(report: AnyReport, ids: string[], { words, format }: Langua
       result,
       median: format.time(result.medianMs),
       spread: words.spread(format.timeRange(result), result.runs),
-      rate: report.job === "custom" ? errorOf(result as CustomResult) : format.rate(report.job, result.rate),
+      rate: OFFERED[report.job].showsError
+        ? errorOf(result as CustomResult)
+        : format.rate(report.job as Job, result.rate),
       speedup: result.speedup === undefined ? "–" : format.ratio(result.speedup),
       verdict: result.correct ? words.correct : words.wrong,
     };

@@ -1,5 +1,5 @@
 // What a sweep is about. Loops share a chart if they share a name, so that two wordings of one can be compared.
-import type { AnyJob, Subject } from "../jobs/index.ts";
+import { type AnyJob, OFFERED, type Subject } from "../jobs/index.ts";
 import { GROUPS } from "./rows.ts";
 import type { AnySweep } from "./types.ts";
 
@@ -13,5 +13,4 @@ export const topicOf = (sweep: AnySweep): string => keyOf(subjectOf(sweep));
 export const isAbout = (sweep: AnySweep, chosen: Subject & { source?: string }): boolean =>
   topicOf(sweep) === keyOf(chosen) || (sweep.source !== undefined && sweep.source === chosen.source);
 
-/** A loop has no version in Rust. */
-export const cpusOf = (job: AnyJob): string[] => (job === "custom" ? ["javascript", "cpu-all-cores"] : GROUPS.cpu);
+export const cpusOf = (job: AnyJob): string[] => OFFERED[job].cpus ?? GROUPS.cpu;
