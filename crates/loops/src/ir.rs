@@ -224,7 +224,9 @@ impl Expr {
     /// Whether the two are written alike.
     pub fn same(&self, other: &Expr) -> bool {
         let alike = match (&self.node, &other.node) {
-            (Node::Constant(a), Node::Constant(b)) | (Node::Uniform(a, _), Node::Uniform(b, _)) => a == b,
+            (Node::Constant(a), Node::Constant(b)) | (Node::Uniform(a, _), Node::Uniform(b, _)) => {
+                a == b || (a.kind == b.kind && a.value.is_nan() && b.value.is_nan())
+            }
             (Node::Var(a), Node::Var(b)) | (Node::Length(a), Node::Length(b)) | (Node::Saved(a), Node::Saved(b)) => {
                 a == b
             }

@@ -69,10 +69,19 @@ pub fn stored(body: &[Stmt]) -> BTreeSet<Var> {
     vars
 }
 
-/// The variables that it reads, or stores through.
+/// Visits a variable each time that it is read, or stored through.
+pub fn each_use(body: &[Stmt], visit: &mut dyn FnMut(Var)) {
+    each_expr(body, &mut |expr| expr.variable().into_iter().for_each(&mut *visit));
+    each(body, &mut |stmt| {
+        if let Stmt::Store(Store { array: Place::Var(var), .. }) = stmt {
+            visit(*var);
+        }
+    });
+}
+
 pub fn used(body: &[Stmt]) -> BTreeSet<Var> {
-    let mut vars = stored(body);
-    each_expr(body, &mut |expr| vars.extend(expr.variable()));
+    let mut vars = BTreeSet::new();
+    each_use(body, &mut |var| vars.extend([var]));
     vars
 }
 

@@ -48,6 +48,19 @@ export const emitted = {
     },
     ({ ints }) => [ints(70), ints(50), ints(16), ints(16)],
   ],
+  "chained defaults, and tests for null": [
+    `function(x, y, bins) {
+      var _a, most = 0;
+      for (var i = 0; i < x.length; i++) {
+        y[i] = (x[i - 2] ?? x[i - 1] ?? 5) + (x[i + 2] || x[i + 1] || 7) + (x[i - 3] == null ? 1 : 2);
+        y[i] += (_a = x[i]) !== null && _a !== void 0 ? _a : 0;
+        bins[x[i] ?? 0] = (bins[x[i] ?? 0] ?? 0) + 1;
+        if ((x[i] ?? 0) > most) most = x[i] ?? 0;
+      }
+      return most;
+    }`,
+    ({ ints }) => [ints(70, 9), ints(70), ints(9)],
+  ],
   "a directive, comments, a BOM and CRLF": [
     '\ufefffunction twice(x /* in place */) {\r\n  "use strict";\r\n  // é\r\n  for (var i = 0; i < x.length; ++i) x[i] *= 2\r\n}\r\n',
     ({ floats }) => [floats(70)],

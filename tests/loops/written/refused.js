@@ -64,6 +64,16 @@ export const refused = {
     ({ floats }) => [floats(70, 0, 9)],
     /line 3: .*step < 100/,
   ],
+  "steps whose own loop is not parallel": [
+    (u) => {
+      for (let step = 0; step < 9; step++) {
+        for (let i = 1; i < u.length; i++) u[i] = (u[i - 1] + u[i]) / 2;
+        if (u[1] < 0) break;
+      }
+    },
+    ({ floats }) => [floats(70)],
+    /line 3: .*`u`.*second array/,
+  ],
   "an array that the last step chooses": [
     (from, to, out) => {
       for (let step = 0; step < 4; step++) {

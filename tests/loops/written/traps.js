@@ -95,6 +95,53 @@ export const traps = {
     },
     ({ ints }) => [ints(600, 20)],
   ],
+  "an array that the last step chose, and that a test may replace": [
+    (x, y) => {
+      let [from, to] = [x, y];
+      for (let step = 0; step < 4; step++) {
+        for (let i = 0; i < 2; i++) to[i] = from[i] >> 1;
+        [from, to] = [to, from];
+        if (from[0] < 5) break;
+      }
+      if (y[0] > 99) from = x;
+      x[1] = from[0];
+    },
+    () => [Int32Array.of(8, 4), new Int32Array(2)],
+  ],
+  "an array that two tests may replace": [
+    (x, y) => {
+      let chosen = x;
+      if (x[0] > 99) {
+        for (let i = 0; i < 2; i++) x[i] >>= 1;
+        chosen = y;
+      }
+      if (x[1] > 99) chosen = y;
+      chosen[0] = x[1];
+    },
+    () => [Int32Array.of(8, 4), new Int32Array(2)],
+  ],
+  "an array that both branches name, and that a test may replace": [
+    (x, y) => {
+      let chosen;
+      if (x[0] > 5) chosen = x;
+      else chosen = x;
+      for (let i = 0; i < 2; i++) y[i] += 1;
+      if (x[1] > 99) chosen = y;
+      chosen[0] = x[1];
+    },
+    () => [Int32Array.of(8, 4), new Int32Array(2)],
+  ],
+  "a list's end, in a step that is never reached": [
+    (x) => {
+      for (let step = 0; step < 3; step++) {
+        const list = [0];
+        list[step] = 1;
+        for (let i = 0; i < x.length; i++) x[i] += list[0];
+        if (x[0] > 0) break;
+      }
+    },
+    () => [new Int32Array(2)],
+  ],
   "a sum that stops at a budget": [
     (x) => {
       let sum = 0;

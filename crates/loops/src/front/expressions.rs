@@ -71,8 +71,21 @@ impl<'a> Lowering<'a> {
                 let Some((op, negated)) = binary(pair.operator) else {
                     return self.unsupported(expression, ONLY_NUMBERS);
                 };
-                let value = Expr::new(line, Node::Op(op, self.values(&[&pair.left, &pair.right])?));
+                let value = match (op, &pair.left, &pair.right) {
+                    // Nothing in a loop is null, and only `==` takes `undefined` for it.
+                    (Op::Equal, Expression::NullLiteral(_), other) | (Op::Equal, other, Expression::NullLiteral(_)) => {
+                        self.value(other)?.with(op, Self::undefined(line))
+                    }
+                    (Op::Identical, Expression::NullLiteral(_), other)
+                    | (Op::Identical, other, Expression::NullLiteral(_)) => {
+                        self.effect(other).map(|()| Expr::constant(line, false))?
+                    }
+                    (_, left, right) => Expr::new(line, Node::Op(op, self.values(&[left, right])?)),
+                };
                 if negated { value.unary(Op::Not) } else { value }
+            }
+            Expression::LogicalExpression(pair) if pair.operator == LogicalOperator::Coalesce => {
+                self.defaulted(&pair.left, &mut |this| this.value(&pair.right))?
             }
             Expression::LogicalExpression(pair) => {
                 let left = self.value(&pair.left)?;
@@ -169,6 +182,24 @@ impl<'a> Lowering<'a> {
                 self.choose(Self::goes_on(operator, left.clone()), (effects, right), (vec![], left))
             }
         })
+    }
+
+    /// `a ?? b ?? c` as `a ?? (b ?? c)`, so that each load stands directly before its default.
+    fn defaulted(
+        &mut self,
+        left: &'a Expression<'a>,
+        default: &mut dyn FnMut(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        match left {
+            Expression::LogicalExpression(pair) if pair.operator == LogicalOperator::Coalesce => self
+                .nested(self.line(left), |this| {
+                    this.defaulted(&pair.left, &mut |this| this.defaulted(&pair.right, default))
+                }),
+            _ => {
+                let left = self.value(left)?;
+                self.logical(LogicalOperator::Coalesce, left, default)
+            }
+        }
     }
 
     fn choose(&mut self, test: Expr, yes: (Vec<Stmt>, Expr), no: (Vec<Stmt>, Expr)) -> Expr {

@@ -7,11 +7,13 @@ use crate::walk;
 pub fn tidy(body: Vec<Stmt>) -> Vec<Stmt> {
     let mut out = vec![];
     for mut stmt in body {
-        let stored = match &stmt {
-            Stmt::Store(store) => Some(element(store)),
-            _ => None,
-        };
-        stmt.expressions_mut().into_iter().for_each(|expr| tidy_expr(expr, stored.as_ref()));
+        if let Stmt::Store(store) = &mut stmt {
+            tidy_expr(&mut store.index, None);
+            let stored = element(store);
+            tidy_expr(&mut store.value, Some(&stored));
+        } else {
+            stmt.expressions_mut().into_iter().for_each(|expr| tidy_expr(expr, None));
+        }
         for inner in stmt.bodies_mut() {
             *inner = tidy(std::mem::take(inner));
         }
@@ -105,6 +107,14 @@ fn inside(load: &Expr, stored: Option<&Expr>) -> Option<Expr> {
     Some((**index).clone().with_number(Op::AtLeast, 0.0).with(Op::And, below_end))
 }
 
+/// The left side of an `||`, with 0 for its last load where that is outside its array.
+fn or_zero(left: &Expr, stored: Option<&Expr>) -> Option<Expr> {
+    match &left.node {
+        Node::Op(Op::Or, parts) => or_zero(&parts[1], stored).map(|last| parts[0].clone().with(Op::Or, last)),
+        _ => inside(left, stored).map(|inside| inside.select(left.clone(), Expr::constant(left.line, 0.0))),
+    }
+}
+
 fn tidy_expr(expr: &mut Expr, stored: Option<&Expr>) {
     expr.operands_mut().iter_mut().for_each(|operand| tidy_expr(operand, stored));
     let Node::Op(op, operands) = &expr.node else { return };
@@ -115,8 +125,7 @@ fn tidy_expr(expr: &mut Expr, stored: Option<&Expr>) {
             (ones.is_number(-1.0) && inner[1].is_number(-1.0)).then(|| inner[0].clone().with_number(Op::BitOr, 0.0))
         }
         // `x[i - 1] || 0`, `x[i - 1] ?? 0` and a test for `undefined` are how people read past an edge.
-        (Op::Or, [load, other]) => inside(load, stored)
-            .map(|inside| inside.select(load.clone(), Expr::constant(load.line, 0.0)).with(Op::Or, other.clone())),
+        (Op::Or, [left, other]) => or_zero(left, stored).map(|left| left.with(Op::Or, other.clone())),
         (Op::Equal | Op::Identical, [load, other] | [other, load]) if other.is_undefined() => {
             inside(load, stored).map(|inside| inside.unary(Op::Not).with(Op::Or, expr.clone()))
         }

@@ -1,5 +1,6 @@
 //! Branches that only the device can decide. The loops under one are launched either way, and test a saved guard.
 
+use super::ways::Ways;
 use super::{Flow, Host, Stop};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Label, Node, Stmt, Var};
@@ -52,10 +53,10 @@ impl Host<'_> {
         let (line, guard) = (test.line, self.next_guard(test.line)?);
         let outputs = self.outputs(&rest[..1]);
         let tables = self.state.tables.clone();
-        let mut ends = vec![];
+        let (mut ways, mut goes_on) = (Ways::new(outputs.clone()), false);
         let (held, saved) = (self.state.held.clone(), self.state.saved.clone());
-        let (decide, _) = self.specialiser().region(&[Stmt::If(test.clone(), vec![], vec![])], &[], line)?;
-        let decide = decide.into_iter().map(|stmt| match stmt {
+        let decide = self.specialiser().region(&[Stmt::If(test.clone(), vec![], vec![])], &[], line)?;
+        let decide = decide.body.into_iter().map(|stmt| match stmt {
             Stmt::If(test, ..) => Stmt::Save(guard, test.unary(Op::Not).unary(Op::Not)),
             other => other,
         });
@@ -69,25 +70,21 @@ impl Host<'_> {
             }
             self.state.guards += 1;
             match self.run(branch) {
-                Err(Stop::Break(label)) if outcome || !ends.is_empty() => self.leave(label, line)?,
+                Err(Stop::Break(label)) if outcome || goes_on => self.leave(label, line)?,
                 // Neither branch goes on, so what follows cannot be planned.
                 Err(Stop::Break(label)) => return Err(Stop::Unsure(label)),
                 flow => {
                     flow?;
                     self.send(outputs.iter().copied(), line)?;
-                    ends.push(std::mem::take(&mut self.state.saved));
+                    ways.add(&self.state);
+                    goes_on = true;
                 }
             }
             self.state.guards -= 1;
             self.check_tables(&tables, line)?;
         }
         (self.state.held, self.state.saved) = (held, saved);
-        for var in walk::assigned(&rest[..1]) {
-            self.state.held.remove(&var);
-            self.state.saved.remove(&var);
-            let ranges: Option<Vec<Range>> = ends.iter().map(|end| end.get(&var).copied()).collect();
-            self.state.saved.extend(ranges.into_iter().flatten().reduce(Range::join).map(|range| (var, range)));
-        }
+        ways.meet(&rest[..1], &mut self.state);
         Ok(1)
     }
 

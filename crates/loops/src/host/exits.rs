@@ -1,20 +1,19 @@
 //! Blocks that the data may leave early, as steps that have converged do. All that is in one is launched, under a
 //! guard that leaving clears.
 
+use super::ways::Ways;
 use super::{Flow, Held, Host, Stop};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Label, Loop, Node, Stmt, Var};
 use crate::refusal::Result;
 use crate::walk;
-use std::collections::BTreeMap;
 use std::slice::from_ref;
 
 #[derive(Clone)]
 pub struct Guarded {
     label: Label,
     guard: Var,
-    /// What each variable that the block leaves behind may be, over the ways out so far.
-    outputs: BTreeMap<Var, Option<Range>>,
+    ways_out: Ways,
 }
 
 impl Host<'_> {
@@ -23,7 +22,10 @@ impl Host<'_> {
         let (start, before) = (self.checkpoint(), self.state.parallel_loops);
         let flow = self.run_guarded(label, from_ref(whole), run);
         if self.state.parallel_loops == before || matches!(flow, Err(Stop::Unsure(target)) if target == label) {
+            // Why a loop within it is not parallel tells more than that the block may be left.
+            let in_order = self.state.in_order.take();
             self.restore(start);
+            self.state.in_order = in_order;
             return None;
         }
         Some(flow)
@@ -35,7 +37,7 @@ impl Host<'_> {
         self.launch_serial(vec![Stmt::Save(guard, Expr::constant(line, true))], vec![], line)?;
         self.state.saved.insert(guard, Range::BOOLEAN);
         self.state.guards += 1;
-        self.state.guarded.push(Guarded { label, guard, outputs: outputs.iter().map(|&var| (var, None)).collect() });
+        self.state.guarded.push(Guarded { label, guard, ways_out: Ways::new(outputs.clone()) });
         match run(self) {
             // The device may have left this block already, and then goes on after it.
             Err(Stop::Break(outer)) if outer != label => self.leave(outer, line)?,
@@ -47,23 +49,16 @@ impl Host<'_> {
         }
         self.state.guards -= 1;
         self.check_tables(&tables, line)?;
-        let mut outputs = self.state.guarded.pop().map(|block| block.outputs).unwrap_or_default();
-        for var in walk::assigned(whole) {
-            self.state.held.remove(&var);
-            self.state.saved.remove(&var);
-            self.state.saved.extend(outputs.remove(&var).flatten().map(|range| (var, range)));
+        if let Some(block) = self.state.guarded.pop() {
+            block.ways_out.meet(whole, &mut self.state);
         }
         Ok(())
     }
 
-    /// A variable with no number on this way out is an array, or is not read again.
     fn note_way_out(&mut self, block: usize) {
-        let saved = &self.state.saved;
-        self.state.guarded[block].outputs.retain(|var, so_far| {
-            let Some(&range) = saved.get(var) else { return false };
-            *so_far = Some(so_far.map_or(range, |so_far| so_far.join(range)));
-            true
-        });
+        let mut guarded = std::mem::take(&mut self.state.guarded);
+        guarded[block].ways_out.add(&self.state);
+        self.state.guarded = guarded;
     }
 
     fn guarded_block(&self, label: Label) -> Option<usize> {
@@ -93,13 +88,13 @@ impl Host<'_> {
 
     /// `stays` says whether the block goes on if the statements reach their end.
     fn launch_exit(&mut self, block: usize, body: &[Stmt], stays: bool, line: u32) -> Result<()> {
-        let Guarded { label, guard, outputs } = self.state.guarded[block].clone();
+        let Guarded { label, guard, ways_out } = self.state.guarded[block].clone();
         let assigned = walk::assigned(body);
         let known = |var: Var| match self.state.held.get(&var) {
             Some(&Held::Known(value)) if !assigned.contains(&var) => Some((var, value)),
             _ => None,
         };
-        let known: Vec<_> = outputs.into_keys().filter_map(known).collect();
+        let known: Vec<_> = ways_out.outputs().into_iter().filter_map(known).collect();
         let goes_on = |outcome: bool| Stmt::Save(guard, Expr::constant(line, outcome));
         let mut kernel: Vec<Stmt> = known
             .iter()

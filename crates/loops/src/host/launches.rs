@@ -1,5 +1,6 @@
 //! Turns statements into launches.
 
+use super::specialise::{ArrayRef, Region};
 use super::{Flow, Held, Host, Stop};
 use crate::analysis::{self, Facts};
 use crate::ir::{Expr, Node, Place, Stmt, Store, Var};
@@ -18,9 +19,7 @@ impl Host<'_> {
     /// The variables that it assigns, and that other code, or it itself the next time, may read.
     pub(super) fn outputs(&self, body: &[Stmt]) -> Vec<Var> {
         let mut within = BTreeMap::<Var, usize>::new();
-        walk::each_expr(body, &mut |expr| {
-            expr.variable().into_iter().for_each(|var| *within.entry(var).or_default() += 1)
-        });
+        walk::each_use(body, &mut |var| *within.entry(var).or_default() += 1);
         let escapes = |var: &Var| self.reads[*var] > within.get(var).copied().unwrap_or(0) || self.has_value(*var);
         walk::assigned(body).into_iter().filter(escapes).collect()
     }
@@ -74,12 +73,14 @@ impl Host<'_> {
     pub(super) fn serial_kernel(&mut self, body: &[Stmt], line: u32) -> Result<Vec<Stmt>> {
         let (assigned, outputs) = (walk::assigned(body), self.outputs(body));
         let incoming: Vec<Var> = assigned.iter().copied().filter(|&var| self.has_value(var)).collect();
-        let (mut kernel, numbers) = self.specialiser().region(body, &incoming, line)?;
-        let saves = outputs.into_iter().filter(|var| numbers.contains(var));
+        let Region { body: mut kernel, numbers, arrays } = self.specialiser().region(body, &incoming, line)?;
+        let saves = outputs.iter().copied().filter(|var| numbers.contains(var));
         kernel.extend(saves.map(|var| Stmt::Save(var, Expr::var(line, var))));
         self.note_serial_loops(body);
-        // An array that it was given stays what it was, or it would have been refused.
         self.state.held.retain(|var, _| !numbers.contains(var));
+        for (var, array) in arrays.into_iter().filter(|(var, _)| outputs.contains(var)) {
+            self.state.hold(var, if matches!(array, ArrayRef::Local(_)) { Held::Unknown } else { Held::Array(array) });
+        }
         Ok(kernel)
     }
 

@@ -48,7 +48,7 @@ impl Host<'_> {
             return flow;
         }
         let found = match self.specialiser().region(body, &repeat.carried, line) {
-            Ok((kernel, _)) => parallelise(kernel, line, &self.surroundings())?,
+            Ok(region) => parallelise(region.body, line, &self.surroundings())?,
             Err(refusal) => {
                 Err(InOrder { reason: refusal.message.split_once(": ").unwrap_or_default().1.into(), turns: None })
             }
@@ -158,7 +158,11 @@ impl Host<'_> {
         let steps = Loop { test: Expr::constant(repeat.test.line, true), body, ..repeat.clone() };
         let run = |host: &mut Self| match host.attempt(&steps, Purpose::Steps) {
             Attempt::Ran(flow) => flow,
-            _ => Err(Stop::Unsure(label)),
+            Attempt::Abandoned(in_order) => {
+                host.state.in_order = in_order;
+                Err(Stop::Unsure(label))
+            }
+            Attempt::Undecided => Err(Stop::Unsure(label)),
         };
         self.guarded(label, whole, run).map_or(Attempt::Undecided, Attempt::Ran)
     }

@@ -6,6 +6,7 @@ mod exits;
 mod launches;
 mod loops;
 mod specialise;
+mod ways;
 
 use crate::analysis::range::Range;
 use crate::ir::{Allocation, Expr, Function, Label, Place, Stmt, Store, Var};
@@ -23,6 +24,8 @@ use std::rc::Rc;
 pub enum Held {
     Known(Scalar),
     Array(ArrayRef),
+    /// The data choose between arrays, or between an array and a number.
+    Unknown,
 }
 
 #[derive(Clone, Default)]
@@ -75,7 +78,7 @@ type Flow = std::result::Result<(), Stop>;
 
 struct Host<'a> {
     function: &'a Function,
-    /// How many expressions read each variable.
+    /// How often each variable is read, or stored through.
     reads: Vec<usize>,
     effort: &'a Effort,
     arguments: usize,
@@ -92,7 +95,7 @@ struct Checkpoint(State, usize, usize);
 pub fn schedule(function: &Function, shapes: &[Shape], max_elements: usize, effort: &Effort) -> Result<Schedule> {
     let mut reads = vec![0; function.names.len()];
     reads[function.result] += 1;
-    walk::each_expr(&function.body, &mut |expr| expr.variable().into_iter().for_each(|var| reads[var] += 1));
+    walk::each_use(&function.body, &mut |var| reads[var] += 1);
     let (state, arrays) = arguments::bind(function, shapes)?;
     let mut host = Host {
         function,
@@ -238,7 +241,11 @@ impl Host<'_> {
                 let Some(at) = self.state.place(table, at) else {
                     let fault =
                         crate::refusal::outside(index.line, &self.function.names[*var], self.state.tables[table].len());
-                    return Err(Refusal { message: fault.message.replace("{}", &at.text()), ..fault });
+                    let message = fault.message.replace("{}", &at.text());
+                    return Err(match self.state.guards {
+                        0 => Refusal { message, ..fault },
+                        _ => Refusal { code: Code::Compile, message: message + ", where the data may lead" },
+                    });
                 };
                 Rc::make_mut(&mut self.state.tables[table])[at] = value;
                 Ok(true)

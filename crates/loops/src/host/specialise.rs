@@ -23,6 +23,13 @@ pub enum Resolved {
     Value(Expr),
 }
 
+/// Statements for a kernel, with the variables that they leave numbers in, and those that they leave arrays in.
+pub struct Region {
+    pub body: Vec<Stmt>,
+    pub numbers: BTreeSet<Var>,
+    pub arrays: BTreeMap<Var, ArrayRef>,
+}
+
 pub struct Specialiser<'a> {
     function: &'a Function,
     state: &'a State,
@@ -68,8 +75,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// `incoming` are the variables that it assigns, and whose old values it may read.
-    /// Also gives the variables that it leaves numbers in.
-    pub fn region(mut self, body: &[Stmt], incoming: &[Var], line: u32) -> Result<(Vec<Stmt>, BTreeSet<Var>)> {
+    pub fn region(mut self, body: &[Stmt], incoming: &[Var], line: u32) -> Result<Region> {
         let firsts = incoming.iter().map(|&var| Ok((var, self.variable(var, line)?))).collect::<Result<Vec<_>>>()?;
         let mut count = |var: Var| *self.assignments.entry(var).or_default() += 1;
         incoming.iter().copied().for_each(&mut count);
@@ -84,7 +90,12 @@ impl<'a> Specialiser<'a> {
                 self.state.tables[table].iter().map(|&item| Expr::new(line, Node::Uniform(item, None))).collect();
             Stmt::Allocate(Allocation { array, element: None, length: Expr::constant(line, items.len() as f64), items })
         });
-        Ok((copies.chain(out).collect(), self.numbers))
+        let array = |(&var, value): (&Var, &Resolved)| match value {
+            Resolved::Array(array) => Some((var, *array)),
+            Resolved::Value(_) => None,
+        };
+        let arrays = self.fixed.iter().filter_map(array).collect();
+        Ok(Region { body: copies.chain(out).collect(), numbers: self.numbers, arrays })
     }
 
     fn name(&self, var: Var) -> String {
@@ -102,7 +113,7 @@ impl<'a> Specialiser<'a> {
             _ if self.state.saved.contains_key(&var) => Resolved::Value(Expr::new(line, Node::Saved(var))),
             Some(Held::Known(value)) => Resolved::Value(Expr::new(line, Node::Uniform(*value, Some(var)))),
             Some(Held::Array(array)) => Resolved::Array(*array),
-            None => {
+            Some(Held::Unknown) | None => {
                 return refuse(
                     line,
                     format!(

@@ -81,7 +81,7 @@ pub fn parallelise(
 
 pub fn stops_early(repeat: &Loop) -> &'static str {
     if walk::has_loop(&repeat.body) {
-        "it may stop early, so each turn waits on those before it. Count the steps to a bound, as in `step < 100`"
+        "it may stop early, so each turn waits on those before it. Count every step whatever the data, as `for (let step = 0; step < 100; step++)` does"
     } else {
         "it may stop early, so each turn waits on those before it. To search, take the least matching index with Math.min"
     }
@@ -96,7 +96,7 @@ fn uneven(repeat: &Loop, facts: &Facts) -> Option<String> {
     } else if repeat.test.any(&mut |part| matches!(part.node, Node::Load(..) | Node::Saved(_))) {
         "its end depends on the data. Loop to a bound that the arguments give, and test with `if` inside"
     } else if walk::has_loop(&repeat.body) && !facts.turns(repeat).counters.keys().any(|&var| repeat.test.reads(var)) {
-        "nothing bounds the number of its turns. Count the steps too, as in `step < 100 && …`"
+        "no count bounds its turns. Write it as `for (let step = 0; step < 100 && …; step++)`"
     } else {
         "the number of its turns is not known beforehand. Count in equal whole steps to a fixed bound"
     };
