@@ -1,6 +1,19 @@
 // Integers, statistics and simulations. Each case is a function and its arguments.
 
+/** Each power of two, with its neighbours. */
+const EDGES = Array.from({ length: 33 }, (_, bit) => [2 ** bit - 1, 2 ** bit, 2 ** bit + 1]).flat();
+
 export const numbers = {
+  "products of words of every length, modulo a prime": [
+    (signed, unsigned, out) => {
+      for (let i = 0; i < out.length; i++) out[i] = (signed[i] * 1021 + unsigned[i] * 65537) % 1000003;
+    },
+    () => [
+      Int32Array.from(EDGES, (edge, at) => (at % 2 ? -edge : edge)),
+      Uint32Array.from(EDGES),
+      new Int32Array(EDGES.length),
+    ],
+  ],
   "MurmurHash3's last mix": [
     (keys, hashes) => {
       for (let i = 0; i < keys.length; i++) {

@@ -79,12 +79,15 @@ fn f64_nearest(sign: u32, digits: vec2u, scale: i32) -> vec2u {
   return u64_add(kept, vec2u(up, sign | (u32(field - 1) << 20u)));
 }
 
+// It needs no rounding. Many copies of the general rounding keep SwiftShader compiling for minutes.
 fn f64_from_u32(a: u32) -> vec2u {
-  return f64_nearest(0u, vec2u(a, 0u), 0);
+  let zeros = countLeadingZeros(a);
+  let fraction = (a << zeros) << 1u;
+  return select(vec2u(fraction << 20u, ((1054u - zeros) << 20u) | (fraction >> 12u)), vec2u(), a == 0u);
 }
 
 fn f64_from_i32(a: i32) -> vec2u {
-  return f64_nearest(u32(a) & 0x80000000u, vec2u(u32(abs(a)), 0u), 0);
+  return f64_from_u32(u32(abs(a))) | vec2u(0u, u32(a) & 0x80000000u);
 }
 
 fn f64_from_f32(a: f32) -> vec2u {
