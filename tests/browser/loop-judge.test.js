@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { copyArguments, numberText, pack } from "../loops/arguments.js";
+import { expectationOf } from "../loops/reference/expectation.js";
 import { isFault, randomPrograms, shrunk, staysWithin, take, tryAll } from "../loops/trial.js";
 
-const programs = take(randomPrograms(0), 60);
+const programs = take(randomPrograms(0), 150);
 
 const engineAfter = (rewrite) => async (all) =>
   all.map(({ source, args: given }) => {
@@ -16,6 +17,13 @@ const engineAfter = (rewrite) => async (all) =>
 test("the engine is right", async () => {
   const tried = await tryAll(engineAfter(String), programs);
   assert.deepEqual(new Set(tried.map(({ verdict }) => verdict.kind)), new Set(["right"]));
+});
+
+test("a program whose course turns on rounding is left out, after a stray read too", () => {
+  const after = (rest) =>
+    expectationOf({ source: `(x) => { x[9] % 0.5; return ${rest}; }`, args: [Float32Array.of(1)] });
+  assert.equal(after("3 & (Math.sinh(1) * 2 ** 30)"), undefined);
+  assert.equal(after("3 & 6").strays, true);
 });
 
 const FAULTS = {

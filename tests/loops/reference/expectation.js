@@ -16,6 +16,17 @@ function track(tracker, source, args) {
   return { returned, radii };
 }
 
+/** A stray read that nothing uses is no error, so what follows it must have one right answer too. */
+function isDecidedPastStrays(source, args) {
+  try {
+    track(new Tracker(1), source, copyArguments(args));
+    return true;
+  } catch (error) {
+    if (!(error instanceof Undecided)) throw error;
+    return false;
+  }
+}
+
 /**
  * What a call must give: the arguments afterwards and the returned number, with their radii, and whether it `strays`
  * outside an array. It is undefined where f32's rounding could change the course of the call.
@@ -27,7 +38,7 @@ export function expectationOf({ source, args, returnsFloat }) {
     bounds = track(tracker, source, tracked);
   } catch (error) {
     if (!(error instanceof Undecided)) throw error;
-    if (!(error instanceof Spoilt && tracker.strays)) return undefined;
+    if (!(error instanceof Spoilt && tracker.strays && isDecidedPastStrays(source, args))) return undefined;
   }
   if (tracker.strays) return { ...tolerantExpectationOf({ source, args }), strays: true };
   const returned = new Function(`return ${source}`)()(...after);

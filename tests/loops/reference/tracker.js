@@ -53,6 +53,11 @@ export class Tracker {
   /** Whether an index has been outside its array. */
   strays = false;
 
+  /** `outside` is what such an index reads. */
+  constructor(outside) {
+    this.outside = outside;
+  }
+
   truth = truth;
   unary = (operator, given) => UNARY[operator](given);
   within = (value, body) => body(value);
@@ -81,7 +86,7 @@ export class Tracker {
     const index = typeof given === "boolean" ? -1 : +given;
     if (!(Number.isInteger(index) && index >= 0 && index < array.length)) {
       this.strays = true;
-      return { value: undefined };
+      return { value: this.outside };
     }
     const tracker = this;
     return {
