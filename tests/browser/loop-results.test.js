@@ -4,7 +4,7 @@ import { describe, test } from "node:test";
 import { generateChoices } from "../loops/generator/choices.js";
 import { inShares } from "../loops/in-shares.js";
 import { onGpu } from "../loops/on-gpu.js";
-import { tolerantExpectationOf } from "../loops/reference/tolerant.js";
+import { withExpectation } from "../loops/reference/tolerant.js";
 import { isFault, minified, randomPrograms, report, staysWithin, take, tally, tryAll } from "../loops/trial.js";
 import { ACCEPTED, REFUSED, TRAPS } from "../loops/written/index.js";
 import { useBrowser } from "./support/browser.js";
@@ -41,10 +41,7 @@ describe("a loop that is split for the CPU's cores", () => {
 
   test("programs whose data choose their arrays are right or refused, and many are right", async () => {
     const programs = Array.from({ length: 1000 }, (_, seed) => generateChoices(seed));
-    const tried = await tryAll(
-      inShares,
-      programs.map((one) => ({ ...one, expectation: tolerantExpectationOf(one) })),
-    );
+    const tried = await tryAll(inShares, programs.map(withExpectation));
     assertNone(tried.filter(isFault));
     assert.ok(tried.filter(({ verdict }) => verdict.kind === "right").length > programs.length / 3);
   });

@@ -276,6 +276,13 @@ impl Stmt {
         }
     }
 
+    pub fn stores_through(&self) -> Option<Var> {
+        match self {
+            Stmt::Store(Store { array: Place::Var(var), .. }) => Some(*var),
+            _ => None,
+        }
+    }
+
     pub fn assigns(&self) -> Option<Var> {
         match self {
             Stmt::Set(var, _) | Stmt::Allocate(Allocation { array: var, .. }) => Some(*var),

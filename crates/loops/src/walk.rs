@@ -1,6 +1,6 @@
 //! Questions about a list of statements and all that is within it.
 
-use crate::ir::{Expr, Label, Place, Stmt, Store, Var};
+use crate::ir::{Expr, Label, Stmt, Var};
 use std::collections::BTreeSet;
 
 pub fn any<'a>(body: &'a [Stmt], test: &mut dyn FnMut(&'a Stmt) -> bool) -> bool {
@@ -61,22 +61,14 @@ pub fn assigned(body: &[Stmt]) -> BTreeSet<Var> {
 /// The variables whose arrays it stores into.
 pub fn stored(body: &[Stmt]) -> BTreeSet<Var> {
     let mut vars = BTreeSet::new();
-    each(body, &mut |stmt| {
-        if let Stmt::Store(Store { array: Place::Var(var), .. }) = stmt {
-            vars.insert(*var);
-        }
-    });
+    each(body, &mut |stmt| vars.extend(stmt.stores_through()));
     vars
 }
 
 /// Visits a variable each time that it is read, or stored through.
 pub fn each_use(body: &[Stmt], visit: &mut dyn FnMut(Var)) {
     each_expr(body, &mut |expr| expr.variable().into_iter().for_each(&mut *visit));
-    each(body, &mut |stmt| {
-        if let Stmt::Store(Store { array: Place::Var(var), .. }) = stmt {
-            visit(*var);
-        }
-    });
+    each(body, &mut |stmt| stmt.stores_through().into_iter().for_each(&mut *visit));
 }
 
 pub fn used(body: &[Stmt]) -> BTreeSet<Var> {

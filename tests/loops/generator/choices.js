@@ -5,7 +5,7 @@ const NAMES = ["a", "b"];
 
 export function generateChoices(seed) {
   const random = seeded(seed);
-  const pick = (all) => all[random.below(all.length)];
+  const { pick } = random;
   const array = () => pick([...NAMES, "x", "y"]);
   const element = (name = array()) => `${name}[${random.below(3)}]`;
   const test = (name) => `${element(name)} ${pick(["<", ">"])} ${random.below(30)}`;

@@ -17,3 +17,5 @@ export function tolerantExpectationOf({ source, args }) {
   const returnedRadius = isRounded ? TOLERANCE * Math.abs(returned) : 0;
   return { strays: false, after, radii: after.map(radiiOf), returned, returnedRadius };
 }
+
+export const withExpectation = (program) => ({ ...program, expectation: tolerantExpectationOf(program) });

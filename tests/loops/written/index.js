@@ -1,5 +1,5 @@
 // Loops as people write them, and as their tools rewrite them.
-import { tolerantExpectationOf } from "../reference/tolerant.js";
+import { withExpectation } from "../reference/tolerant.js";
 import { emitted } from "./emitted.js";
 import { grids } from "./grids.js";
 import { inputMakers } from "./inputs.js";
@@ -15,8 +15,6 @@ const programsOf = (cases) =>
     args: inputs(inputMakers()),
     wording,
   }));
-
-const withExpectation = (program) => ({ ...program, expectation: tolerantExpectationOf(program) });
 
 export const ACCEPTED = programsOf({ ...grids, ...numbers, ...steps, ...emitted }).map(withExpectation);
 export const TRAPS = programsOf(traps).map(withExpectation);

@@ -1,10 +1,11 @@
 //! Blocks that the data may leave early, as steps that have converged do. All that is in one is launched, under a
 //! guard that leaving clears.
 
+use super::launches::saves;
 use super::ways::Ways;
 use super::{Flow, Held, Host, Stop};
 use crate::analysis::range::Range;
-use crate::ir::{Expr, Label, Loop, Node, Stmt, Var};
+use crate::ir::{Expr, Label, Loop, Stmt, Var};
 use crate::refusal::Result;
 use crate::walk;
 use std::slice::from_ref;
@@ -90,16 +91,9 @@ impl Host<'_> {
     fn launch_exit(&mut self, block: usize, body: &[Stmt], stays: bool, line: u32) -> Result<()> {
         let Guarded { label, guard, ways_out } = self.state.guarded[block].clone();
         let assigned = walk::assigned(body);
-        let known = |var: Var| match self.state.held.get(&var) {
-            Some(&Held::Known(value)) if !assigned.contains(&var) => Some((var, value)),
-            _ => None,
-        };
-        let known: Vec<_> = ways_out.outputs().into_iter().filter_map(known).collect();
+        let known = self.known(ways_out.outputs().into_iter().filter(|var| !assigned.contains(var)));
         let goes_on = |outcome: bool| Stmt::Save(guard, Expr::constant(line, outcome));
-        let mut kernel: Vec<Stmt> = known
-            .iter()
-            .map(|&(var, value)| Stmt::Save(var, Expr::new(line, Node::Uniform(value, Some(var)))))
-            .collect();
+        let mut kernel = saves(&known, line);
         kernel.push(goes_on(false));
         kernel.extend(self.serial_kernel(&[Stmt::Block(label, [body, &[goes_on(stays)]].concat())], line)?);
         self.launch_serial(kernel, vec![], line)?;
@@ -118,7 +112,6 @@ impl Host<'_> {
             Stmt::If(test, ..) if !walk::exits(from_ref(stmt)).is_disjoint(&exits) => tests.push(test),
             _ => {}
         });
-        let is_known = |var: &Var| matches!(self.state.held.get(var), Some(Held::Known(_)));
-        walk::assigned(&repeat.body).into_iter().filter(is_known).any(|var| tests.iter().any(|test| test.reads(var)))
+        self.known(walk::assigned(&repeat.body)).into_iter().any(|(var, _)| tests.iter().any(|test| test.reads(var)))
     }
 }

@@ -6,7 +6,7 @@ use crate::analysis::{self, Facts};
 use crate::ir::{Expr, Node, Place, Stmt, Store, Var};
 use crate::kernel::{Kernel, Launch, Reduction, Surroundings, certain_turns};
 use crate::limits;
-use crate::op::{Kind, Op};
+use crate::op::{Kind, Op, Scalar};
 use crate::refusal::{Result, refuse};
 use crate::walk;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,11 +30,16 @@ impl Host<'_> {
 
     /// Moves the values that are known here to the device.
     pub(super) fn send(&mut self, vars: impl IntoIterator<Item = Var>, line: u32) -> Result<()> {
-        let save = |var| match self.state.held.get(&var) {
-            Some(Held::Known(value)) => Some(Stmt::Save(var, Expr::new(line, Node::Uniform(*value, Some(var))))),
+        self.launch_serial(saves(&self.known(vars), line), vec![], line)
+    }
+
+    /// Those of the variables whose values are known here.
+    pub(super) fn known(&self, vars: impl IntoIterator<Item = Var>) -> Vec<(Var, Scalar)> {
+        let with_value = |var| match self.state.held.get(&var) {
+            Some(&Held::Known(value)) => Some((var, value)),
             _ => None,
         };
-        self.launch_serial(vars.into_iter().filter_map(save).collect(), vec![], line)
+        vars.into_iter().filter_map(with_value).collect()
     }
 
     /// One kernel for the first statement, and for those after it that need the device too. Gives how many it took.
@@ -153,6 +158,10 @@ impl Host<'_> {
         self.launches = joined;
         Ok(())
     }
+}
+
+pub(super) fn saves(known: &[(Var, Scalar)], line: u32) -> Vec<Stmt> {
+    known.iter().map(|&(var, value)| Stmt::Save(var, Expr::new(line, Node::Uniform(value, Some(var))))).collect()
 }
 
 /// On the device `true` is 1 and `undefined` is NaN, so nothing there may depend on the difference.
