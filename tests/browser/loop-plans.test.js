@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ask } from "../loops/compiler.js";
+import { batched, unbatched } from "../loops/written/batches.js";
 
 /** An array is given as its type and its length. */
 function reply(source, ...args) {
@@ -27,6 +28,7 @@ test("other sizes and other numbers give the same shaders", () => {
     "y[i] = x[i] > a ? x[i] ** b : Math.min(x[i], b)",
     "if (i < n / 2) y[i] = Math.sin(a * x[i])",
     "sum += a * x[i]",
+    "{ let dot = 0; for (let k = 0; k < n % 50; k++) dot += a * x[k]; y[i] = dot; }",
   ];
   for (const body of bodies) {
     const source = `(x, y, n, a, b) => { let sum = 0; for (let i = 0; i < n; i++) ${body}; return sum + b; }`;
@@ -37,6 +39,13 @@ test("other sizes and other numbers give the same shaders", () => {
       [2, 1e3, -2],
     ].map(([n, a, b]) => plan(source, floats(n), floats(n), n, a, b).shaders);
     for (const shaders of others) assert.deepEqual(shaders, first, body);
+  }
+});
+
+test("a light inner loop takes several turns at a time, if its counter alone ends it", () => {
+  for (const [name, [source]] of Object.entries({ ...batched, ...unbatched })) {
+    const { shaders } = plan(source, ["u32", 16], ["u32", 14], 5);
+    assert.equal(shaders.join().includes("again"), name in batched, name);
   }
 });
 

@@ -56,6 +56,17 @@ export const cases = {
     assertEqual([buffers, bindGroups, recent, forgotten], [0, 0, 0, 1]);
   },
 
+  async "a total takes each turn once, where threads have a batch of turns and some more"(device) {
+    const loop = await device.parallel(
+      "(x, n) => { let t = 0; for (let i = 0; i < n; i++) t = (t + x[i]) | 0; return t; }",
+    );
+    const words = new Uint32Array(2_700_000).map((_, i) => Math.imul(i + 1, 0x9e3779b1));
+    const resident = device.upload(words);
+    for (const n of [230_000, 3 * 2 ** 19 + 1, words.length]) {
+      assertEqual([await loop(resident, n)], [words.subarray(0, n).reduce((t, word) => (t + word) | 0, 0)], `of ${n}`);
+    }
+  },
+
   async "only what is read goes up, and only what is written comes back"(device) {
     const [add, set] = [await device.parallel(saxpy), await device.parallel(fill)];
     assertEqual(await traffic(() => add(2, ramp(3000), ramp(3000))), [24_000, 12_000]);

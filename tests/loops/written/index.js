@@ -1,5 +1,6 @@
 // Loops as people write them, and as their tools rewrite them.
 import { withExpectation } from "../reference/tolerant.js";
+import { batched, unbatched } from "./batches.js";
 import { emitted } from "./emitted.js";
 import { grids } from "./grids.js";
 import { inputMakers } from "./inputs.js";
@@ -16,6 +17,8 @@ const programsOf = (cases) =>
     wording,
   }));
 
-export const ACCEPTED = programsOf({ ...grids, ...numbers, ...steps, ...emitted }).map(withExpectation);
+export const ACCEPTED = programsOf({ ...grids, ...numbers, ...steps, ...emitted, ...batched, ...unbatched }).map(
+  withExpectation,
+);
 export const TRAPS = programsOf(traps).map(withExpectation);
 export const REFUSED = programsOf(refused);

@@ -3,6 +3,7 @@
 use super::expressions::{bare, convert, operate};
 use super::memory::{Home, LOCAL_BINS, element_type};
 use super::precision::Type;
+use super::unrolling::{Counted, uses_doubles};
 use super::{GROUP, Writer};
 use crate::ir::Node;
 use crate::kernel::most_turns;
@@ -23,7 +24,7 @@ pub struct Entry {
 }
 
 impl Writer<'_> {
-    pub(super) fn entry(&mut self, earlier_groups: usize) -> Entry {
+    pub(super) fn entry(&mut self, earlier_groups: usize, is_light: bool) -> Entry {
         let kernel = &self.launch.kernel;
         let histogram =
             self.residents.iter().find(|resident| resident.home == Home::Histogram).map(|resident| resident.array);
@@ -34,7 +35,7 @@ impl Writer<'_> {
         self.start_totals();
         let entry = match kernel.counts.as_slice() {
             [] => self.serial(earlier_groups),
-            _ if !kernel.reductions.is_empty() || histogram.is_some() => self.striding(histogram),
+            _ if !kernel.reductions.is_empty() || histogram.is_some() => self.striding(histogram, is_light),
             [count] => {
                 let threads = self.named_uniform("threads", *count);
                 self.line(format!("let thread = group * {GROUP}u + lane;"));
@@ -91,16 +92,16 @@ impl Writer<'_> {
         Entry { groups: (across * down) as usize, turns_each: 1.0 }
     }
 
-    fn striding(&mut self, histogram: Option<usize>) -> Entry {
+    fn striding(&mut self, histogram: Option<usize>, is_light: bool) -> Entry {
         let kernel = &self.launch.kernel;
         let most = (kernel.threads() / GROUP as f64).ceil();
         let groups = most.min(FULL.max((most * self.cost / THREAD_COST).ceil()));
         let threads = self.named_uniform("threads", kernel.threads());
         let stride = self.named_uniform("stride", groups * GROUP as f64);
         let run = self.run("thread", kernel.counts.len(), None);
-        self.line(format!(
-            "for (var thread = group * {GROUP}u + lane; thread < {threads}; thread += {stride}) {{ {run} }}"
-        ));
+        self.line(format!("var thread = group * {GROUP}u + lane;"));
+        let turn = vec![run, format!("thread += {stride};")];
+        self.until("thread", &threads, groups * GROUP as f64, turn, is_light);
         if let Some(array) = histogram {
             let (array, _, name) = self.array(array);
             let (length, of) = (array.length, element_type(array.element));
@@ -123,15 +124,31 @@ impl Writer<'_> {
         let reductions = &self.launch.kernel.reductions;
         if !reductions.is_empty() {
             let groups = self.named_uniform("partial_count", earlier_groups as f64);
-            self.line(format!("for (var part = lane; part < {groups}; part += {GROUP}u) {{"));
-            for at in 0..reductions.len() {
-                self.combine(at, &format!("partials[part * {}u + {at}u]", reductions.len()));
-            }
-            self.line("}");
+            let (turn, ()) = self.apart(|this| {
+                for at in 0..reductions.len() {
+                    this.combine(at, &format!("partials[part * {}u + {at}u]", reductions.len()));
+                }
+                this.line(format!("part += {GROUP}u;"));
+            });
+            self.line("var part = lane;");
+            let is_light = !uses_doubles(&turn);
+            self.until("part", &groups, GROUP as f64, turn, is_light);
             self.gather_totals();
         }
         self.line("if lane == 0u { run(); }");
         Entry { groups: 1, turns_each: 1.0 }
+    }
+
+    /// Repeats `turn`, which adds `step` to the u32 `counter`, while that is under `end`.
+    fn until(&mut self, counter: &str, end: &str, step: f64, turn: Vec<String>, is_light: bool) {
+        let test = format!("({counter} < {end})");
+        let head = format!("while {} {{", bare(&test));
+        if is_light {
+            self.batches(&Counted { test, gap: format!("{end} - {counter}"), step, is_inclusive: false }, &turn);
+        }
+        self.line(head);
+        self.lines.extend(turn);
+        self.line("}");
     }
 
     fn start_totals(&mut self) {

@@ -8,6 +8,7 @@ mod memory;
 mod names;
 mod precision;
 mod statements;
+mod unrolling;
 
 use crate::ir::{Element, Label, Stmt, Var};
 use crate::kernel::{Effort, Launch, Schedule, most_turns};
@@ -210,7 +211,8 @@ impl<'a> Writer<'a> {
     fn shader(&mut self) -> Result<Shader> {
         let kernel = &self.launch.kernel;
         let (body, ()) = self.apart(|this| this.body(&kernel.body));
-        let (entry_lines, entry) = self.apart(|this| this.entry(this.program.earlier_groups));
+        let is_light = unrolling::is_light(&kernel.body, &body);
+        let (entry_lines, entry) = self.apart(|this| this.entry(this.program.earlier_groups, is_light));
         self.line("struct Params {");
         self.line("first_group: u32,");
         self.lines.extend(self.params.members.iter().map(|member| format!("{member},")));

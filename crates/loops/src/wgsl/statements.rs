@@ -3,6 +3,7 @@
 use super::Writer;
 use super::expressions::{bare, convert, operate};
 use super::precision::{Origin, Type};
+use super::unrolling::is_light;
 use crate::ir::{Allocation, Expr, Label, Loop, Node, Place, Stmt, Var};
 use crate::limits::THREAD_TURNS;
 use crate::op::{Kind, Op};
@@ -94,27 +95,40 @@ impl Writer<'_> {
     fn repeat(&mut self, repeat: &Loop) {
         let (outer, most) = (self.turns, self.precision.facts.turns(repeat).most);
         self.turns *= if most > THREAD_TURNS { LIKELY_TURNS } else { most.max(1.0) };
-        match self.apart(|this| this.truth(&repeat.test)) {
-            (lines, test) if lines.is_empty() => self.line(format!("while {} {{", bare(&test))),
-            (lines, test) => {
-                self.line("loop {");
-                self.lines.extend(lines);
-                self.line(format!("if !{test} {{ break; }}"));
+        let (before_test, test) = self.apart(|this| this.truth(&repeat.test));
+        let (turn, ()) = self.apart(|this| {
+            this.count_turn(repeat.test.line);
+            this.body(&repeat.body);
+        });
+        if before_test.is_empty() {
+            if is_light(&repeat.body, &turn)
+                && let Some(counted) = self.counted(repeat, &test)
+            {
+                self.batches(&counted, &turn);
+                self.library_turns += outer + self.turns / 2.0;
             }
+            self.line(format!("while {} {{", bare(&test)));
+        } else {
+            self.line("loop {");
+            self.lines.extend(before_test);
+            self.line(format!("if !{test} {{ break; }}"));
         }
+        self.lines.extend(turn);
+        self.line("}");
+        self.turns = outer;
+    }
+
+    fn count_turn(&mut self, line: u32) {
         if self.counts_turns {
             let limit = self.launch.kernel.turn_limit();
             let reason = format!(
                 "one thread's loops went past the limit of {limit} turns. Bound this loop, or do less in each call"
             );
-            let fault = self.program.fault(Refusal::at(Code::Compile, repeat.test.line, reason));
+            let fault = self.program.fault(Refusal::at(Code::Compile, line, reason));
             self.binds.status = true;
             self.line("turns_left--;");
             self.line(format!("if turns_left < 0 {{ fail({fault}u, vec2u()); return; }}"));
         }
-        self.body(&repeat.body);
-        self.line("}");
-        self.turns = outer;
     }
 
     /// The sum is a double, and its terms are floats.
