@@ -48,6 +48,8 @@ impl Family {
 pub(crate) struct Capabilities {
     pub family: Family,
     pub workgroup_bytes: u32,
+    /// Along x.
+    pub workgroup_threads: u32,
     pub binding_bytes: u64,
     pub max_elements: usize,
     pub timestamps: bool,

@@ -28,6 +28,7 @@ impl Adapter {
         Capabilities {
             family: Family::of(&self.name, self.software),
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
+            workgroup_threads: limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x),
             binding_bytes: limits.max_storage_buffer_binding_size,
             // Buffers are made of whole vectors.
             max_elements: (bytes / 16 * 4).min(MAX_GPU_ELEMENTS) as usize,
@@ -78,6 +79,10 @@ pub(crate) async fn open(
             limits.max_storage_buffer_binding_size.max(best.max_storage_buffer_binding_size);
         limits.max_compute_workgroup_storage_size =
             limits.max_compute_workgroup_storage_size.max(best.max_compute_workgroup_storage_size);
+        limits.max_compute_invocations_per_workgroup =
+            limits.max_compute_invocations_per_workgroup.max(best.max_compute_invocations_per_workgroup);
+        limits.max_compute_workgroup_size_x =
+            limits.max_compute_workgroup_size_x.max(best.max_compute_workgroup_size_x);
     }
     let wanted = wgpu::DeviceDescriptor { required_features, required_limits: limits, ..Default::default() };
     let refused = |reason| Error::unsupported(format_args!("the WebGPU adapter gave no device: {reason}"));

@@ -74,7 +74,7 @@ impl Tuning {
     pub(crate) fn default_for(family: Family) -> Self {
         let portable = Self::portable(family);
         match family {
-            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONG, tile: &tile::TILE_128_WIDE, ..portable },
+            Family::Nvidia => Self { radix: &radix::ARRIVAL_16_LONGER, tile: &tile::TILE_128_WIDE, ..portable },
             Family::Apple => Self { radix: &radix::NIBBLES_13_X8, tile: &tile::TILE_32_DEEP, ..portable },
             Family::Phone => Self { radix: &radix::NIBBLES_9, tile: &tile::DIRECT_32, ..portable },
             Family::Integrated => Self { tile: &tile::TILE_64_MEDIUM, ..portable },
@@ -88,9 +88,25 @@ impl Tuning {
         let fits = |bytes| bytes <= capabilities.workgroup_bytes.max(DEFAULT_WORKGROUP_BYTES);
         let mut sorts = std::iter::successors(Some(self.radix), |radix| radix.stand_in);
         Self {
-            radix: sorts.find(|radix| fits(radix.workgroup_bytes())).unwrap_or(portable.radix),
+            radix: sorts
+                .find(|radix| fits(radix.workgroup_bytes()) && radix.most_threads() <= capabilities.workgroup_threads)
+                .unwrap_or(portable.radix),
             tile: if fits(self.tile.workgroup_bytes()) { self.tile } else { portable.tile },
             ..self
         }
     }
+}
+
+#[test]
+fn a_sort_gives_way_where_memory_or_threads_are_short() {
+    let sort_with = |workgroup_bytes, workgroup_threads| {
+        let (family, binding_bytes, max_elements) = (Family::Nvidia, 1 << 27, 1 << 25);
+        let offer =
+            Capabilities { family, workgroup_bytes, workgroup_threads, binding_bytes, max_elements, timestamps: false };
+        Tuning::default_for(family).fitted_to(&offer).sort()
+    };
+    assert_eq!(sort_with(49_152, 1024), "arrival-16-longer");
+    assert_eq!(sort_with(49_152, 256), "arrival-16-long");
+    assert_eq!(sort_with(32_768, 1024), "arrival-16-long");
+    assert_eq!(sort_with(16_384, 256), "arrival-14");
 }

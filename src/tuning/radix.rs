@@ -3,7 +3,7 @@
 /// What one workgroup sorts at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RadixTile {
-    /// At least one for each of 256 digits, which is also WebGPU's default limit.
+    /// A multiple of the 256 digits. More than 256 are past WebGPU's default limit.
     pub threads: u32,
     pub keys_a_thread: u32,
 }
@@ -55,10 +55,11 @@ pub(crate) const ARRIVAL_16_LONG: RadixPolicy = RadixPolicy {
     stand_in: Some(&ARRIVAL_14),
     ..policy("arrival-16-long", Ranking::Arrival, 16, 1)
 };
-/// Larger tiles of pairs gain on an H100, but not on an H200. They need more than the 32 KiB that Direct3D and software adapters allow.
+/// Its tiles of pairs need more than the 32 KiB that Direct3D and software adapters allow. One fills a multiprocessor's
+/// workgroup memory, so it takes many threads to keep that busy.
 pub(crate) const ARRIVAL_16_LONGER: RadixPolicy = RadixPolicy {
     name: "arrival-16-longer",
-    long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 256, keys_a_thread: 40 }],
+    long_tiles: [ARRIVAL_16_LONG.long_tiles[0], RadixTile { threads: 768, keys_a_thread: 14 }],
     stand_in: Some(&ARRIVAL_16_LONG),
     ..ARRIVAL_16_LONG
 };
@@ -81,6 +82,10 @@ pub(crate) const RADIX_POLICIES: [&RadixPolicy; 9] = [
 impl RadixPolicy {
     pub(crate) fn digit_bits(&self) -> u32 {
         if self.ranking == Ranking::Nibbles { 4 } else { 8 }
+    }
+
+    pub(crate) fn most_threads(&self) -> u32 {
+        self.long_tiles[0].threads.max(self.long_tiles[1].threads)
     }
 
     /// The largest tile with its padding, `digit_cells`, and the ballots, each rounded up to 16 bytes as WebGPU counts them.

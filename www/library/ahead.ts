@@ -2,7 +2,13 @@
 import type { DeviceOptions } from "./types.ts";
 
 /** What src/engine/open.rs asks for unless the options say more. A test holds the two together. */
-const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize", "maxComputeWorkgroupStorageSize"] as const;
+const RAISED_LIMITS = [
+  "maxBufferSize",
+  "maxStorageBufferBindingSize",
+  "maxComputeWorkgroupStorageSize",
+  "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupSizeX",
+] as const;
 
 const LONGEST_YIELD_MS = 50;
 

@@ -5,7 +5,8 @@ use bytemuck::cast_slice;
 use super::*;
 use crate::recording::Step;
 use crate::tests::*;
-use crate::tuning::RADIX_POLICIES;
+use crate::tuning::radix::{ARRIVAL_16_LONG, RadixTile};
+use crate::tuning::{RADIX_POLICIES, RadixPolicy};
 use crate::{Backend, DeviceArray, HostArray, Number, Task, TaskGraph, ToDevice, ToHost};
 
 /// Numbers in their order, then NaNs with a clear sign by rising bits, then the others by falling bits.
@@ -105,6 +106,17 @@ fn every_policy() {
             check_part(&device, &words, &|x, y| (x % 2048).cmp(&(y % 2048)), plan);
         }
     }
+}
+
+/// No software adapter has the memory for the tiles of `arrival-16-longer`, so these stand in for its many threads.
+#[test]
+fn tiles_of_more_threads_than_digits() {
+    const TILE: RadixTile = RadixTile { threads: 512, keys_a_thread: 5 };
+    static WIDE: RadixPolicy = RadixPolicy { long_tiles: [TILE; 2], ..ARRIVAL_16_LONG };
+    let device = tuned(Tuning { radix: &WIDE, units: 1, ..plain_tuning() });
+    let mut random = Seeded(8);
+    let keys: Vec<u32> = (0..70_001).map(|_| random.word() & 0xff0f_00ff).collect();
+    check(&device, &keys, u32::cmp, SortOptions::default());
 }
 
 #[test]

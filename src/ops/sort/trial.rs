@@ -20,7 +20,7 @@ pub(super) fn of(sort: &Sort, tuning: Tuning) -> Trial {
         (Some(_), _) if length <= 1001 => (1001, |at| if at % 1001 == 0 { 900 } else { repeating(at) }),
         (Some(_), _) => (17_017, |at| if at % 1001 == 0 { 16_500 } else { repeating(at) }),
         (None, Method::Radix(_) | Method::WholeWide(_)) => {
-            (length, |at| repeating(at) & if at < 10_240 { 0x7fff_ff00 } else { !0 })
+            (length, |at| repeating(at) & if at < 10_752 { 0x7fff_ff00 } else { !0 })
         }
         (None, _) => (length, repeating),
     };
