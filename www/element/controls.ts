@@ -1,7 +1,7 @@
 // The job, the size and the folded options. They show the settings, and ask for changes by attribute name.
 import { memoryBudget } from "../compare/surroundings.ts";
 import type { Mistake } from "../jobs/fields.ts";
-import { type AnyJob, JOB_NAMES, OFFERED } from "../jobs/index.ts";
+import { type AnyJob, hasSource, JOB_NAMES, OFFERED } from "../jobs/index.ts";
 import type { Language, Phrase } from "../words/language.ts";
 import { button, type Child, field, fill, fold, h, hasFocus, notice } from "./dom.ts";
 import { applies, FIELDS, heavyBytes, KEYS, type Key, nameOf, type Settings, sizesOf } from "./settings.ts";
@@ -147,7 +147,7 @@ export class Controls {
     const isSquare = (["m", "n", "k"] as const).every((key) => !applies(key, job) || (settings[key] ?? size) === size);
     for (const radio of this.#jobs) {
       radio.checked = radio.value === job;
-      (radio.parentElement as HTMLElement).hidden = radio.value === "custom" && !state.offersLoop;
+      (radio.parentElement as HTMLElement).hidden = hasSource(radio.value) && !state.offersLoop;
     }
     this.#showSizes(state, isSquare);
     for (const [key, control] of this.#options) this.#showOption(key, control, state);

@@ -1,6 +1,6 @@
 import type { CompareOptions, Progress, Report, Sweep, SweepOptions } from "../compare/types.ts";
 import { LOOP_ATTRIBUTES } from "../jobs/custom.ts";
-import type { Job } from "../jobs/index.ts";
+import { hasSource, type Job } from "../jobs/index.ts";
 import { loadModule } from "../library/load-module.ts";
 import type { TuningProfile } from "../library/types.ts";
 import type { Opened } from "../results/open.ts";
@@ -170,7 +170,7 @@ export class CrossoverElement extends Base {
   }
 
   get #isLoop(): boolean {
-    return this.#read().settings.job === "custom";
+    return hasSource(this.#read().settings.job);
   }
 
   get #presentation(): Presentation {

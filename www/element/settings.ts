@@ -1,7 +1,7 @@
 // The settings of a run as text: the element's attributes and a permalink's parameters share these names and rules.
 import { LOOP_ATTRIBUTES } from "../jobs/custom.ts";
 import { choice, type Expected, type Field, FLAG, type Mistake, whole } from "../jobs/fields.ts";
-import { type AnyJob, JOB_NAMES, OFFERED, type Subject } from "../jobs/index.ts";
+import { type AnyJob, hasSource, JOB_NAMES, OFFERED, SOURCE_JOB, type Subject } from "../jobs/index.ts";
 import type { Setting, Shape, Sides, Sizes, Workload } from "../jobs/types.ts";
 import type { AnyReport } from "../results/types.ts";
 
@@ -50,9 +50,9 @@ export function readSettings(
 ): { settings: Settings; mistakes: Mistake[] } {
   const start = (job: AnyJob): Settings => ({
     ...defaults(job),
-    ...(job === "custom" && loop?.sizes && { ...loop, size: loop.sizes.usual }),
+    ...(hasSource(job) && loop?.sizes && { ...loop, size: loop.sizes.usual }),
   });
-  let settings = start(LOOP_ATTRIBUTES.some((name) => get(name) !== null) ? "custom" : JOB_NAMES[0]);
+  let settings = start(LOOP_ATTRIBUTES.some((name) => get(name) !== null) ? SOURCE_JOB : JOB_NAMES[0]);
   const mistakes: Mistake[] = [];
   for (const key of KEYS) {
     const name = nameOf(key);

@@ -10,6 +10,7 @@ export const custom: Outline = {
   usesRelaxedSimd: false,
   // A loop has no version in Rust.
   cpus: ["javascript", "cpu-all-cores"],
+  hasSource: true,
   showsError: true,
   frameHeight: 1000,
   // Only a run can tell.

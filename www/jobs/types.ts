@@ -50,6 +50,8 @@ export interface Outline {
   usesRelaxedSimd: boolean;
   /** Its CPU contenders, where they are not the usual three. */
   cpus?: string[];
+  /** It races a module's source, which has an editor and its own sizes, and goes into links and reports. */
+  hasSource?: boolean;
   /** Its work is unknown, so the log shows a result's error in the place of its rate. */
   showsError?: boolean;
   /** Of its iframe, where it needs more than the compact form does. */

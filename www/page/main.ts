@@ -1,7 +1,9 @@
 // The script of index.html: the words around the element, and the buttons that share it.
+
 import { button, copy, fill, h } from "../element/dom.ts";
 import { PRESENTATION, readPresentation } from "../element/presentation.ts";
 import type { Settings } from "../element/settings.ts";
+import { hasSource } from "../jobs/index.ts";
 import { pack } from "../results/pack.ts";
 import type { PageWords } from "../words/page/en.ts";
 import { pageWords } from "../words/page/index.ts";
@@ -34,7 +36,7 @@ const loopInAddress = (): Attributes =>
 
 /** What is shared is the loop as it stands. */
 async function loopToShare({ job, example, source }: Settings): Promise<Attributes> {
-  if (job !== "custom") return [];
+  if (!hasSource(job)) return [];
   if (source === undefined) return loopInAddress();
   return [example ? ["example", example] : ["code", await pack(source)]];
 }

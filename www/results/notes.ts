@@ -1,6 +1,6 @@
 // What a reader must know about what was not measured. The page and the Markdown share these sentences.
 
-import type { AnyJob } from "../jobs/index.ts";
+import { type AnyJob, hasSource } from "../jobs/index.ts";
 import type { DeviceInfo } from "../library/types.ts";
 import type { Words } from "../words/en.ts";
 import type { Language } from "../words/language.ts";
@@ -16,11 +16,11 @@ export function adapterName({ adapter }: DeviceInfo, words: Words): string {
 
 /** What a contender is, in a few words. */
 export const noteOn = (id: string, job: AnyJob, words: Words): string | undefined =>
-  (job === "custom" && words.loopNotes[id]) || words.contenderNotes[id];
+  (hasSource(job) && words.loopNotes[id]) || words.contenderNotes[id];
 
 /** How far a loop's result may be from the function's, which its module chooses. */
 export function allowance(report: AnyReport, { words, format }: Language): string {
-  if (report.job !== "custom") return "";
+  if (!("tolerance" in report)) return "";
   const { tolerance, outliers } = report;
   return words.allowance(format.share(tolerance), outliers > 0 ? format.finePercent(outliers) : "");
 }

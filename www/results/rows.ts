@@ -74,7 +74,7 @@ export function describe(report: AnyReport, { words, format }: Language, withSiz
   });
   const size = sides ? format.sides(sides) : format.size(report, report.size);
   const source = report.ownData ? words.yourData : `${words.optionNames.seed} ${report.seed}`;
-  return [job === "custom" ? report.name : words.jobs[job].name, withSize && size, ...details, source]
+  return ["name" in report ? report.name : words.jobs[report.job].name, withSize && size, ...details, source]
     .filter(Boolean)
     .join(" · ");
 }

@@ -1,6 +1,6 @@
 // The JSON that the page downloads and opens. docs/formats.md describes it.
 
-import { JOB_NAMES } from "../jobs/index.ts";
+import { hasSource, JOB_NAMES } from "../jobs/index.ts";
 import type { Workload } from "../jobs/types.ts";
 import { MAX_LOOP_BYTES, MAX_NAME_LENGTH, MAX_SWEEPS } from "./limits.ts";
 import type { AnyReport, AnySweep } from "./types.ts";
@@ -146,7 +146,7 @@ const loopReport = record({
   outliers: amount,
   source,
 });
-const isLoop = (value: unknown): boolean => Object(value).job === "custom";
+const isLoop = (value: unknown): boolean => hasSource(Object(value).job);
 const report: Reader = (value, path) => (isLoop(value) ? loopReport : builtInReport)(value, path);
 
 const crossover = record({

@@ -1,5 +1,5 @@
 import { LOOP_ATTRIBUTES } from "../../jobs/custom.ts";
-import { OFFERED } from "../../jobs/index.ts";
+import { hasSource, OFFERED, SOURCE_JOB } from "../../jobs/index.ts";
 import { pack } from "../../results/pack.ts";
 import type { Saved } from "../../results/saved.ts";
 import { readSettings, type Settings, writeSettings } from "../settings.ts";
@@ -27,7 +27,7 @@ export async function settingsToJoin(
   const isOpen = (name: string): boolean => !element.hasAttribute(name) || (isOtherJob && /^(job|size)$/.test(name));
   const takesLoop = source !== undefined && !LOOP_ATTRIBUTES.some((name) => element.hasAttribute(name));
   // A loop has a usual size of its own.
-  const isKnown = (name: string): boolean => name !== "size" || job !== "custom" || report?.job === job;
+  const isKnown = (name: string): boolean => name !== "size" || !hasSource(job) || report?.job === job;
   const wanted = written.filter(
     ([name]) => isOpen(name) && isKnown(name) && !mistakes.some((mistake) => mistake.name === name),
   );
@@ -46,5 +46,5 @@ export async function settingsToShow(
   const sources = [report, ...sweeps].flatMap((each) => each?.source ?? []);
   if (sources.length === 0 || sources.some((source) => source === settings.source)) return {};
   const size = report?.source === undefined ? null : String(report.size);
-  return { job: "custom", example: null, code: await pack(sources[0]), size };
+  return { job: SOURCE_JOB, example: null, code: await pack(sources[0]), size };
 }
