@@ -32,7 +32,7 @@ struct Chunk {
     staging: Owned,
     bytes: u64,
     mapped: oneshot::Receiver<bool>,
-    /// The first has the one on the data, and the second the one on copying the rest.
+    /// The first has the one on the data, and a later chunk the one on copying the rest.
     verdict: Option<Verdict>,
 }
 
@@ -90,8 +90,12 @@ impl Work<'_> {
         chunks[0].verdict = Some(self.state.unsent.events.verdict(health, blame));
         self.send_unless_gathering();
         chunks.extend(staged.map(|chunk| self.download_chunk(source, chunk)));
-        if let Some(second) = chunks.get_mut(1) {
-            second.verdict = Some(self.state.unsent.events.verdict(None, Blame::Own));
+        // This one comes only after every copy, so unless one has failed already, only the last chunk waits for it.
+        let events = &mut self.state.unsent.events;
+        if let [_, later @ ..] = &mut chunks[..]
+            && let Some(chunk) = if events.has_exceptions() { later.first_mut() } else { later.last_mut() }
+        {
+            chunk.verdict = Some(events.verdict(None, Blame::Own));
         }
         self.send_unless_gathering();
         let engine = Arc::clone(self.engine);

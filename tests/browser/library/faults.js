@@ -220,9 +220,9 @@ export const cases = {
           await assertRefused("compile", /compile/, () => device.finish());
         }),
     ),
-  "an exception in a later part of a long read rejects it": () =>
+  "an exception in a later part of a long read rejects it, and nothing stale is stored": () =>
     withDevice({}, async (device) => {
-      const words = new Uint32Array(2 ** 20).map((_, index) => index);
+      const words = new Uint32Array(2 ** 21).map((_, index) => index);
       const [array, methods] = [device.upload(words), ["copyBufferToBuffer", "finish"]];
       await device.finish();
       for (const [prototype, name] of [
@@ -234,9 +234,36 @@ export const cases = {
           if (++calls === 2) throw new RangeError("injected");
           return original(...given);
         }
-        await intercept(prototype, name, throwing, () => assertRefused("internal", /injected/, () => array.read()));
+        const parts = await callsOf(GPUBuffer.prototype, "getMappedRange", () =>
+          intercept(prototype, name, throwing, () => assertRefused("internal", /injected/, () => array.read())),
+        );
+        assertEqual([parts.length], [1], "the parts stored");
         assertEqual(await array.read(), words);
       }
+    }),
+  "only the last part of a long read waits for the browser's word on the later copies": () =>
+    withDevice({}, async (device) => {
+      const array = device.upload(new Uint32Array(2 ** 21));
+      await array.read();
+      const [mappings, scopes, word] = [[], [], Promise.withResolvers()];
+      const map = (original, ...given) => mappings[mappings.push(original(...given)) - 1];
+      async function pop(original) {
+        const scope = original();
+        scopes.push(scope);
+        if (mappings.length > 1) await word.promise;
+        return scope;
+      }
+      let reading;
+      const parts = await callsOf(GPUBuffer.prototype, "getMappedRange", async () => {
+        await intercept(GPUBuffer.prototype, "mapAsync", map, () =>
+          intercept(GPUDevice.prototype, "popErrorScope", pop, () => void (reading = array.read())),
+        );
+        await Promise.all([...mappings, ...scopes]);
+        await new Promise((wake) => setTimeout(wake));
+      });
+      word.resolve();
+      await reading;
+      assertEqual([mappings.length, parts.length], [4, 3], "the parts, and those stored");
     }),
   "destroying an array that was never made spoils nothing beside it": () =>
     withDevice({}, async (device) => {
