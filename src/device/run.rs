@@ -1,10 +1,12 @@
-//! A run: calls and read-backs that share one submission and one wait. Custom kernels and task graphs are made of these.
+//! A run: calls and short read-backs that share one submission and one wait. Custom kernels and task graphs are made of these.
+
+use std::iter::zip;
 
 use web_time::Instant;
 
 use super::{Device, RawArray, RawHost};
 use crate::base::{Batch, HostSink, Result};
-use crate::engine::{Blame, Boxed, PendingObservation};
+use crate::engine::{Blame, Boxed, CHUNK_BYTES, PendingObservation};
 
 /// An array to bring to its host: whole, or else only the matrices given.
 pub(crate) type Wanted = (RawArray, RawHost, Vec<Batch<()>>);
@@ -37,8 +39,9 @@ impl Device {
         let (mut verdicts, mut observation, mut fence) = (Vec::new(), PendingObservation::default(), None);
         let engine = self.engine().filter(|_| self.check_open().is_ok());
         engine.inspect(|engine| engine.work().begin_gathering());
-        let readings: Vec<_> =
-            wanted.into_iter().map(|(array, host, rows)| (array.read(Blame::Own), host, rows)).collect();
+        let is_short = |array: &RawArray| array.shape().bytes() <= CHUNK_BYTES;
+        let gathered: Vec<_> =
+            wanted.iter().map(|(array, ..)| is_short(array).then(|| array.read(Blame::Own))).collect();
         if let Some(engine) = engine {
             let written: Vec<_> = written.iter().filter_map(|array| array.on_gpu(self, "").ok()).collect();
             let mut work = engine.work();
@@ -47,10 +50,14 @@ impl Device {
                 observation = work.end_observing();
             }
             // Something to wait for, where nothing else is read back. What the caller has yet to submit is not waited for.
-            fence = (readings.is_empty() && !work.is_lending()).then(|| work.fence());
+            fence = (wanted.is_empty() && !work.is_lending()).then(|| work.fence());
             work.end_gathering();
             work.end_batch();
         }
+        // Chunks in one submission would arrive all at once, and storing them could not overlap fetching them.
+        let readings: Vec<_> = zip(wanted, gathered)
+            .map(|((array, host, rows), reading)| (reading.unwrap_or_else(|| array.read(Blame::Own)), host, rows))
+            .collect();
         Box::pin(async move {
             let milliseconds = || ended.elapsed().as_secs_f64() * 1e3;
             let mut failure = None;

@@ -12,7 +12,7 @@ use super::{Engine, Work, platform};
 use crate::base::{Batch, Error, HostSink, HostSource, Result};
 
 /// One chunk is copied out while the browser is still fetching the next.
-const CHUNK_BYTES: u64 = 1 << 21;
+pub(crate) const CHUNK_BYTES: u64 = 1 << 21;
 const MAX_IDLE_CHUNKS: usize = 64;
 
 #[derive(Default)]

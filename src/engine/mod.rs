@@ -28,7 +28,7 @@ mod views;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub(crate) use buffers::GpuArray;
-pub(crate) use download::Download;
+pub(crate) use download::{CHUNK_BYTES, Download};
 pub(crate) use faults::Blame;
 #[cfg(comparison)]
 pub(crate) use observer::Observation;

@@ -20,7 +20,21 @@ pub(super) struct Staging {
     /// Mapped, and so ready to be filled without waiting.
     ready: Arc<Mutex<Vec<Owned>>>,
     made: usize,
-    has_been_wanted: bool,
+    /// The chunks that uploads have wanted since all were last ready, and in the burst before that.
+    bursts: [usize; 2],
+}
+
+impl Staging {
+    /// Notes an upload, and gives the number of chunks to keep. They take longer to make than they save once, and a first
+    /// result would wait for them, so a first upload gets none, and a burst gets its own only when it recurs.
+    fn worth_keeping(&mut self, chunks: usize) -> usize {
+        let [burst, earlier] = &mut self.bursts;
+        if lock(&self.ready).len() == self.made {
+            *earlier = std::mem::take(burst);
+        }
+        *burst = MAX_CHUNKS.min(*burst + chunks);
+        if *earlier == 0 { 0 } else { chunks.max(*earlier).min(*burst) }
+    }
 }
 
 impl Work<'_> {
@@ -30,6 +44,7 @@ impl Work<'_> {
         // A write goes straight onto the queue, so it would overtake what is only recorded.
         self.submit();
         let staged = platform::STAGES_UPLOADS && length >= STAGED_FROM_WORDS;
+        let kept = if staged { self.state.uploads.worth_keeping(length.div_ceil(CHUNK_WORDS)) } else { 0 };
         let mut done = 0;
         while staged
             && done < length
@@ -40,9 +55,7 @@ impl Work<'_> {
         if done < length {
             self.write_buffer(buffer, at(done), &source.part(done, length - done));
         }
-        // Staging takes longer to make than it saves once, and a first result would wait for it.
-        let is_worth_staging = staged && std::mem::replace(&mut self.state.uploads.has_been_wanted, true);
-        while is_worth_staging && self.state.uploads.made < length.div_ceil(CHUNK_WORDS).min(MAX_CHUNKS) {
+        while self.state.uploads.made < kept {
             let chunk = self.create_buffer(4 * CHUNK_WORDS as u64, Usage::MAP_WRITE | Usage::COPY_SRC, None);
             self.state.uploads.made += 1;
             self.make_ready(Owned(chunk));

@@ -1,5 +1,5 @@
 // What calls cost, counted at the WebGPU API.
-import { assert, assertEqual, callsOf, intercept, seeded, withDevice } from "./harness.js";
+import { assert, assertEqual, assertRefused, callsOf, intercept, library, seeded, withDevice } from "./harness.js";
 
 const MEBIBYTE = 2 ** 20;
 
@@ -36,6 +36,45 @@ export const cases = {
     }
     await device.finish();
   },
+  "long uploads in a row are all staged once they recur, and not before": () =>
+    metered(async (device, live) => {
+      const data = [1, 2, 3].map((value) => new Uint32Array(2 ** 20).fill(value));
+      const arrays = data.map((words) => device.upload(words));
+      const staging = () => bytesOf([...live].filter(({ usage }) => usage & GPUBufferUsage.MAP_WRITE)) / MEBIBYTE;
+      assertEqual([staging()], [4], "MiB of staging after one burst");
+      const again = async () => {
+        await device.finish();
+        data.reverse();
+        for (const [i, array] of arrays.entries()) array.write(data[i]);
+      };
+      await again();
+      await again();
+      assertEqual(await callsOf(GPUQueue.prototype, "writeBuffer", again), [], "uploads past the staging");
+      assertEqual([staging()], [12], "MiB of staging");
+      for (const [i, array] of arrays.entries()) assertEqual(await array.read(), data[i]);
+    }),
+  "a plan reads a long array a part at a time, and after a fault stores none of it": () =>
+    withDevice({}, async (device) => {
+      const [at, short, long] = [Uint32Array.of(1), new Uint32Array(2), new Uint32Array(2 ** 20 + 1).fill(7)];
+      function mark(at, short, long) {
+        for (let i = 0; i < at.length; i++) long[long.length - 1 - i] += short[at[i]] += 1;
+      }
+      const graph = new library.TaskGraph("g").transferToDevice("every", at, short, long);
+      const plan = await device.plan(
+        graph.task("t", mark, at, short, long).transferToHost("every", long, short).snapshot(),
+      );
+      await plan.execute();
+      const submissions = new Set();
+      function copy(original, ...given) {
+        if (given[4] === 2 * MEBIBYTE && given[2].usage & GPUBufferUsage.MAP_READ) submissions.add(this);
+        return original(...given);
+      }
+      await intercept(GPUCommandEncoder.prototype, "copyBufferToBuffer", copy, () => plan.execute());
+      assertEqual([submissions.size, short[1], long[0], long.at(-1)], [2, 2, 7, 10]);
+      at[0] = 2;
+      await assertRefused("invalid-argument", /short/, () => plan.execute());
+      assertEqual([short[1], long[0], long.at(-1)], [2, 7, 10]);
+    }),
   "long work is cut into submissions, with the same bits": () =>
     withDevice({}, async (device) => {
       const random = seeded(1);
