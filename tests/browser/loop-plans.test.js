@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ask } from "../loops/compiler.js";
 import { batched, unbatched } from "../loops/written/batches.js";
+import { negations } from "../loops/written/negations.js";
 
 /** An array is given as its type and its length. */
 function reply(source, ...args) {
@@ -46,6 +47,14 @@ test("a light inner loop takes several turns at a time, if its counter alone end
   for (const [name, [source]] of Object.entries({ ...batched, ...unbatched })) {
     const { shaders } = plan(source, ["u32", 16], ["u32", 14], 5);
     assert.equal(shaders.join().includes("again"), name in batched, name);
+  }
+});
+
+test("a driver sees no negated integer among minima and maxima", () => {
+  for (const [name, [source]] of Object.entries(negations)) {
+    const [, run] = plan(source, ["u32", 120], ["u32", 40]).shaders[0].match(/fn run\((.*?)\n}/s);
+    const negated = [...run.matchAll(/(opaque\()?(abs\(|-b_|0i - b_|k_\d \* b_)/g)];
+    assert.ok(negated.length > 0 && negated.every(([, hidden]) => hidden), `${name}: ${run}`);
   }
 });
 

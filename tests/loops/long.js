@@ -1,10 +1,11 @@
-// `npm run test:loops`: many random programs against the engine. It needs a build in dist/.
+// `npm run test:loops`: the written programs and many random ones against the engine. It needs a build in dist/.
 import { parseArgs } from "node:util";
 import { launch } from "../browser/support/browser.js";
 import { serve } from "../browser/support/server.js";
 import { inShares } from "./in-shares.js";
 import { onGpu } from "./on-gpu.js";
 import { gistOf, isFault, randomPrograms, report, shrunk, staysWithin, take, tally, tryAll } from "./trial.js";
+import { ACCEPTED } from "./written/index.js";
 
 const BATCH = 20;
 
@@ -24,7 +25,15 @@ const { values: options } = parseArgs({
 const isNeedlessRefusal = ({ verdict, hazards, expectation }) =>
   verdict.kind === "refused" && hazards.length === 0 && !expectation.strays;
 
+async function tryWritten(runner) {
+  const failures = (await tryAll(runner, ACCEPTED)).filter(({ verdict }) => verdict.kind !== "right");
+  for (const failure of failures) console.log(`\n${report(failure)}\n`);
+  console.log(`${ACCEPTED.length} written programs, of which ${failures.length} failed`);
+  if (failures.length > 0) process.exitCode = 1;
+}
+
 async function tryMany(runner, suits) {
+  await tryWritten(runner);
   const programs = randomPrograms(Number(options.seed), suits);
   const [count, counts, seen] = [Number(options.count), tally([]), {}];
   for (let done = 0; done < count; ) {

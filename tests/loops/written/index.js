@@ -4,6 +4,7 @@ import { batched, unbatched } from "./batches.js";
 import { emitted } from "./emitted.js";
 import { grids } from "./grids.js";
 import { inputMakers } from "./inputs.js";
+import { negations } from "./negations.js";
 import { numbers } from "./numbers.js";
 import { refused } from "./refused.js";
 import { steps } from "./steps.js";
@@ -17,8 +18,14 @@ const programsOf = (cases) =>
     wording,
   }));
 
-export const ACCEPTED = programsOf({ ...grids, ...numbers, ...steps, ...emitted, ...batched, ...unbatched }).map(
-  withExpectation,
-);
+export const ACCEPTED = programsOf({
+  ...grids,
+  ...numbers,
+  ...steps,
+  ...emitted,
+  ...batched,
+  ...unbatched,
+  ...negations,
+}).map(withExpectation);
 export const TRAPS = programsOf(traps).map(withExpectation);
 export const REFUSED = programsOf(refused);

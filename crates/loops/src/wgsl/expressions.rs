@@ -1,6 +1,7 @@
 //! An expression's text: as a float, as its low 32 bits, or exactly.
 
 use super::Writer;
+use super::negation::{hide_operand, hide_result};
 use super::precision::{Need, Origin, Type};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Node, Place};
@@ -285,7 +286,8 @@ impl Writer<'_> {
             _ => None,
         };
         if let Some(of) = of {
-            return (operate(op, of, &self.each(operands, of)), of);
+            let text = |operand| hide_operand(op, of, operand, self.typed(operand, of));
+            return (hide_result(op, of, operate(op, of, &Vec::from_iter(operands.iter().map(text)))), of);
         }
         let rough = |operand: &Expr| self.precision.quality(operand).origin == Origin::Rough;
         let rounds_rough = operands.iter().any(rough);

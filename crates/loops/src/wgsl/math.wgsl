@@ -5,6 +5,11 @@ fn floor_div(a: i32, b: i32) -> i32 {
   return a / b - i32(a % b != 0 && (a ^ b) < 0);
 }
 
+// It adds zero, which no driver can know. NVIDIA's may otherwise lose a minus among integer minima or maxima.
+fn opaque(a: i32) -> i32 {
+  return a + i32(params.first_group >> 31u);
+}
+
 // A shader may not spell NaN or infinity, but it may compute one.
 fn f32_from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits);

@@ -6,6 +6,7 @@ mod expressions;
 mod library;
 mod memory;
 mod names;
+mod negation;
 mod precision;
 mod statements;
 mod unrolling;

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::expressions::{bare, convert, operate};
+use super::negation::hide_operand;
 use super::precision::{Origin, Type};
 use super::unrolling::is_light;
 use crate::ir::{Allocation, Expr, Label, Loop, Node, Place, Stmt, Var};
@@ -38,7 +39,7 @@ impl Writer<'_> {
                 let reduction = &self.launch.kernel.reductions[*at];
                 let (of, quality) = self.precision.left.totals[*at];
                 let term = if quality.origin == Origin::Rough { Type::F32 } else { of };
-                let value = convert(&self.typed(value, term), term, of);
+                let value = hide_operand(reduction.op, of, value, convert(&self.typed(value, term), term, of));
                 self.line(format!("total{at} = {};", bare(&operate(reduction.op, of, &[format!("total{at}"), value]))));
             }
             Stmt::Save(var, value) => self.save(*var, value),
