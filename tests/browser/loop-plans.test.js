@@ -53,7 +53,7 @@ test("a light inner loop takes several turns at a time, if its counter alone end
 test("a driver sees no negated integer among minima and maxima", () => {
   for (const [name, [source]] of Object.entries(negations)) {
     const [, run] = plan(source, ["u32", 120], ["u32", 40]).shaders[0].match(/fn run\((.*?)\n}/s);
-    const negated = [...run.matchAll(/(opaque\()?(abs\(|-b_|0i - b_|k_\d \* b_)/g)];
+    const negated = [...run.matchAll(/(opaque\()?(abs\(|-b_|b_\d \^ |0i - b_|a_\d - |k_\d \* b_|b_\d \* )/g)];
     assert.ok(negated.length > 0 && negated.every(([, hidden]) => hidden), `${name}: ${run}`);
   }
 });

@@ -10,6 +10,11 @@ const BODIES = {
   "the largest size of all": "top = Math.max(top, Math.max(a, -b), Math.abs(c));",
 };
 
+// The compiler sees no maximum in these tests, but a driver does.
+for (const negated of ["-b", "0 - b", "b * -1", "Math.imul(b, -1)", "~b + 1", "a - (a + b)"]) {
+  BODIES[`${negated} amid tests`] = `const n = ${negated}, most = !(a < n) ? a : n; y[i] = !(most < c) ? most : c;`;
+}
+
 const around = (body) => `(x, y) => {
   let top = 0;
   for (let i = 0; i < y.length; i++) {

@@ -263,7 +263,10 @@ impl Writer<'_> {
                 return (format!("({value} {} {by})", if op == Op::Shl { "<<" } else { ">>" }), of);
             }
             (Op::Clz32, _) => return (call("countLeadingZeros", &self.each(operands, Type::U32)), Type::U32),
-            (Op::Imul, _) => return (operate(Op::Mul, Type::I32, &self.each(operands, Type::I32)), Type::I32),
+            (Op::Imul, _) => {
+                let product = operate(Op::Mul, Type::I32, &self.each(operands, Type::I32));
+                return (hide_result(op, Type::I32, operands, product), Type::I32);
+            }
             _ if op.on_bits() => Some(Type::I32),
             (Op::Plus | Op::Trunc, _) => return (self.typed(&operands[0], Type::I32), Type::I32),
             _ if (op.rounds() && first.whole) || (op == Op::Floor && first.low >= 0.0) => {
@@ -287,7 +290,7 @@ impl Writer<'_> {
         };
         if let Some(of) = of {
             let text = |operand| hide_operand(op, of, operand, self.typed(operand, of));
-            return (hide_result(op, of, operate(op, of, &Vec::from_iter(operands.iter().map(text)))), of);
+            return (hide_result(op, of, operands, operate(op, of, &Vec::from_iter(operands.iter().map(text)))), of);
         }
         let rough = |operand: &Expr| self.precision.quality(operand).origin == Origin::Rough;
         let rounds_rough = operands.iter().any(rough);

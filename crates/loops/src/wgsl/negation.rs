@@ -11,20 +11,33 @@ fn is_extreme(op: Op) -> bool {
     matches!(op, Op::Min | Op::Max | Op::Raise | Op::Lower)
 }
 
-fn negates(op: Op) -> bool {
-    matches!(op, Op::Neg | Op::Abs)
+/// A driver folds constants and unrolls loops, so `a - b`, `k * b` and `~b + 1` may each become `-b`. Ranges have no say,
+/// as other numbers must give the same shader.
+fn may_negate(op: Op, operands: &[Expr]) -> bool {
+    let may_be_minus_one = |operand: &Expr| match operand.node {
+        Node::Constant(number) => number.value < 0.0,
+        Node::Uniform(..) => false,
+        _ => true,
+    };
+    match op {
+        Op::Neg | Op::Abs => true,
+        Op::BitXor => operands.iter().any(|operand| operand.is_number(-1.0)),
+        Op::Sub => operands[1].known().is_none(),
+        Op::Mul | Op::Imul | Op::Div => operands.iter().all(may_be_minus_one),
+        _ => false,
+    }
 }
 
 fn hidden_if(needed: bool, of: Type, text: String) -> String {
     if needed && of == Type::I32 { call("opaque", &[text]) } else { text }
 }
 
-/// A driver also makes extremes of tests, so a plain negation is hidden wherever it goes.
-pub fn hide_result(op: Op, of: Type, text: String) -> String {
-    hidden_if(negates(op), of, text)
+/// A driver also makes extremes of tests, so a negation is hidden wherever it goes.
+pub fn hide_result(op: Op, of: Type, operands: &[Expr], text: String) -> String {
+    hidden_if(may_negate(op, operands), of, text)
 }
 
-/// A driver also makes negations of other arithmetic, as of `k * b` once it has unrolled a loop over `k`.
+/// For negations of any other origin, as in the conversion of a negative float.
 pub fn hide_operand(op: Op, of: Type, operand: &Expr, text: String) -> String {
     let is_safe = match operand.node {
         Node::Constant(_) | Node::Uniform(..) => true,
