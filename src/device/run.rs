@@ -40,11 +40,13 @@ impl Device {
         let engine = self.engine().filter(|_| self.check_open().is_ok());
         engine.inspect(|engine| engine.work().begin_gathering());
         let is_short = |array: &RawArray| array.shape().bytes() <= CHUNK_BYTES;
+        let long = wanted.iter().filter(|(array, ..)| !is_short(array));
         let gathered: Vec<_> =
             wanted.iter().map(|(array, ..)| is_short(array).then(|| array.read(Blame::Own))).collect();
         if let Some(engine) = engine {
             let written: Vec<_> = written.iter().filter_map(|array| array.on_gpu(self, "").ok()).collect();
             let mut work = engine.work();
+            work.prepare_downloads(long.map(|(array, ..)| array.shape().bytes()));
             verdicts = work.verdicts(&written);
             if is_timed {
                 observation = work.end_observing();

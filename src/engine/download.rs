@@ -32,7 +32,7 @@ struct Chunk {
     staging: Owned,
     bytes: u64,
     mapped: oneshot::Receiver<bool>,
-    /// The first has the one on the data, and a later chunk the one on copying the rest.
+    /// Its own, so that it need not wait for the browser to see later chunks. The first's is also on the data.
     verdict: Option<Verdict>,
 }
 
@@ -76,28 +76,19 @@ impl Work<'_> {
         if let Some(read_log) = self.state.statuses.reader {
             read_log(self);
         }
-        let starts = (0..bytes.max(1)).step_by(CHUNK_BYTES as usize);
-        let spans = starts.map(|start| (start, CHUNK_BYTES.min(bytes - start)));
-        let mut staged =
-            spans.map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect::<Vec<_>>().into_iter();
+        let staged: Vec<_> = spans(bytes).map(|(start, bytes)| (self.staging(bytes), start, bytes)).collect();
         // A buffer that the held calls have not touched may be one that failed, and would fail them too.
         if source.is_none_or(|(buffer, _)| self.state.row.held.as_ref().is_some_and(|held| held.uses(buffer))) {
             self.join_held();
         }
         self.end_row();
-        let mut chunks = Vec::from_iter(staged.next().map(|chunk| self.download_chunk(source, chunk)));
-        // Apart, so that the first chunk need not wait for the browser to see the last.
-        chunks[0].verdict = Some(self.state.unsent.events.verdict(health, blame));
-        self.send_unless_gathering();
-        chunks.extend(staged.map(|chunk| self.download_chunk(source, chunk)));
-        // This one comes only after every copy, so unless one has failed already, only the last chunk waits for it.
-        let events = &mut self.state.unsent.events;
-        if let [_, later @ ..] = &mut chunks[..]
-            && let Some(chunk) = if events.has_exceptions() { later.first_mut() } else { later.last_mut() }
-        {
-            chunk.verdict = Some(events.verdict(None, Blame::Own));
+        let (mut chunks, mut on_data) = (Vec::new(), Some((health, blame)));
+        for staged in staged {
+            let chunk = self.download_chunk(source, staged);
+            let (health, blame) = on_data.take().unwrap_or((None, Blame::Own));
+            chunks.push(Chunk { verdict: Some(self.state.unsent.events.verdict(health, blame)), ..chunk });
+            self.send_unless_gathering();
         }
-        self.send_unless_gathering();
         let engine = Arc::clone(self.engine);
         Download { generation: self.generation(), chunks, _watch: Some(engine.waiter.watch()), engine }
     }
@@ -108,6 +99,12 @@ impl Work<'_> {
         let staging = self.staging(buffer.size());
         let chunks = vec![self.download_chunk(Some((buffer, 0)), (staging, 0, bytes))];
         Download { generation: self.generation(), chunks, _watch: None, engine: Arc::clone(self.engine) }
+    }
+
+    /// Makes the staging for downloads that follow at once, so that a lack of memory fails the work before them.
+    pub(crate) fn prepare_downloads(&mut self, sizes: impl Iterator<Item = u64>) {
+        let staged: Vec<_> = sizes.flat_map(spans).map(|(_, bytes)| self.staging(bytes)).collect();
+        self.state.downloads.idle.extend(staged);
     }
 
     fn staging(&mut self, bytes: u64) -> Owned {
@@ -173,6 +170,11 @@ impl Download {
         }
         Ok(())
     }
+}
+
+/// Each chunk's start and size.
+fn spans(bytes: u64) -> impl Iterator<Item = (u64, u64)> {
+    (0..bytes.max(1)).step_by(CHUNK_BYTES as usize).map(move |start| (start, CHUNK_BYTES.min(bytes - start)))
 }
 
 pub(super) fn unreadable() -> Error {

@@ -124,10 +124,6 @@ impl Events {
         }
     }
 
-    pub(super) fn has_exceptions(&self) -> bool {
-        !self.exceptions.is_empty()
-    }
-
     pub(super) fn has_flows(&self) -> bool {
         !self.flows.is_empty()
     }

@@ -139,6 +139,23 @@ export const cases = {
       await assertRefused("out-of-memory", /bytes/, () => unallocated.read());
       await assertWorks(device);
     }),
+  "a plan with no memory to read a long array writes no array of the host": () =>
+    withDevice({}, async (device) => {
+      const [short, long, out] = [three(), new Float32Array(2 ** 20).fill(1), new Float32Array(2 ** 20)];
+      const graph = new library.TaskGraph("g")
+        .transferToDevice("first", short, long)
+        .task("sort", { op: "sort", keys: short, out: short })
+        .task("sum", { op: "scan", data: long, out })
+        .transferToHost("demand", short, out);
+      const plan = await device.plan(graph.snapshot());
+      await plan.execute();
+      // It leaves staging for the short one.
+      await device.upload(three()).read();
+      await withoutMemory(() => assertRefused("out-of-memory", /2097152 bytes/, () => plan.download(short, out)));
+      assertEqual(short, three());
+      await plan.download(short, out);
+      assertEqual([...short, out.at(-1)], [1, 2, 3, 2 ** 20]);
+    }),
   async "opening compiles nothing"() {
     assertEqual(
       await callsOf(GPUDevice.prototype, "createShaderModule", () => withDevice({ profile: FAST }, () => {})),
@@ -241,7 +258,21 @@ export const cases = {
         assertEqual(await array.read(), words);
       }
     }),
-  "only the last part of a long read waits for the browser's word on the later copies": () =>
+  "a part of a long read that the browser refuses is not stored": () =>
+    withDevice({}, async (device) => {
+      const array = device.upload(new Uint32Array(2 ** 21));
+      await array.read();
+      let calls = 0;
+      const misaligned = (original, source, at, ...rest) => original(source, at + (++calls === 3), ...rest);
+      const parts = await callsOf(GPUBuffer.prototype, "getMappedRange", () =>
+        intercept(GPUCommandEncoder.prototype, "copyBufferToBuffer", misaligned, () =>
+          assertRefused("internal", /./, () => array.read()),
+        ),
+      );
+      assertEqual([parts.length], [2], "the parts stored");
+      await device.finish();
+    }),
+  "a part of a long read does not wait for the browser's word on later copies": () =>
     withDevice({}, async (device) => {
       const array = device.upload(new Uint32Array(2 ** 21));
       await array.read();
@@ -250,7 +281,7 @@ export const cases = {
       async function pop(original) {
         const scope = original();
         scopes.push(scope);
-        if (mappings.length > 1) await word.promise;
+        if (mappings.length > 3) await word.promise;
         return scope;
       }
       let reading;
