@@ -285,9 +285,12 @@ export const cases = {
         return scope;
       }
       let reading;
+      const start = () => {
+        reading = array.read();
+      };
       const parts = await callsOf(GPUBuffer.prototype, "getMappedRange", async () => {
         await intercept(GPUBuffer.prototype, "mapAsync", map, () =>
-          intercept(GPUDevice.prototype, "popErrorScope", pop, () => void (reading = array.read())),
+          intercept(GPUDevice.prototype, "popErrorScope", pop, start),
         );
         await Promise.all([...mappings, ...scopes]);
         await new Promise((wake) => setTimeout(wake));
