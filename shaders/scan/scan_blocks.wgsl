@@ -1,4 +1,4 @@
-// Writes a block's running sums, a tile at a time.
+// Writes a block's running sums.
 
 @group(0) @binding(2) var<storage, read> block_sums: array<Number>;
 @group(0) @binding(3) var<storage, read_write> out: array<vec4<Number>>;
@@ -23,34 +23,39 @@ fn store(vector: u32, sums: vec4<Number>) {
   }
 }
 
-fn running(start: Number, numbers: vec4<Number>) -> vec4<Number> {
-  let x = start + numbers.x;
-  let y = x + numbers.y;
+fn running(numbers: vec4<Number>) -> vec4<Number> {
+  let y = numbers.x + numbers.y;
   let z = y + numbers.z;
-  return vec4(x, y, z, z + numbers.w);
+  return vec4(numbers.x, y, z, z + numbers.w);
 }
 
+// A thread takes one vector a step, so that neighbours write whole lines of the cache. It loads each a step ahead.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let block = params.first_group + group.x;
+  let steps = params.tiles_a_block * TILE_VECTORS / THREADS;
+  var vector = block * steps * THREADS + thread;
+  var ahead = load(vector);
+
   var earlier = Number(0);
-  for (var other = thread; other < block; other += THREADS) {
-    earlier += block_sums[other];
+  for (var i = 0u; i < BLOCKS_A_THREAD; i++) { // unroll
+    let other = i * THREADS + thread;
+    earlier += select(Number(0), block_sums[min(other, block)], other < block);
   }
   var carry = add_across_threads(earlier, thread).total;
 
-  for (var tile = 0u; tile < params.tiles_a_block; tile++) {
-    let vector = (block * params.tiles_a_block + tile) * TILE_VECTORS + 2u * thread;
-    var low = running(Number(0), load(vector));
-    var high = running(low.w, load(vector + 1u));
-    let sums = add_across_threads(high.w, thread);
+  for (var step = 1u; step <= steps; step++) {
+    var own = running(ahead);
+    if step < steps {
+      ahead = load(vector + THREADS);
+    }
+    let sums = add_across_threads(own.w, thread);
     // Shifted, as subtracting each number again would lose a small sum beside a large number.
     if params.exclusive != 0u {
-      high = vec4(low.w, high.xyz);
-      low = vec4(Number(0), low.xyz);
+      own = vec4(Number(0), own.xyz);
     }
-    store(vector, (carry + sums.before) + low);
-    store(vector + 1u, (carry + sums.before) + high);
+    store(vector, (carry + sums.before) + own);
     carry += sums.total;
+    vector += THREADS;
   }
 }

@@ -86,8 +86,11 @@ impl Recordable for Scan {
         let params = Params::from(ScanParams { length, tiles_a_block, blocks, exclusive, in_place });
         let number = if self.data.element == ElementType::F32 { wgsl!("scan/floats") } else { wgsl!("scan/integers") };
         let dispatch = |name, file, bindings, groups| Dispatch {
-            shader: Shader::new(name, &[file, wgsl!("scan/blocks"), number])
-                .numbers(&[("SIDE", SIDE), ("THREADS", THREADS)]),
+            shader: Shader::new(name, &[file, wgsl!("scan/blocks"), number]).numbers(&[
+                ("SIDE", SIDE),
+                ("THREADS", THREADS),
+                ("BLOCKS_A_THREAD", MAX_BLOCKS / THREADS),
+            ]),
             params: params.clone(),
             bindings,
             groups,
