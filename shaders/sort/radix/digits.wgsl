@@ -38,6 +38,20 @@ fn convert_input() {
   }
 }
 
+fn ordered_key(index: u32) -> u32 {
+  let key = key_of(keys_in[index]);
+  return select(key, to_ordered(key), params.converts_input != 0u);
+}
+
+// The bits in which any of the thread's keys differs from this one.
+fn differences_from(key: u32) -> u32 {
+  var differences = 0u;
+  for (var i = 0u; i < KEYS_A_THREAD; i++) { // unroll
+    differences |= keys[i] ^ key;
+  }
+  return differences;
+}
+
 fn digit_of(key: u32) -> u32 {
   return (key >> params.shift) & params.digit_mask & (DIGITS - 1u);
 }

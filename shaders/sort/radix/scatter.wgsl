@@ -25,18 +25,11 @@ fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
 
 // Atomics on one counter run one at a time, so ranking is slowest for the very tile that needs none.
 fn has_one_digit(tile: u32, thread: u32) -> bool {
-  var ends = vec2u(key_of(keys_in[tile * TILE]), key_of(keys_in[tile * TILE + TILE - 1u]));
-  if params.converts_input != 0u {
-    ends = vec2u(to_ordered(ends.x), to_ordered(ends.y));
-  }
-  if digit_of(ends.x ^ ends.y) != 0u {
+  let first = ordered_key(tile * TILE);
+  if digit_of(first ^ ordered_key(tile * TILE + TILE - 1u)) != 0u {
     return false;
   }
-  var differences = 0u;
-  for (var round = 0u; round < KEYS_A_THREAD; round++) { // unroll
-    differences |= keys[round] ^ ends.x;
-  }
-  return !any_thread(0u, thread, digit_of(differences) != 0u);
+  return !any_thread(0u, thread, digit_of(differences_from(first)) != 0u);
 }
 
 fn write_keys(thread: u32, length: u32) {

@@ -7,7 +7,7 @@ use crate::tuning::radix::{MASKS_14, RadixTile, Ranking};
 use crate::tuning::{RadixPolicy, Tuning};
 
 const TREE_LEVELS: u32 = 8;
-/// Enough to fill a large GPU while counting. More would only deepen the tree.
+/// Enough to fill a large GPU while counting. More would only deepen the tree, and a count has a thread for each block.
 const MAX_BLOCKS: u32 = 1 << TREE_LEVELS;
 /// From this length the tables stay under a tenth of the data, which takes blocks of a few tiles.
 const FRUGAL_FROM: u32 = 1 << 20;
@@ -72,7 +72,7 @@ enum Tables {
     /// Those of the even passes, and of the odd.
     Rows { halves: [Slot; 2], bytes_a_table: u64 },
     /// Each pass clears the tree that the next one fills.
-    Tree { tile_offsets: Slot, trees: [Slot; 2] },
+    Tree { tile_offsets: Slot, trees: [Slot; 2], differences: Slot },
 }
 
 impl Tables {
@@ -84,9 +84,9 @@ impl Tables {
                     |pass: u32| halves[pass as usize % 2].range(u64::from(pass / 2 % 2) * bytes_a_table, bytes_a_table);
                 ((pass == 0).then(|| halves.map(Write).into()), [Read(table(pass)), Write(table(pass + 1))])
             }
-            Self::Tree { tile_offsets, trees } => {
+            Self::Tree { tile_offsets, trees, differences } => {
                 let (tree, next_tree) = (trees[pass as usize % 2], trees[1 - pass as usize % 2]);
-                (Some(vec![Write(tile_offsets), Write(tree), Write(next_tree)]), [Read(tile_offsets), Read(tree)])
+                (Some([tile_offsets, tree, next_tree, differences].map(Write).into()), [Read(tile_offsets), Read(tree)])
             }
         }
     }
@@ -110,11 +110,12 @@ pub(super) fn record(steps: &mut Steps<'_>, span: Span, in_place: bool) {
         let fewest_tiles = if length >= FRUGAL_FROM && !has_values { 3 } else { 1 };
         tiles_a_block = tiles.div_ceil(max_blocks).max(fewest_tiles);
         scatter_groups = tiles.div_ceil(radix.tiles_a_group).max(tiles.min(busy_groups));
-        let words = tiles.div_ceil(tiles_a_block) * digits;
-        let [tile_offsets, trees @ ..] =
-            [words * (tiles_a_block - 1), words, words].map(|words| steps.recording.scratch::<u32>(words));
+        let blocks = tiles.div_ceil(tiles_a_block);
+        let words = blocks * digits;
+        let [tile_offsets, differences, trees @ ..] =
+            [words * (tiles_a_block - 1), blocks, words, words].map(|words| steps.recording.scratch::<u32>(words));
         steps.recording.clear(trees[0], 4 * u64::from(words));
-        Tables::Tree { tile_offsets, trees }
+        Tables::Tree { tile_offsets, trees, differences }
     };
     let blocks = tiles.div_ceil(tiles_a_block);
 

@@ -5,7 +5,7 @@ use bytemuck::cast_slice;
 use super::*;
 use crate::recording::Step;
 use crate::tests::*;
-use crate::tuning::radix::{ARRIVAL_16_LONG, RadixTile};
+use crate::tuning::radix::{ARRIVAL_16_LONG, NIBBLES_9, RadixTile};
 use crate::tuning::{RADIX_POLICIES, RadixPolicy};
 use crate::{Backend, DeviceArray, HostArray, Number, Task, TaskGraph, ToDevice, ToHost};
 
@@ -117,6 +117,34 @@ fn tiles_of_more_threads_than_digits() {
     let mut random = Seeded(8);
     let keys: Vec<u32> = (0..70_001).map(|_| random.word() & 0xff0f_00ff).collect();
     check(&device, &keys, u32::cmp, SortOptions::default());
+}
+
+/// Tiles this small make blocks of three, and a shared digit is read only in the first.
+#[test]
+fn digits_that_all_keys_share_or_all_but_one() {
+    const TILE: RadixTile = RadixTile { threads: 256, keys_a_thread: 1 };
+    static BYTES: RadixPolicy = RadixPolicy { tile: TILE, long_tiles: [TILE; 2], ..ARRIVAL_16_LONG };
+    static NIBBLES: RadixPolicy = RadixPolicy { tile: TILE, long_tiles: [TILE; 2], ..NIBBLES_9 };
+    let (mut random, length) = (Seeded(9), 140_001);
+    for radix in [&BYTES, &NIBBLES] {
+        let device = tuned(Tuning { radix, units: 1, ..plain_tuning() });
+        for odd_one in [None, Some(0), Some(700), Some(length - 1)] {
+            let mut keys: Vec<u32> = (0..length).map(|_| random.word() & 0x000f_00ff | 0xc530_a700).collect();
+            odd_one.inspect(|&at| keys[at] ^= 0x4000_1000);
+            let mut sorted = keys.clone();
+            sorted.sort_unstable();
+            assert!(block_on(device.sort(&keys, SortOptions::default())).unwrap() == sorted, "{odd_one:?}, {radix:?}");
+            // All are negative, so as floats their order is the same downwards.
+            let floats = block_on(device.sort::<f32>(cast_slice(&keys), SortOptions::default().descending(true)));
+            assert!(cast_slice::<f32, u32>(&floats.unwrap()) == sorted, "floats, {odd_one:?}, {radix:?}");
+        }
+    }
+    // What the low words share says nothing of the high words.
+    let device = tuned(Tuning { radix: &BYTES, units: 1, ..plain_tuning() });
+    let mut wide: Vec<u64> = (0..wide::WHOLE_FROM).map(|_| u64::from(random.word() & 0xff00_ffff) << 32 | 7).collect();
+    let sorted = block_on(device.sort_wide(&wide, SortOptions::default())).unwrap();
+    wide.sort_unstable();
+    assert!(sorted == wide);
 }
 
 #[test]
