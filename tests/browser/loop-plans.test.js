@@ -58,6 +58,20 @@ test("a driver sees no negated integer among minima and maxima", () => {
   }
 });
 
+test("only a clamp with a bound from the arguments goes unhidden", () => {
+  const hides = {
+    "Math.min(Math.max(i - 3, 0), n - 1)": false,
+    "Math.max(0, Math.min(n - 1, i + 3))": false,
+    "Math.min(Math.max(i - 3, 0), 50)": true,
+    "Math.min(Math.min(i + 3, 50), n - 1)": true,
+    "Math.min(Math.max(i - 3, i >> 1), n - 1)": true,
+  };
+  for (const [index, hidden] of Object.entries(hides)) {
+    const [shader] = plan(each(`y[i] = x[${index}]`), floats(100), floats(100), 100).shaders;
+    assert.equal(shader.includes("opaque("), hidden, index);
+  }
+});
+
 test("an array is uploaded just when its old elements matter", () => {
   const uploads = {
     "y[2 * i] = y[2 * i + 1] = x[i]": false,

@@ -7,6 +7,8 @@ const BODIES = {
   "a difference from zero amid a maximum": "y[i] = Math.max(a, 0 - b, c);",
   "a product with a counter amid a maximum": "for (let k = -1; k < 0; k++) y[i] = Math.max(a, k * b, c);",
   "a maximum with a negation, by tests": "const most = a > -b ? a : -b; y[i] = most > c ? most : c;",
+  "a clamped negation amid a minimum": "y[i] = Math.min(Math.min(Math.max(-b, 0), y.length << 16), c);",
+  "a clamped negation amid a maximum": "y[i] = Math.max(Math.max(0, Math.min(y.length << 16, -b)), c);",
   "the largest size of all": "top = Math.max(top, Math.max(a, -b), Math.abs(c));",
 };
 

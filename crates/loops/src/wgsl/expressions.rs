@@ -1,7 +1,7 @@
 //! An expression's text: as a float, as its low 32 bits, or exactly.
 
 use super::Writer;
-use super::negation::{hide_operand, hide_result};
+use super::negation::{as_clamp, hide_operand, hide_result};
 use super::precision::{Need, Origin, Type};
 use crate::analysis::range::Range;
 use crate::ir::{Expr, Node, Place};
@@ -289,6 +289,12 @@ impl Writer<'_> {
             _ => None,
         };
         if let Some(of) = of {
+            if let Some(clamp) = as_clamp(op, operands)
+                && self.common_integer(clamp.inner_operands) == Some(of)
+            {
+                let inner = operate(clamp.inner, of, &self.each(clamp.inner_operands, of));
+                return (operate(op, of, &[inner, self.typed(clamp.outer_bound, of)]), of);
+            }
             let text = |operand| hide_operand(op, of, operand, self.typed(operand, of));
             return (hide_result(op, of, operands, operate(op, of, &Vec::from_iter(operands.iter().map(text)))), of);
         }

@@ -46,3 +46,28 @@ pub fn hide_operand(op: Op, of: Type, operand: &Expr, text: String) -> String {
     };
     hidden_if(is_extreme(op) && !is_safe, of, text)
 }
+
+/// An extreme within its opposite, each with a known bound. It keeps its minus and needs no hiding, which would slow a
+/// stencil by a sixth.
+pub struct Clamp<'a> {
+    pub inner: Op,
+    pub inner_operands: &'a [Expr],
+    pub outer_bound: &'a Expr,
+}
+
+pub fn as_clamp(outer: Op, operands: &[Expr]) -> Option<Clamp<'_>> {
+    let outer_bound = known_among(operands)?;
+    let Node::Op(inner, inner_operands) = &operands.iter().find(|operand| operand.known().is_none())?.node else {
+        return None;
+    };
+    let is_maximum = |op| matches!(op, Op::Max | Op::Raise);
+    let are_opposites = is_extreme(outer) && is_extreme(*inner) && is_maximum(outer) != is_maximum(*inner);
+    // Between two constants a driver may prove one of them idle, and fuse the other with what follows.
+    let bounds = [outer_bound, known_among(inner_operands)?];
+    let has_argument = bounds.iter().any(|bound| matches!(bound.node, Node::Uniform(..)));
+    (are_opposites && has_argument).then_some(Clamp { inner: *inner, inner_operands, outer_bound })
+}
+
+fn known_among(operands: &[Expr]) -> Option<&Expr> {
+    operands.iter().find(|operand| operand.known().is_some())
+}
