@@ -214,8 +214,15 @@ pub fn reduce(body: &[Stmt], var: Var, number: usize, first: &Expr, after: Range
     Some(Reduced { body: folded, reduction, result })
 }
 
+#[derive(PartialEq)]
+pub enum Unmerged {
+    NoFold,
+    /// An integer array cuts each result to 32 bits, and the order would make a difference to that.
+    MayNotFit,
+}
+
 /// The body with every use of the array as a store that merges, as a histogram's does.
-pub fn merge(body: &[Stmt], array: usize, element: Element, facts: &Facts) -> Option<Vec<Stmt>> {
+pub fn merge(body: &[Stmt], array: usize, element: Element, facts: &Facts) -> Result<Vec<Stmt>, Unmerged> {
     let place = Place::Memory(array);
     let mut loads = |expr: &Expr| matches!(expr.node, Node::Load(from, _) if from == place);
     let (mut shape, mut range) = (None, Range::whole(0.0, 0.0));
@@ -233,15 +240,15 @@ pub fn merge(body: &[Stmt], array: usize, element: Element, facts: &Facts) -> Op
             range: &mut range,
         };
         (store.array == place).then(|| folding.assignment(&store.value))
-    })?;
-    let shape = shape.filter(|_| !walk::any_expr(&merged, &mut loads))?;
-    // An integer array cuts each result to 32 bits, and the order must make no difference to that.
-    let commutes = match (shape.op, element) {
-        (Op::Plus, _) => true,
-        (Op::Mul, _) => false,
-        (op, Element::F32) => !op.on_bits() && shape.wrap.is_none(),
-        (Op::Add, _) => range.fits(Range::whole(-1e15, 1e15)),
-        (op, _) => op.on_bits() || range.fits(Range::of_element(element)),
+    });
+    let (merged, shape) =
+        merged.filter(|merged| !walk::any_expr(merged, &mut loads)).zip(shape).ok_or(Unmerged::NoFold)?;
+    let (commutes, otherwise) = match (shape.op, element) {
+        (Op::Plus, _) => return Ok(merged),
+        (Op::Mul, _) => return Err(Unmerged::NoFold),
+        (op, Element::F32) => (!op.on_bits() && shape.wrap.is_none(), Unmerged::NoFold),
+        (Op::Add, _) => (range.fits(Range::whole(-1e15, 1e15)), Unmerged::MayNotFit),
+        (op, _) => (op.on_bits() || range.fits(Range::of_element(element)), Unmerged::MayNotFit),
     };
-    commutes.then_some(merged)
+    if commutes { Ok(merged) } else { Err(otherwise) }
 }

@@ -4,7 +4,7 @@ use super::{carries, folds, uneven};
 use crate::analysis::affine::Symbol;
 use crate::analysis::dependence::may_collide;
 use crate::analysis::{Access, Facts};
-use crate::ir::{Expr, Loop, Node, Place, Stmt, Store};
+use crate::ir::{Element, Expr, Loop, Node, Place, Stmt, Store};
 use crate::kernel::{Surroundings, most_turns};
 use crate::limits;
 use crate::op::Op;
@@ -87,6 +87,13 @@ impl<'a> Nest<'a> {
         let place = format!("an element of `{name}` that another writes on line {}", write.line);
         if write.array >= self.around.arguments && write.index.is_exact() && write.index.factor(turn) == 0.0 {
             format!("its turns share `{name}`. If it is each turn's scratch, declare it inside the loop")
+        } else if self.merged(&self.loops[0].body, write.array).err() == Some(folds::Unmerged::MayNotFit) {
+            let cut = if self.around.arrays[write.array].element == Element::U32 { ">>> 0" } else { "| 0" };
+            format!(
+                "its turns share elements of `{name}`, and the value on line {} may be no integer that fits one. \
+                 Make it one, with `(value) {cut}`",
+                write.line
+            )
         } else if other.writes {
             format!(
                 "one turn may write {place}. Loop over the elements that are written, and compute where each comes from"
@@ -102,7 +109,7 @@ impl<'a> Nest<'a> {
         let reason =
             |at: usize| obstacles[at].fixed.clone().or_else(|| obstacles[at].collisions.values().next().cloned());
         let possible = || (0..self.loops.len()).filter(|&at| obstacles[at].fixed.is_none());
-        let mergeable = |array: &usize| self.merged(&self.loops[0].body, *array).is_some();
+        let mergeable = |array: &usize| self.merged(&self.loops[0].body, *array).is_ok();
 
         // Atomics only where the independent loops alone would leave the GPU idle.
         let free: Vec<usize> = possible().filter(|&at| obstacles[at].collisions.is_empty()).collect();
@@ -121,7 +128,7 @@ impl<'a> Nest<'a> {
         let mut body = vec![Stmt::Loop(self.loops[0].clone())];
         let shared: BTreeMap<_, _> = axes.iter().flat_map(|&at| &obstacles[at].collisions).collect();
         for &array in shared.into_keys() {
-            body = self.merged(&body, array).ok_or_else(|| reason(0).unwrap_or_default())?;
+            body = self.merged(&body, array).map_err(|_| reason(0).unwrap_or_default())?;
         }
         let mut verdicts = vec![];
         walk::each(&body, &mut |stmt| {
@@ -147,7 +154,7 @@ impl<'a> Nest<'a> {
         }
     }
 
-    fn merged(&self, body: &[Stmt], array: usize) -> Option<Vec<Stmt>> {
+    fn merged(&self, body: &[Stmt], array: usize) -> Result<Vec<Stmt>, folds::Unmerged> {
         folds::merge(body, array, self.around.arrays[array].element, self.facts)
     }
 
