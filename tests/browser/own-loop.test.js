@@ -132,6 +132,10 @@ for (const kind of ["chromium", "firefox"]) {
       for (const name of ["saxpy", "matmul", "nbody", "black-scholes", "blur", "histogram"])
         await pick(name, ".mark.parallel");
       await pick("running-sum", ".mark.refused");
+      assert.equal(
+        (await page.$$eval(inside(".reason code"), (all) => all.map((code) => code.textContent))).at(-1),
+        "scan",
+      );
       assert.deepEqual(await marksOf(page), ["2 stopped here"]);
       assert.match(await textOf(page, ".tasks"), /This loop cannot be run\. Line 2: .*scan/);
       await pressOnPage(page, "日本語");

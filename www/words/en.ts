@@ -103,7 +103,7 @@ export const en = {
     "gpu-round-trip": "With upload and read-back",
     "gpu-resident": "Data stays on the GPU, calls batched",
   } as Names,
-  workers: (count: number) => `The same on ${count} workers, by the browser's count of cores`,
+  workers: (count: number) => `Split over ${count} workers, by the browser's count of cores`,
   relaxedSimd: "Rust, wasm and relaxed SIMD",
   safariCores: "Safari reports 4 or 8 cores whatever there are, so the CPU may have more to give.",
   spread: (range: string, runs: number): string => (runs === 1 ? "1 sample" : `${range}, ${runs} samples`),

@@ -102,7 +102,7 @@ export const ja: Words = {
     "gpu-round-trip": "転送と読み戻しを含む",
     "gpu-resident": "データはGPUに置いたまま、まとめて呼び出し",
   },
-  workers: (count) => `同じ処理を${count}個のワーカーで（ブラウザが示すコア数による）`,
+  workers: (count) => `${count}個のワーカーに分割（ブラウザが示すコア数による）`,
   relaxedSimd: "Rust（WebAssembly、Relaxed SIMD）",
   safariCores: "Safariは実際の数によらずコア数を4か8と答えるため、CPUにはまだ余力があるかもしれません。",
   spread: (range, runs) => (runs === 1 ? "1回" : `${range}、${runs}回`),
