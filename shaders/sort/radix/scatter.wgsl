@@ -7,29 +7,26 @@
 @group(0) @binding(4) var<storage, read_write> keys_out: array<u32>;
 
 var<workgroup> ballots: array<atomic<u32>, 2>;
-var<workgroup> outcome: u32;
+var<workgroup> outcomes: array<u32, 2>;
 
 var<private> destinations: array<u32, KEYS_A_THREAD>;
 
 // Whether any thread says yes. Each ballot has a number, and is held at most once a tile.
-fn any_thread(ballot: u32, thread: u32, says_yes: bool) -> bool {
-  if says_yes {
-    atomicStore(&ballots[ballot], 1u);
+fn any_thread(ballot: u32, says_yes: bool) -> bool {
+  // Only the first to say so writes, so that writes cannot race.
+  if says_yes && atomicExchange(&ballots[ballot], 1u) == 0u {
+    outcomes[ballot] = 1u;
   }
-  workgroupBarrier();
-  if thread == 0u {
-    outcome = atomicLoad(&ballots[ballot]);
-  }
-  return workgroupUniformLoad(&outcome) != 0u;
+  return workgroupUniformLoad(&outcomes[ballot]) != 0u;
 }
 
 // Atomics on one counter run one at a time, so ranking is slowest for the very tile that needs none.
-fn has_one_digit(tile: u32, thread: u32) -> bool {
+fn has_one_digit(tile: u32) -> bool {
   let first = ordered_key(tile * TILE);
   if digit_of(first ^ ordered_key(tile * TILE + TILE - 1u)) != 0u {
     return false;
   }
-  return !any_thread(0u, thread, digit_of(differences_from(first)) != 0u);
+  return !any_thread(0u, digit_of(differences_from(first)) != 0u);
 }
 
 fn write_keys(thread: u32, length: u32) {
@@ -117,7 +114,7 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
   let start = run_start(tile, thread);
   convert_input();
 
-  if length == TILE && has_one_digit(tile, thread) {
+  if length == TILE && has_one_digit(tile) {
     copy_tile(tile, thread, start);
     return;
   }
@@ -134,7 +131,7 @@ fn scatter_tile(tile: u32, thread: u32, length: u32) {
     } else {
       disorder = move_keys(thread, length);
     }
-    if !by_arrival || !any_thread(1u, thread, disorder) {
+    if !by_arrival || !any_thread(1u, disorder) {
       break;
     }
     clear_tables(thread);
@@ -159,7 +156,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     }
     if turn > 0u {
       workgroupBarrier();
-      atomicStore(&ballots[thread % 2u], 0u);
+      if thread < 2u {
+        atomicStore(&ballots[thread], 0u);
+        outcomes[thread] = 0u;
+      }
       clear_tables(thread);
     }
     let length = min(TILE, key_count() - tile * TILE);

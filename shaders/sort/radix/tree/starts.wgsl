@@ -10,14 +10,14 @@ fn run_start(tile: u32, digit: u32) -> u32 {
   }
   let block = tile / tiles_a_block();
   var start = tree[digit];
+  if tile > block * tiles_a_block() {
+    start += tile_offsets[tile_offsets_row(tile, block) + digit];
+  }
   // Unrolled and with no branch, so that the loads overlap.
   var row = block;
   for (var level = 0u; level < TREE_LEVELS; level++) { // unroll
     start += tree[row * DIGITS + digit] * u32(row > 0u);
     row &= row - 1u;
-  }
-  if tile > block * tiles_a_block() {
-    start += tile_offsets[tile_offsets_row(tile, block) + digit];
   }
   return start;
 }
