@@ -135,14 +135,14 @@ test("a sum and its return take two launches, and an index that is shown to be i
   assert.deepEqual([steps.map(({ kind }) => kind), faults], [["clear", "dispatch", "dispatch"], []]);
 });
 
-test("a shared integer that its value may not fit is refused with the cut that makes it fit", () => {
+test("a shared integer that its value may not fit is refused with the way to say that it does", () => {
   for (const [type, value, cut] of [
     ["i32", "Math.max(y[i % 3], Math.abs(x[i]))", "| 0"],
     ["u32", "Math.min(y[i % 3], x[i])", ">>> 0"],
     ["u32", "y[i % 3] + (x[i] / 2)", ">>> 0"],
   ]) {
     const call = (text) => [each(`y[i % 3] = ${text}`), ["i32", 100], [type, 3], 100];
-    assert.ok(reply(...call(value)).refusal.message.endsWith(`\`(value) ${cut}\``), value);
+    assert.ok(reply(...call(value)).refusal.message.endsWith(`\`Math.max(y[k], v ${cut})\``), value);
     assert.ok(plan(...call(value.replace(/\)$/, ` ${cut})`))).shaders.length > 0);
   }
 });

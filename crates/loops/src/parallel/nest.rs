@@ -90,9 +90,9 @@ impl<'a> Nest<'a> {
         } else if self.merged(&self.loops[0].body, write.array).err() == Some(folds::Unmerged::MayNotFit) {
             let cut = if self.around.arrays[write.array].element == Element::U32 { ">>> 0" } else { "| 0" };
             format!(
-                "its turns share elements of `{name}`, and the value on line {} may be no integer that fits one. \
-                 Make it one, with `(value) {cut}`",
-                write.line
+                "its turns share elements of `{name}`, and what they add to one or compare with it may not be an integer \
+                 that fits. If it always is, say so where it is used, as in `{name}[k] += v {cut}` or \
+                 `Math.max({name}[k], v {cut})`"
             )
         } else if other.writes {
             format!(
