@@ -148,6 +148,17 @@ export const cases = {
         assertEqual(await device.sort(keys), keys.toSorted(), keys.constructor.name);
       }
     }),
+  "long sorts whose keys share digits, or all but one key do": () =>
+    withDevice({}, async (device) => {
+      const shared = randomWords(2 ** 23 + 6).map((word) => (word & 0x000f00ff) | 0xc530a700);
+      for (const odd of [undefined, 4_000_000, shared.length - 1]) {
+        const keys = shared.map((key, at) => (at === odd ? key ^ 0x40001000 : key));
+        for (const typed of [keys, new Float32Array(keys.buffer), new BigUint64Array(keys.buffer)]) {
+          assertEqual(await device.sort(typed), typed.toSorted(), `${typed.constructor.name}, odd at ${odd}`);
+        }
+        assertStableOrder(keys, await device.argsort(keys));
+      }
+    }),
   "the best k of long rows and of many, and of one 1,000 times": () =>
     withDevice({}, async (device) => {
       await many(300, 0, (random) => checkAnyTopK(device, random));
