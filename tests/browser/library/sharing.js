@@ -198,7 +198,7 @@ export const cases = {
     borrowing(async ({ device, record }) => {
       const data = device.upload(falling(8));
       const miscompile = (create, module) =>
-        create({ ...module, code: module.code.replace("start + numbers.x", "start") });
+        create({ ...module, code: module.code.replace("numbers.x + numbers.y", "numbers.x") });
       await intercept(GPUDevice.prototype, "createShaderModule", miscompile, () => record(() => device.scan(data))());
       await assertRefused("internal", /self-check/, () => device.finish());
     }),
