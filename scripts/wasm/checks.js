@@ -4,11 +4,13 @@ import { nameOf, pathOf } from "./text.js";
 
 const FAILED_CHECK =
   /^core::(panicking::(panic_bounds_check|panic_const|assert_failed)|(slice|str)::[\w:]+_fail|option::unwrap_failed|cell::panic_)/;
+// Only wgpu's panic about an unknown texture format names one, and nothing here makes a texture.
+const TEXTURE_FORMAT_NAME = /^wgpu_types::[\w:]+::TextureFormat.*Debug::fmt/;
 
 /** @param {string[]} fields */
 export const silenceChecks = (fields) =>
   fields.map((field) =>
-    field.startsWith("(func ") && FAILED_CHECK.test(pathOf(nameOf(field)))
+    field.startsWith("(func ") && [FAILED_CHECK, TEXTURE_FORMAT_NAME].some((it) => it.test(pathOf(nameOf(field))))
       ? field.replace(/\n.*/s, "\n  (unreachable))")
       : field,
   );
