@@ -2,7 +2,7 @@
 //! tuning, so the same call always adds in the same order.
 
 use super::cost::predicted_time;
-use super::{MatmulAlgorithm, Product};
+use super::{MatmulAlgorithm, Product, Strides};
 use crate::tuning::{TilePolicy, Tuning, tile};
 
 /// The most that the partial results of a cut k may take, in words: 16 MiB.
@@ -69,7 +69,8 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
     if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
         return (Kernel::RegisterTiled(&tile::TILE_32), k);
     }
-    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, ..*product };
+    let whole = Strides { row: 4096, batch: 0 };
+    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, b: whole, out: whole, ..*product };
     let time_when_large = |policy| predicted_time(&large, units, policy, 4096);
     let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
     for policy in largest.with_smaller() {
