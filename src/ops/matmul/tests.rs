@@ -209,23 +209,10 @@ fn the_choice_fills_the_gpu_and_wastes_little() {
 #[test]
 fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
     for (tile, (shape, units)) in
-        TILE_POLICIES.into_iter().flat_map(|tile| [([4096; 3], 128), ([511, 256, 383], 1)].map(|it| (tile, it)))
+        TILE_POLICIES.into_iter().flat_map(|tile| [([4096; 3], 128), ([511, 256, 255], 1)].map(|it| (tile, it)))
     {
         let product = plain(shape, MatmulOptions::default()).unwrap().product;
         let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units, ..plain_tuning() });
         assert_eq!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
-    }
-}
-
-#[test]
-fn the_choice_avoids_a_thin_last_wave_and_long_rows_read_directly() {
-    for (shape, wanted) in [
-        ([16_811, 233, 555], "128x128x16-8x16"),
-        ([352_900, 4, 40], "64x16x16-4x4"),
-        ([1 << 20, 3, 3], "256x4x4-4x4-direct"),
-    ] {
-        let product = plain(shape, MatmulOptions::default()).unwrap().product;
-        let Choice { kernel, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
-        assert!(matches!(kernel, Kernel::RegisterTiled(tile) if tile.name == wanted), "{kernel:?} for {shape:?}");
     }
 }

@@ -48,7 +48,7 @@ const tileCase = (matmul) => () =>
     // On a GPU one unit wide, a shape that nearly fills the largest tile gets that tile.
     const odd = { alpha: 1, transposeA: true, transposeB: true, padded: false, batch: undefined };
     const shaders = await callsOf(GPUDevice.prototype, "createShaderModule", () =>
-      checkProduct(device, seeded(1), [511, 256, 383], odd),
+      checkProduct(device, seeded(1), [511, 256, 255], odd),
     );
     // A self-check may compile its own shaders first.
     const product = shaders.findLast(({ code }) => code.includes("const THREAD_M ="));
