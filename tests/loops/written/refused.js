@@ -107,6 +107,16 @@ export const refused = {
     ({ ints }) => [ints(70), 7],
     /line [345]: .*state/,
   ],
+  "console.log": [
+    "(x) => {\nfor (let i = 0; i < x.length; i++) console.log(x[i]);\n}",
+    ({ floats }) => [floats(9)],
+    /line 2: .*no console\. Remove the call/,
+  ],
+  "a function of Math in brackets": [
+    "(x) => {\nfor (let i = 0; i < x.length; i++) x[i] = Math['sqrt'](x[i]);\n}",
+    ({ floats }) => [floats(9)],
+    /line 2: `Math\['sqrt'\]` .*after a dot/,
+  ],
   "Math.random": [
     "(x) => {\nfor (let i = 0; i < x.length; i++) x[i] = Math.random();\n}",
     ({ floats }) => [floats(9)],

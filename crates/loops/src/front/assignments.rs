@@ -22,6 +22,7 @@ impl<'a> Lowering<'a> {
                 format!("`{name}` is a string, as `for…in` gives. Use it only as an index, or write a counting loop")
             }
             Some(_) => format!("`{name}` cannot be assigned: it is a constant or a function"),
+            None if name == "console" => "a GPU has no console. Remove the call, or store the value in an array".into(),
             None => format!("`{name}` is not defined inside the function. Pass it as an argument, or define it there"),
         };
         self.refuse(id, reason)

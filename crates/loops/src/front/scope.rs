@@ -117,6 +117,15 @@ impl<'a> Lowering<'a> {
                     _ => None,
                 }
             }
+            Expression::ComputedMemberExpression(member)
+                if member.object.is_identifier_reference()
+                    && matches!(
+                        self.meaning(&member.object)?,
+                        Some(Meaning::Builtin(Builtin::Math | Builtin::Number))
+                    ) =>
+            {
+                return self.unsupported(expression, "Name it after a dot, as in Math.sqrt");
+            }
             Expression::CallExpression(call) => match self.named_by_bundler(call) {
                 Some(function @ (Expression::FunctionExpression(_) | Expression::ArrowFunctionExpression(_))) => {
                     self.meaning(function)?
