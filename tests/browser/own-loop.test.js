@@ -132,14 +132,19 @@ for (const kind of ["chromium", "firefox"]) {
       for (const name of ["saxpy", "matmul", "nbody", "black-scholes", "blur", "histogram"])
         await pick(name, ".mark.parallel");
       await pick("running-sum", ".mark.refused");
-      assert.equal(
-        (await page.$$eval(inside(".reason code"), (all) => all.map((code) => code.textContent))).at(-1),
-        "scan",
-      );
       assert.deepEqual(await marksOf(page), ["2 stopped here"]);
       assert.match(await textOf(page, ".tasks"), /This loop cannot be run\. Line 2: .*scan/);
       await pressOnPage(page, "日本語");
       await shows(page, "2行目", ".tasks");
+    });
+
+    test("a reason quotes the reader's text whole", async (t) => {
+      const page = await openPage(t, "example=blank");
+      const text = '"run `ls` <u>now"';
+      await paste(page, HALVE.replace("/= 2", `= ${text}`));
+      await press(page, "Run");
+      await appears(page, ".reason.refused");
+      assert.ok((await textOf(page, ".reason.refused")).includes(text));
     });
 
     test("a pasted function is swept, shared and saved", async (t) => {

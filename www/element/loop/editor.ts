@@ -42,20 +42,12 @@ class Note extends WidgetType {
   }
 }
 
-/** The compiler puts names between backticks. */
-const withCode = (text: string): (string | HTMLElement)[] =>
-  text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
-
 function decorations(marks: Mark[], { doc }: EditorState): Extension {
   const ranges = marks.flatMap(({ line, kind, label, reason }): Range<Decoration>[] => {
     const { from, to, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
     const tag = new Note(h("span", { class: `mark ${kind}`, "data-line": line }, label));
     const why = new Note(
-      h(
-        "div",
-        { class: `reason ${kind}`, "data-indent": text.match(/^\s*/)?.[0] },
-        h("span", {}, ...withCode(reason ?? "")),
-      ),
+      h("div", { class: `reason ${kind}`, "data-indent": text.match(/^\s*/)?.[0] }, h("span", {}, reason)),
     );
     return [
       Decoration.line({ class: kind }).range(from),
