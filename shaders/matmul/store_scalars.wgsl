@@ -19,13 +19,14 @@ fn store(at: vec2u, sum: f32) {
 
 // Four results of one row, `spacing` apart from column `col` on.
 fn store_four(at: vec2u, col: u32, spacing: u32, four: vec4f) {
-  // One test for all four saves a branch for each, which counts where k is short.
-  if col + 3u * spacing < params.n {
+  // One test for all four saves a branch for each, which counts where k is short. It is of the last column that they are
+  // spread over, so that neighbouring threads go the same way and store together.
+  if (col | (4u * spacing - 1u)) < params.n {
     for (var i = 0u; i < 4u; i++) { // unroll
       store(at + i * spacing, four[i]);
     }
   } else {
-    for (var i = 0u; i < 3u; i++) { // unroll
+    for (var i = 0u; i < 4u; i++) { // unroll
       if col + i * spacing < params.n {
         store(at + i * spacing, four[i]);
       }
