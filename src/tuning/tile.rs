@@ -15,30 +15,44 @@ pub(crate) struct TilePolicy {
     /// The inner loop's speed, in per cent of what its sizes alone predict. Fitted for NVIDIA's default and for
     /// `SMALLER_TILES`, and a guess for the rest.
     pub efficiency: u32,
+    /// What it takes to start a tile and store it, in steps along k. Fitted or guessed likewise.
+    pub setup: u32,
 }
 
-const fn policy(name: &'static str, tile: [u32; 3], thread: [u32; 2], stages: u32, efficiency: u32) -> TilePolicy {
-    TilePolicy { name, tile, thread, stages, lanes: 1, efficiency }
+const fn policy(
+    name: &'static str,
+    tile: [u32; 3],
+    thread: [u32; 2],
+    stages: u32,
+    [efficiency, setup]: [u32; 2],
+) -> TilePolicy {
+    TilePolicy { name, tile, thread, stages, lanes: 1, efficiency, setup }
 }
 
-const fn with_lanes(name: &'static str, tile: [u32; 3], thread: [u32; 2], lanes: u32, efficiency: u32) -> TilePolicy {
-    TilePolicy { name, tile, thread, stages: 1, lanes, efficiency }
+const fn with_lanes(
+    name: &'static str,
+    tile: [u32; 3],
+    thread: [u32; 2],
+    lanes: u32,
+    [efficiency, setup]: [u32; 2],
+) -> TilePolicy {
+    TilePolicy { name, tile, thread, stages: 1, lanes, efficiency, setup }
 }
 
-pub(crate) const TILE_128_WIDE: TilePolicy = policy("128x128x16-8x16", [128, 128, 16], [8, 16], 1, 107);
-const TILE_128: TilePolicy = policy("128x128x8-8x8", [128, 128, 8], [8, 8], 2, 90);
-pub(crate) const TILE_64: TilePolicy = policy("64x64x16-8x8", [64, 64, 16], [8, 8], 1, 101);
+pub(crate) const TILE_128_WIDE: TilePolicy = policy("128x128x16-8x16", [128, 128, 16], [8, 16], 1, [110, 21]);
+const TILE_128: TilePolicy = policy("128x128x8-8x8", [128, 128, 8], [8, 8], 2, [90, 4]);
+pub(crate) const TILE_64: TilePolicy = policy("64x64x16-8x8", [64, 64, 16], [8, 8], 1, [117, 15]);
 /// CLBlast's best sizes on Iris Xe.
-pub(crate) const TILE_64_MEDIUM: TilePolicy = policy("64x64x16-4x8", [64, 64, 16], [4, 8], 1, 94);
-pub(crate) const TILE_64_LIGHT: TilePolicy = policy("64x64x8-4x4", [64, 64, 8], [4, 4], 2, 90);
-pub(crate) const TILE_32: TilePolicy = policy("32x32x16-4x4", [32, 32, 16], [4, 4], 1, 94);
+pub(crate) const TILE_64_MEDIUM: TilePolicy = policy("64x64x16-4x8", [64, 64, 16], [4, 8], 1, [94, 4]);
+pub(crate) const TILE_64_LIGHT: TilePolicy = policy("64x64x8-4x4", [64, 64, 8], [4, 4], 2, [90, 4]);
+pub(crate) const TILE_32: TilePolicy = policy("32x32x16-4x4", [32, 32, 16], [4, 4], 1, [94, 4]);
 /// CLBlast's best sizes on an M2 Max.
-pub(crate) const TILE_32_DEEP: TilePolicy = policy("32x32x32-4x4", [32, 32, 32], [4, 4], 1, 94);
+pub(crate) const TILE_32_DEEP: TilePolicy = policy("32x32x32-4x4", [32, 32, 32], [4, 4], 1, [94, 4]);
 /// llama.cpp's one tile for every GPU.
-const TILE_32_SHALLOW: TilePolicy = policy("32x32x8-4x4", [32, 32, 8], [4, 4], 1, 95);
+const TILE_32_SHALLOW: TilePolicy = policy("32x32x8-4x4", [32, 32, 8], [4, 4], 1, [93, 3]);
 /// CLBlast's best on Adreno and Mali uses no workgroup memory. There the cache feeds it far better than on an H100.
-pub(crate) const DIRECT_32: TilePolicy = policy("32x32x4-4x4-direct", [32, 32, 4], [4, 4], 0, 450);
-const DIRECT_64: TilePolicy = policy("64x64x4-8x4-direct", [64, 64, 4], [8, 4], 0, 450);
+pub(crate) const DIRECT_32: TilePolicy = policy("32x32x4-4x4-direct", [32, 32, 4], [4, 4], 0, [390, 4]);
+const DIRECT_64: TilePolicy = policy("64x64x4-8x4-direct", [64, 64, 4], [8, 4], 0, [390, 4]);
 
 /// What a profile can name.
 pub(crate) const TILE_POLICIES: [&TilePolicy; 10] = [
@@ -56,28 +70,30 @@ pub(crate) const TILE_POLICIES: [&TilePolicy; 10] = [
 
 /// For products that are too small, thin or shallow for the profile's tile. All fit WebGPU's default limits.
 pub(crate) const SMALLER_TILES: &[TilePolicy] = &[
-    policy("64x128x16-8x8", [64, 128, 16], [8, 8], 1, 113),
-    policy("128x64x16-8x8", [128, 64, 16], [8, 8], 1, 109),
+    policy("64x128x16-8x8", [64, 128, 16], [8, 8], 1, [117, 16]),
+    policy("128x64x16-8x8", [128, 64, 16], [8, 8], 1, [113, 18]),
+    policy("64x128x8-8x8", [64, 128, 8], [8, 8], 1, [99, 8]),
     TILE_64,
-    policy("64x64x16-8x4", [64, 64, 16], [8, 4], 1, 94),
-    policy("64x64x8-8x4", [64, 64, 8], [8, 4], 1, 110),
-    policy("32x64x16-8x4", [32, 64, 16], [8, 4], 1, 115),
-    policy("64x32x16-8x4", [64, 32, 16], [8, 4], 1, 112),
+    policy("64x64x16-8x4", [64, 64, 16], [8, 4], 1, [99, 5]),
+    policy("64x64x8-8x4", [64, 64, 8], [8, 4], 1, [97, 2]),
+    policy("128x32x16-8x4", [128, 32, 16], [8, 4], 1, [96, 9]),
+    policy("32x64x16-8x4", [32, 64, 16], [8, 4], 1, [117, 9]),
+    policy("64x32x16-8x4", [64, 32, 16], [8, 4], 1, [113, 12]),
     TILE_32,
     TILE_32_SHALLOW,
-    policy("16x128x8-4x4", [16, 128, 8], [4, 4], 1, 90),
-    policy("64x16x16-4x4", [64, 16, 16], [4, 4], 1, 89),
-    with_lanes("64x32x32-8x8-lanes4", [64, 32, 32], [8, 8], 4, 120),
-    with_lanes("32x32x32-8x4-lanes4", [32, 32, 32], [8, 4], 4, 101),
-    with_lanes("16x32x64-8x4-lanes8", [16, 32, 64], [8, 4], 8, 106),
-    with_lanes("32x16x64-4x8-lanes8", [32, 16, 64], [4, 8], 8, 103),
-    with_lanes("16x16x64-4x4-lanes8", [16, 16, 64], [4, 4], 8, 85),
-    with_lanes("8x64x32-8x4-lanes8", [8, 64, 32], [8, 4], 8, 87),
-    with_lanes("64x8x32-4x4-lanes4", [64, 8, 32], [4, 4], 4, 94),
-    with_lanes("8x8x128-4x4-lanes32", [8, 8, 128], [4, 4], 32, 68),
-    policy("256x4x4-4x4-direct", [256, 4, 4], [4, 4], 0, 100),
-    policy("16x16x4-4x4-direct", [16, 16, 4], [4, 4], 0, 139),
-    policy("4x4x4-4x4-direct", [4, 4, 4], [4, 4], 0, 92),
+    policy("16x128x8-4x4", [16, 128, 8], [4, 4], 1, [87, 5]),
+    policy("64x16x16-4x4", [64, 16, 16], [4, 4], 1, [85, 3]),
+    with_lanes("64x32x32-8x8-lanes4", [64, 32, 32], [8, 8], 4, [114, 5]),
+    with_lanes("32x32x32-8x4-lanes4", [32, 32, 32], [8, 4], 4, [96, 5]),
+    with_lanes("16x32x64-8x4-lanes8", [16, 32, 64], [8, 4], 8, [103, 9]),
+    with_lanes("32x16x64-4x8-lanes8", [32, 16, 64], [4, 8], 8, [105, 14]),
+    with_lanes("16x16x64-4x4-lanes8", [16, 16, 64], [4, 4], 8, [81, 5]),
+    with_lanes("8x64x32-8x4-lanes8", [8, 64, 32], [8, 4], 8, [81, 4]),
+    with_lanes("64x8x32-4x4-lanes4", [64, 8, 32], [4, 4], 4, [90, 3]),
+    with_lanes("8x8x128-4x4-lanes32", [8, 8, 128], [4, 4], 32, [60, 6]),
+    policy("256x4x4-4x4-direct", [256, 4, 4], [4, 4], 0, [145, 7]),
+    policy("16x16x4-4x4-direct", [16, 16, 4], [4, 4], 0, [131, 1]),
+    policy("4x4x4-4x4-direct", [4, 4, 4], [4, 4], 0, [98, 6]),
 ];
 
 impl TilePolicy {

@@ -2,11 +2,11 @@
 //! tuning, so the same call always adds in the same order.
 
 use super::cost::predicted_time;
-use super::{MatmulAlgorithm, Product};
+use super::{MatmulAlgorithm, Product, Strides};
 use crate::tuning::{TilePolicy, Tuning, tile};
 
-/// The most that the partial results of a cut k may take, in words: 16 MiB.
-pub(super) const MAX_PART_WORDS: u32 = 1 << 22;
+/// The most that the partial results of a cut k may take, in words: 32 MiB.
+pub(super) const MAX_PART_WORDS: u32 = 1 << 23;
 pub(super) const VECTOR_THREADS: u32 = 256;
 
 /// Each kernel costs a compilation, so one more is taken only if it is this much faster.
@@ -69,21 +69,27 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
     if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
         return (Kernel::RegisterTiled(&tile::TILE_32), k);
     }
-    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, ..*product };
+    let whole = Strides { row: 4096, batch: 0 };
+    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, b: whole, out: whole, ..*product };
     let time_when_large = |policy| predicted_time(&large, units, policy, 4096);
     let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
+    let mut time_of_largest = f32::INFINITY;
     for policy in largest.with_smaller() {
         let lead = time_when_large(largest) / time_when_large(policy);
         let handicap = if lead > MARGIN { lead * PROFILE_LEAD } else { 1.0 };
-        let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0 / MARGIN);
+        // The handicap counts against the profile's tile alone, and does not reorder the others.
+        let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0.min(time_of_largest / handicap) / MARGIN);
         let tiles = batch * m.div_ceil(tile_m) * n.div_ceil(tile_n);
         for groups_a_unit in [0, 1, 2, 3, 4, 5, 6, 8, 16] {
             let parts = (groups_a_unit * units / tiles).max(k.div_ceil(MAX_PART_K)).min(most_parts(product));
             let part_k = k.div_ceil(parts).next_multiple_of(tile_k);
-            let time = handicap * predicted_time(product, units, policy, part_k);
+            let time = predicted_time(product, units, policy, part_k);
             if time < to_beat.min(best.0) {
                 best = (time, (Kernel::RegisterTiled(policy), part_k));
             }
+        }
+        if policy == largest {
+            time_of_largest = best.0;
         }
     }
     best.1

@@ -216,3 +216,24 @@ fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
         assert_eq!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
     }
 }
+
+#[test]
+fn the_choice_avoids_a_thin_last_wave_and_long_rows_read_directly() {
+    for (shape, wanted) in [
+        ([16_811, 233, 555], "128x128x16-8x16"),
+        ([2050, 1921, 836], "64x128x8-8x8"),
+        ([352_900, 4, 40], "64x16x16-4x4"),
+        ([1 << 20, 3, 3], "256x4x4-4x4-direct"),
+    ] {
+        let product = plain(shape, MatmulOptions::default()).unwrap().product;
+        let Choice { kernel, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+        assert!(matches!(kernel, Kernel::RegisterTiled(tile) if tile.name == wanted), "{kernel:?} for {shape:?}");
+    }
+}
+
+#[test]
+fn a_million_deep_sums_are_cut_finely_enough_to_share_out() {
+    let product = plain([1215, 887, 6660], MatmulOptions::default()).unwrap().product;
+    let Choice { part_k, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+    assert!(6660_u32.div_ceil(part_k) > 3, "parts of {part_k}");
+}
