@@ -17,10 +17,10 @@ fn store(at: vec2u, sum: f32) {
   out[at.x] = value;
 }
 
-// Four results of one row, `spacing` apart from column `col` on.
+// Four results of one row, `spacing` apart from column `col` on. They lie in one aligned span of 4 * spacing columns, a
+// power of two.
 fn store_four(at: vec2u, col: u32, spacing: u32, four: vec4f) {
-  // One test for all four saves a branch for each, which counts where k is short. It is of the last column that they are
-  // spread over, so that neighbouring threads go the same way and store together.
+  // One test for all four saves a branch for each. Testing the span's end keeps its threads storing together.
   if (col | (4u * spacing - 1u)) < params.n {
     for (var i = 0u; i < 4u; i++) { // unroll
       store(at + i * spacing, four[i]);

@@ -69,12 +69,16 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
     if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
         return (Kernel::RegisterTiled(&tile::TILE_32), k);
     }
-    let whole = Strides { row: 4096, batch: 0 };
-    let large = Product { m: 4096, n: 4096, k: 4096, batch: 1, b: whole, out: whole, ..*product };
-    let time_when_large = |policy| predicted_time(&large, units, policy, 4096);
+    // The model is fitted up to 4096³. Past that it is corrected at a size where waves no longer count.
+    let side = if m.min(n).min(k) > 4096 { 1 << 16 } else { 4096 };
+    let whole = Strides { row: side, batch: 0 };
+    let large = Product { m: side, n: side, k: side, batch: 1, b: whole, out: whole, ..*product };
+    let time_when_large = |policy| predicted_time(&large, units, policy, side as u32);
+    // Its speed may be a guess, which must not make up for a tile that is half empty.
+    let is_too_wide = largest.tile[0] / 2 >= m || largest.tile[1] / 2 >= n;
     let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
     let mut time_of_largest = f32::INFINITY;
-    for policy in largest.with_smaller() {
+    for policy in largest.with_smaller().skip(usize::from(is_too_wide)) {
         let lead = time_when_large(largest) / time_when_large(policy);
         let handicap = if lead > MARGIN { lead * PROFILE_LEAD } else { 1.0 };
         // The handicap counts against the profile's tile alone, and does not reorder the others.

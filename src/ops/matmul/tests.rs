@@ -205,15 +205,27 @@ fn the_choice_fills_the_gpu_and_wastes_little() {
     }
 }
 
-/// The second shape is that of the browser's test of each policy.
+/// The last shape is that of the browser's test of each policy.
 #[test]
 fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
-    for (tile, (shape, units)) in
-        TILE_POLICIES.into_iter().flat_map(|tile| [([4096; 3], 128), ([511, 256, 255], 1)].map(|it| (tile, it)))
-    {
+    for (tile, (shape, units)) in TILE_POLICIES.into_iter().flat_map(|tile| {
+        [([4096; 3], 128), ([6144; 3], 128), ([8191; 3], 128), ([16_384; 3], 32), ([511, 256, 255], 1)]
+            .map(|it| (tile, it))
+    }) {
         let product = plain(shape, MatmulOptions::default()).unwrap().product;
         let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units, ..plain_tuning() });
         assert_eq!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
+    }
+}
+
+#[test]
+fn a_thin_product_does_not_take_the_tile_of_the_profile() {
+    for shape in [[100_000, 3, 20], [100_000, 4, 36], [12, 30_522, 384]] {
+        let product = plain(shape, MatmulOptions::default()).unwrap().product;
+        for tile in TILE_POLICIES {
+            let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units: 8, ..plain_tuning() });
+            assert_ne!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
+        }
     }
 }
 
@@ -232,7 +244,7 @@ fn the_choice_avoids_a_thin_last_wave_and_long_rows_read_directly() {
 }
 
 #[test]
-fn a_million_deep_sums_are_cut_finely_enough_to_share_out() {
+fn k_is_cut_finely_even_for_a_million_results() {
     let product = plain([1215, 887, 6660], MatmulOptions::default()).unwrap().product;
     let Choice { part_k, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
     assert!(6660_u32.div_ceil(part_k) > 3, "parts of {part_k}");
