@@ -29,14 +29,8 @@ const fn policy(
     TilePolicy { name, tile, thread, stages, lanes: 1, efficiency, setup }
 }
 
-const fn with_lanes(
-    name: &'static str,
-    tile: [u32; 3],
-    thread: [u32; 2],
-    lanes: u32,
-    [efficiency, setup]: [u32; 2],
-) -> TilePolicy {
-    TilePolicy { name, tile, thread, stages: 1, lanes, efficiency, setup }
+const fn with_lanes(name: &'static str, tile: [u32; 3], thread: [u32; 2], lanes: u32, fit: [u32; 2]) -> TilePolicy {
+    TilePolicy { lanes, ..policy(name, tile, thread, 1, fit) }
 }
 
 pub(crate) const TILE_128_WIDE: TilePolicy = policy("128x128x16-8x16", [128, 128, 16], [8, 16], 1, [110, 21]);
@@ -50,7 +44,7 @@ pub(crate) const TILE_32: TilePolicy = policy("32x32x16-4x4", [32, 32, 16], [4, 
 pub(crate) const TILE_32_DEEP: TilePolicy = policy("32x32x32-4x4", [32, 32, 32], [4, 4], 1, [94, 4]);
 /// llama.cpp's one tile for every GPU.
 const TILE_32_SHALLOW: TilePolicy = policy("32x32x8-4x4", [32, 32, 8], [4, 4], 1, [93, 3]);
-/// CLBlast's best on Adreno and Mali uses no workgroup memory. There the cache feeds it far better than on an H100.
+/// CLBlast's best on Adreno and Mali uses no workgroup memory. There the cache feeds it far better than on an H200.
 pub(crate) const DIRECT_32: TilePolicy = policy("32x32x4-4x4-direct", [32, 32, 4], [4, 4], 0, [390, 4]);
 const DIRECT_64: TilePolicy = policy("64x64x4-8x4-direct", [64, 64, 4], [8, 4], 0, [390, 4]);
 

@@ -74,12 +74,13 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
     let whole = Strides { row: side, batch: 0 };
     let large = Product { m: side, n: side, k: side, batch: 1, b: whole, out: whole, ..*product };
     let time_when_large = |policy| predicted_time(&large, units, policy, side as u32);
-    // Its speed may be a guess, which must not make up for a tile that is half empty.
+    let largest_when_large = time_when_large(largest);
+    // The speed of the profile's tile may be a guess, which must not make up for a tile that is half empty.
     let is_too_wide = largest.tile[0] / 2 >= m || largest.tile[1] / 2 >= n;
     let mut best = (f32::INFINITY, (Kernel::RegisterTiled(largest), k));
     let mut time_of_largest = f32::INFINITY;
     for policy in largest.with_smaller().skip(usize::from(is_too_wide)) {
-        let lead = time_when_large(largest) / time_when_large(policy);
+        let lead = largest_when_large / time_when_large(policy);
         let handicap = if lead > MARGIN { lead * PROFILE_LEAD } else { 1.0 };
         // The handicap counts against the profile's tile alone, and does not reorder the others.
         let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0.min(time_of_largest / handicap) / MARGIN);

@@ -28,11 +28,12 @@ const TILE_LATENCY: f32 = 0.4;
 /// Numbers that are read in a microsecond, for each unit. Some come from the cache.
 const READ_SPEED: f32 = 15_300.0;
 const WRITE_SPEED: f32 = 9080.0;
-/// Each run of neighbouring scalars also writes part of a cache sector at either end, which costs about one whole.
 const SECTOR: usize = 8;
+/// Each run of neighbouring scalars also writes part of a cache sector at either end, which costs about one whole.
 const STORE_RUN: f32 = 8.51;
 /// Where each thread walks rows of its own that are longer than this, they leave the cache before it is done with them.
 const LONGEST_CACHED_ROW: f32 = 16.0;
+/// Set above its fit of 2.9, which chose such a tile for rows where it was slower or had not been timed.
 const READS_OF_A_LONG_ROW: f32 = 4.0;
 /// The time to add parts up, over the time to write them.
 const ADDING: f32 = 1.64;

@@ -191,13 +191,16 @@ fn scratch_is_bounded() {
     }
 }
 
+fn choice_for(shape: [usize; 3], tuning: Tuning) -> Choice {
+    choice::choose(&plain(shape, MatmulOptions::default()).unwrap().product, MatmulAlgorithm::Auto, tuning)
+}
+
 #[test]
 fn the_choice_fills_the_gpu_and_wastes_little() {
     for shape @ [m, n, k] in
         [[4096; 3], [512; 3], [128, 128, 65_536], [3, 5, 1 << 20], [1 << 20, 3, 3], [8, 30_522, 384], [4096, 4096, 7]]
     {
-        let product = plain(shape, MatmulOptions::default()).unwrap().product;
-        let Choice { kernel, part_k, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+        let Choice { kernel, part_k, .. } = choice_for(shape, wide_gpu().tuning);
         let Kernel::RegisterTiled(TilePolicy { tile, name, .. }) = kernel else { panic!("{kernel:?}") };
         let [tile_m, tile_n, tile_k] = tile.map(|side| side as usize);
         assert!(m.div_ceil(tile_m) * n.div_ceil(tile_n) * k.div_ceil(part_k as usize) >= 128, "{name} for {shape:?}");
@@ -212,8 +215,7 @@ fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
         [([4096; 3], 128), ([6144; 3], 128), ([8191; 3], 128), ([16_384; 3], 32), ([511, 256, 255], 1)]
             .map(|it| (tile, it))
     }) {
-        let product = plain(shape, MatmulOptions::default()).unwrap().product;
-        let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units, ..plain_tuning() });
+        let choice = choice_for(shape, Tuning { tile, units, ..plain_tuning() });
         assert_eq!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
     }
 }
@@ -221,9 +223,8 @@ fn a_product_that_fills_the_gpu_takes_the_tile_of_the_profile() {
 #[test]
 fn a_thin_product_does_not_take_the_tile_of_the_profile() {
     for shape in [[100_000, 3, 20], [100_000, 4, 36], [12, 30_522, 384]] {
-        let product = plain(shape, MatmulOptions::default()).unwrap().product;
         for tile in TILE_POLICIES {
-            let choice = choice::choose(&product, MatmulAlgorithm::Auto, Tuning { tile, units: 8, ..plain_tuning() });
+            let choice = choice_for(shape, Tuning { tile, units: 8, ..plain_tuning() });
             assert_ne!(choice.kernel, Kernel::RegisterTiled(tile), "{shape:?}");
         }
     }
@@ -237,15 +238,13 @@ fn the_choice_avoids_a_thin_last_wave_and_long_rows_read_directly() {
         ([352_900, 4, 40], "64x16x16-4x4"),
         ([1 << 20, 3, 3], "256x4x4-4x4-direct"),
     ] {
-        let product = plain(shape, MatmulOptions::default()).unwrap().product;
-        let Choice { kernel, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+        let Choice { kernel, .. } = choice_for(shape, wide_gpu().tuning);
         assert!(matches!(kernel, Kernel::RegisterTiled(tile) if tile.name == wanted), "{kernel:?} for {shape:?}");
     }
 }
 
 #[test]
 fn k_is_cut_finely_even_for_a_million_results() {
-    let product = plain([1215, 887, 6660], MatmulOptions::default()).unwrap().product;
-    let Choice { part_k, .. } = choice::choose(&product, MatmulAlgorithm::Auto, wide_gpu().tuning);
+    let Choice { part_k, .. } = choice_for([1215, 887, 6660], wide_gpu().tuning);
     assert!(6660_u32.div_ceil(part_k) > 3, "parts of {part_k}");
 }
