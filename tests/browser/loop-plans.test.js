@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ask } from "../loops/compiler.js";
-import { batched, unbatched } from "../loops/written/batches.js";
+import { batched, rehidden, unbatched } from "../loops/written/batches.js";
 import { negations } from "../loops/written/negations.js";
 
 /** An array is given as its type and its length. */
@@ -55,6 +55,13 @@ test("a driver sees no negated integer among minima and maxima", () => {
     const [, run] = plan(source, ["u32", 120], ["u32", 40]).shaders[0].match(/fn run\((.*?)\n}/s);
     const negated = [...run.matchAll(/(opaque\()?(abs\(|-b_|b_\d \^ |0i - b_|a_\d - |k_\d \* b_|b_\d \* )/g)];
     assert.ok(negated.length > 0 && negated.every(([, hidden]) => hidden), `${name}: ${run}`);
+  }
+});
+
+test("a number is hidden from a driver without adding to it", () => {
+  for (const [name, [source]] of Object.entries(rehidden)) {
+    const [shader] = plan(source, ["i32", 8], ["i32", 40], 7, 8, 5).shaders;
+    assert.match(shader, /fn opaque\(a: i32\) -> i32 \{\s*return a \^ [^+-]+;/, name);
   }
 });
 

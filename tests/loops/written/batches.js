@@ -35,3 +35,27 @@ const hashing = ([name, head]) => [
 
 export const batched = Object.fromEntries(Object.entries(HEADS).map(hashing));
 export const unbatched = Object.fromEntries(Object.entries(NOT_COUNTED).map(hashing));
+
+// NVIDIA's compiler makes `p + (uniform >> 31)` a wide multiply-add, and may reuse it in a batch's next turn.
+export const rehidden = Object.fromEntries(
+  [
+    ["5", "&=", "i"],
+    ["9", "^=", "k"],
+    ["turns", "^=", "i"],
+  ].map(([bound, mix, start]) => [
+    `a maximum of what changes in place, by ${mix} for ${bound} turns`,
+    [
+      `(x, y, k, n, turns) => {
+        function mixed(p) {
+          for (let j = 0; j < ${bound}; j++) {
+            p ${mix} (Math.max(p, p) >> 2) + x[n - 2];
+            if ((1 < x.length ? x[1] : 7) & 0x80000000) p = (1664525 + p) | 0;
+          }
+          return p;
+        }
+        for (let i = 0; i < y.length; i++) y[i] = mixed(${start});
+      }`,
+      () => [Int32Array.of(9, -346718989, -1, 5, 3, 20081855, -852447760, 1), new Int32Array(40), 1558778745, 8, 5],
+    ],
+  ]),
+);

@@ -1,6 +1,6 @@
 // Loops as people write them, and as their tools rewrite them.
 import { withExpectation } from "../reference/tolerant.js";
-import { batched, unbatched } from "./batches.js";
+import { batched, rehidden, unbatched } from "./batches.js";
 import { emitted } from "./emitted.js";
 import { grids } from "./grids.js";
 import { inputMakers } from "./inputs.js";
@@ -25,6 +25,7 @@ export const ACCEPTED = programsOf({
   ...emitted,
   ...batched,
   ...unbatched,
+  ...rehidden,
   ...negations,
 }).map(withExpectation);
 export const TRAPS = programsOf(traps).map(withExpectation);
