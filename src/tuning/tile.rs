@@ -80,6 +80,7 @@ pub(crate) const SMALLER_TILES: &[TilePolicy] = &[
     with_lanes("64x32x32-8x8-lanes4", [64, 32, 32], [8, 8], 4, [114, 5]),
     with_lanes("32x32x32-8x4-lanes4", [32, 32, 32], [8, 4], 4, [96, 5]),
     with_lanes("16x32x64-8x4-lanes8", [16, 32, 64], [8, 4], 8, [103, 9]),
+    with_lanes("16x32x32-8x4-lanes4", [16, 32, 32], [8, 4], 4, [112, 8]),
     with_lanes("32x16x64-4x8-lanes8", [32, 16, 64], [4, 8], 8, [105, 14]),
     with_lanes("16x16x64-4x4-lanes8", [16, 16, 64], [4, 4], 8, [81, 5]),
     with_lanes("8x64x32-8x4-lanes8", [8, 64, 32], [8, 4], 8, [81, 4]),

@@ -2,12 +2,11 @@
 //! tuning, so the same call always adds in the same order.
 
 use super::cost::predicted_time;
-use super::{MatmulAlgorithm, Product, Strides};
+use super::{MatmulAlgorithm, Product, Strides, vectors};
 use crate::tuning::{TilePolicy, Tuning, tile};
 
 /// The most that the partial results of a cut k may take, in words: 32 MiB.
 pub(super) const MAX_PART_WORDS: u32 = 1 << 23;
-pub(super) const VECTOR_THREADS: u32 = 256;
 
 /// Each kernel costs a compilation, so one more is taken only if it is this much faster.
 const MARGIN: f32 = 1.01;
@@ -22,10 +21,7 @@ const MAX_PART_K: u32 = 1 << 17;
 pub(super) enum Kernel {
     Naive,
     Tiled,
-    /// Matrix times vector, with this many results a workgroup.
-    Vector {
-        outputs: u32,
-    },
+    Vector(vectors::Layout),
     RegisterTiled(&'static TilePolicy),
 }
 
@@ -47,7 +43,11 @@ pub(super) fn choose(
         MatmulAlgorithm::Naive => (Kernel::Naive, k as u32),
         MatmulAlgorithm::Tiled => (Kernel::Tiled, k as u32),
         MatmulAlgorithm::LargestTile => (Kernel::RegisterTiled(largest), k as u32),
-        MatmulAlgorithm::Auto if m == 1 || n == 1 => choose_vector(product, units),
+        MatmulAlgorithm::Auto if vectors::is_single(product) => choose_vector(product, units),
+        MatmulAlgorithm::Auto if predicted_time(product, units, &tile::TILE_32, k as u32) < QUICK_ENOUGH => {
+            (Kernel::RegisterTiled(&tile::TILE_32), k as u32)
+        }
+        MatmulAlgorithm::Auto if vectors::beats_a_tile(product) => choose_vector(product, units),
         MatmulAlgorithm::Auto => choose_tile(product, largest, units),
     };
     let adders = match k.div_ceil(part_k as usize) {
@@ -59,16 +59,15 @@ pub(super) fn choose(
     Choice { kernel, part_k, adders }
 }
 
-fn most_parts(product: &Product) -> u32 {
-    (MAX_PART_WORDS / (product.batch * product.m * product.n) as u32).max(1)
+/// The length of a part, for as near to so many parts as the limits allow.
+fn part_k_for(product: &Product, parts: u32) -> u32 {
+    let (k, most_parts) = (product.k as u32, MAX_PART_WORDS / (product.batch * product.m * product.n) as u32);
+    k.div_ceil(parts.max(k.div_ceil(MAX_PART_K)).min(most_parts.max(1)))
 }
 
 /// Tries each tile with k whole, and cut so as to give each unit one workgroup, two, and so on.
 fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (Kernel, u32) {
     let [m, n, k, batch] = [product.m, product.n, product.k, product.batch].map(|side| side as u32);
-    if predicted_time(product, units, &tile::TILE_32, k) < QUICK_ENOUGH {
-        return (Kernel::RegisterTiled(&tile::TILE_32), k);
-    }
     // The model is fitted up to 4096³. Past that it is corrected at a size where waves no longer count.
     let side = if m.min(n).min(k) > 4096 { 1 << 16 } else { 4096 };
     let whole = Strides { row: side, batch: 0 };
@@ -86,8 +85,7 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
         let ([tile_m, tile_n, tile_k], to_beat) = (policy.tile, best.0.min(time_of_largest / handicap) / MARGIN);
         let tiles = batch * m.div_ceil(tile_m) * n.div_ceil(tile_n);
         for groups_a_unit in [0, 1, 2, 3, 4, 5, 6, 8, 16] {
-            let parts = (groups_a_unit * units / tiles).max(k.div_ceil(MAX_PART_K)).min(most_parts(product));
-            let part_k = k.div_ceil(parts).next_multiple_of(tile_k);
+            let part_k = part_k_for(product, groups_a_unit * units / tiles).next_multiple_of(tile_k);
             let time = predicted_time(product, units, policy, part_k);
             if time < to_beat.min(best.0) {
                 best = (time, (Kernel::RegisterTiled(policy), part_k));
@@ -101,20 +99,6 @@ fn choose_tile(product: &Product, largest: &'static TilePolicy, units: u32) -> (
 }
 
 fn choose_vector(product: &Product, units: u32) -> (Kernel, u32) {
-    const GROUPS_A_UNIT: u32 = 4;
-    const FEWEST_TERMS_A_THREAD: u32 = 32;
-    let Product { m, n, k, transpose_a, transpose_b, .. } = *product;
-    let (results, k) = ((m * n) as u32, k as u32);
-    let along_k = if n == 1 { !transpose_a } else { transpose_b };
-    // Neighbouring threads must read neighbouring numbers, and none should idle.
-    let outputs = match (results, k) {
-        (..8, _) => 1,
-        (_, ..16) => VECTOR_THREADS,
-        _ if along_k => 8,
-        _ => 32,
-    };
-    let wanted_parts =
-        (units * GROUPS_A_UNIT / (product.batch as u32 * results.div_ceil(outputs))).max(k.div_ceil(MAX_PART_K));
-    let shortest = FEWEST_TERMS_A_THREAD * VECTOR_THREADS / outputs;
-    (Kernel::Vector { outputs }, k.div_ceil(wanted_parts.min(most_parts(product))).max(shortest).min(k))
+    let (layout, parts) = vectors::lay_out(product, units);
+    (Kernel::Vector(layout), part_k_for(product, parts))
 }

@@ -1,7 +1,8 @@
 //! Turns a choice of kernel into a dispatch.
 
 use super::Product;
-use super::choice::{Choice, Kernel, VECTOR_THREADS};
+use super::choice::{Choice, Kernel};
+use super::vectors::{self, Layout};
 use crate::recording::Access::{Read, Write};
 use crate::recording::{Dispatch, Shader, Slot, params, wgsl};
 use crate::tuning::TilePolicy;
@@ -55,11 +56,13 @@ impl Operands {
         let (shader, groups, cost_a_k) = match kernel {
             Kernel::Naive => simple("naive product", wgsl!("matmul/naive"), MEMORY_COST),
             Kernel::Tiled => simple("tiled product", wgsl!("matmul/tiled"), TILED_COST),
-            Kernel::Vector { outputs } => {
+            Kernel::Vector(layout @ Layout { seats, lines }) => {
+                let [all_lines, count] = vectors::sides(&self.product);
                 let shader = (self.shader("matrix times vector", &[wgsl!("matmul/vector")], false))
-                    .numbers(&[("THREADS", VECTOR_THREADS), ("OUTPUTS", outputs), ("LOADS_IN_FLIGHT", 8)])
+                    .numbers(&[("THREADS", vectors::THREADS), ("SEATS", seats), ("LINES", lines)])
+                    .numbers(&[("VECTORS", count), ("STEPS", vectors::LOADS_IN_FLIGHT / lines)])
                     .flags(&[("A_IS_MATRIX", n == 1)]);
-                (shader, jobs * (m * n).div_ceil(outputs), u64::from(outputs) * MEMORY_COST)
+                (shader, jobs * all_lines.div_ceil(layout.width()), u64::from(layout.width()) * MEMORY_COST)
             }
             Kernel::RegisterTiled(policy) => {
                 let ([tile_m, tile_n, _], tiles_a_group) = (policy.tile, policy.tiles_a_group());

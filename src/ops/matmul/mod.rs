@@ -12,6 +12,7 @@ mod product;
 #[cfg(test)]
 pub(super) mod tests;
 mod trial;
+mod vectors;
 
 use std::sync::Arc;
 

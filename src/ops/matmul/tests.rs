@@ -1,4 +1,5 @@
 use super::choice::{Kernel, MAX_PART_WORDS};
+use super::vectors::Layout;
 use super::*;
 use crate::base::limits::DEFAULT_WORKGROUP_BYTES;
 use crate::tests::*;
@@ -97,7 +98,7 @@ fn shapes_around_every_tile_and_threshold() {
 #[test]
 fn a_long_k_is_cut_and_added_up() {
     let (device, mut random) = (tuned(Tuning { units: 128, ..plain_tuning() }), Seeded(2));
-    for shape in [[3, 2, 9001], [33, 36, 20_000], [1, 1, 300_001], [1, 40, 5000], [40, 1, 5000]] {
+    for shape in [[3, 2, 9001], [5, 67, 9001], [33, 36, 20_000], [1, 1, 300_001], [1, 40, 5000], [40, 1, 5000]] {
         (0..4).for_each(|_| check(&device, &mut random, shape, MatmulAlgorithm::Auto));
     }
 }
@@ -120,6 +121,25 @@ fn every_tile_multiplies() {
             let choice = Some(Choice { kernel: Kernel::RegisterTiled(tile), part_k: slices * tile.tile[2], adders: 1 });
             check_batch(&device, &mut random, shape, Some(2), (MatmulAlgorithm::Auto, choice));
         }
+    }
+}
+
+/// With an m and an n that take the matrix from a and from b, with each number of vectors in turn.
+fn every_layout() -> impl Iterator<Item = (Layout, [usize; 2])> {
+    let layouts = (0..=8).flat_map(|power| [1, 4].map(|lines| Layout { seats: 1 << power, lines }));
+    layouts.enumerate().flat_map(|(index, layout)| [[36, 1], [1 + index % 4, 36]].map(|sides| (layout, sides)))
+}
+
+#[test]
+fn every_layout_of_vectors_multiplies() {
+    let (device, mut random) = (open(gpu()), Seeded(7));
+    for (layout, [m, n]) in every_layout() {
+        let turn = vectors::THREADS / layout.seats * vectors::LOADS_IN_FLIGHT / layout.lines;
+        let lines = layout.width() as usize + 3;
+        let [m, n] = if n == 1 { [lines, 1] } else { [m + random.below(2), lines] };
+        // Two parts: one and a half turns, and then less than one.
+        let choice = Some(Choice { kernel: Kernel::Vector(layout), part_k: 3 * turn / 2, adders: 1 });
+        check_batch(&device, &mut random, [m, n, 5 * turn as usize / 2 - 1], Some(2), (MatmulAlgorithm::Auto, choice));
     }
 }
 
@@ -159,8 +179,7 @@ fn plain([m, n, k]: [usize; 3], options: MatmulOptions<usize>) -> Option<Matmul>
 /// Every kernel and tile, with odd and whole strides. Transposes, `c` and the number of parts take turns.
 pub(crate) fn every_product() -> Vec<(Matmul, Setting)> {
     let tiles = every_tile().map(|tile| (Kernel::RegisterTiled(tile), [36, 36]));
-    let vectors =
-        [1, 8, 32, 256].into_iter().flat_map(|outputs| [[1, 36], [36, 1]].map(|it| (Kernel::Vector { outputs }, it)));
+    let vectors = every_layout().map(|(layout, sides)| (Kernel::Vector(layout), sides));
     let kernels =
         [Kernel::Naive, Kernel::Tiled].map(|kernel| (kernel, [36, 36])).into_iter().chain(vectors).chain(tiles);
     let mut products = vec![plain([3, 3, 0], MatmulOptions::default()).unwrap()];
@@ -240,6 +259,16 @@ fn the_choice_avoids_a_thin_last_wave_and_long_rows_read_directly() {
     ] {
         let Choice { kernel, .. } = choice_for(shape, wide_gpu().tuning);
         assert!(matches!(kernel, Kernel::RegisterTiled(tile) if tile.name == wanted), "{kernel:?} for {shape:?}");
+    }
+}
+
+#[test]
+fn a_few_long_rows_are_vectors_in_about_one_wave() {
+    for shape @ [m, n, k] in [[5, 16_426, 653], [4, 44_638, 282], [2, 73, 219_834], [1, 4096, 4096], [4096, 1, 4096]] {
+        let Choice { kernel, part_k, .. } = choice_for(shape, wide_gpu().tuning);
+        let Kernel::Vector(layout) = kernel else { panic!("{kernel:?} for {shape:?}") };
+        let groups = m.max(n).div_ceil(layout.width() as usize) * k.div_ceil(part_k as usize);
+        assert!((256..=640).contains(&groups), "{groups} workgroups for {shape:?}");
     }
 }
 

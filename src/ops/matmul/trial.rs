@@ -12,25 +12,26 @@ pub(super) fn of(matmul: &Matmul, tuning: Tuning) -> Trial {
     if product.reads_operands() {
         choice = matmul.choice.unwrap_or_else(|| choice::choose(&product, matmul.algorithm, tuning));
     }
-    // A whole tile and a partial one each way.
+    // A whole tile and a partial one each way. Three of the vector kernel's slices make a whole turn and a partial one.
     let (name, [tile_m, tile_n, tile_k]) = match choice.kernel {
         Kernel::RegisterTiled(policy) => (policy.name, policy.tile),
-        Kernel::Vector { outputs } => ("matrix times vector", [outputs, outputs, 16]),
+        Kernel::Vector(layout) => ("matrix times vector", [layout.width(), layout.width(), 800 / layout.seats + 1]),
         Kernel::Naive | Kernel::Tiled => ("simple product", [16; 3]),
     };
-    let part_k = if let Kernel::Vector { outputs } = choice.kernel { 2400 / outputs.min(8) } else { 3 * tile_k };
+    let part_k = 3 * tile_k;
     let (parts, part_k) = match product.k.div_ceil(choice.part_k as usize) {
         _ if !product.reads_operands() => (1, part_k),
         1 => (1, part_k),
         _ if choice.adders == 1 => (2, part_k),
-        _ => (choice.adders + 1, 8),
+        _ => (choice.adders + 1, 4),
     };
     let [a_odd, b_odd, out_odd] = product.alignments().map(|is_aligned| if is_aligned { 0 } else { 3 });
-    let side = |side: usize, tile: u32, rest| match (side, choice.kernel) {
-        (1, Kernel::Vector { .. }) => 1,
-        _ => tile.next_multiple_of(4) as usize + 4 + rest,
+    let side = |tile: u32, rest| tile.next_multiple_of(4) as usize + 4 + rest;
+    let (m, n) = match choice.kernel {
+        Kernel::Vector(_) if product.n == 1 => (side(tile_m, 3), 1),
+        Kernel::Vector(_) => (product.m, side(tile_n, out_odd)),
+        _ => (side(tile_m, 3), side(tile_n, out_odd)),
     };
-    let (m, n) = (side(product.m, tile_m, 3), side(product.n, tile_n, out_odd));
     let (k, batch) = ((parts * part_k - 3) as usize, product.batch.min(2));
 
     let stored = |rows, cols, transposed, odd: usize| {
