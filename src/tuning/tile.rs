@@ -96,6 +96,11 @@ impl TilePolicy {
         self.stages == 0
     }
 
+    /// Whether a portable tuning may have it.
+    pub(crate) fn is_portable(&self) -> bool {
+        [&TILE_64, &TILE_64_LIGHT].contains(&self)
+    }
+
     /// The threads that work on one tile.
     pub(crate) fn threads(&self) -> u32 {
         self.tile[0] / self.thread[0] * self.tile[1] / self.thread[1] * self.lanes

@@ -47,7 +47,10 @@ pub(super) fn choose(
         MatmulAlgorithm::Auto if predicted_time(product, units, &tile::TILE_32, k as u32) < QUICK_ENOUGH => {
             (Kernel::RegisterTiled(&tile::TILE_32), k as u32)
         }
-        MatmulAlgorithm::Auto if vectors::beats_a_tile(product) => choose_vector(product, units),
+        // Where that kernel fails its self-check, the portable tuning still has a tile to turn to.
+        MatmulAlgorithm::Auto if vectors::beats_a_tile(product) && !largest.is_portable() => {
+            choose_vector(product, units)
+        }
         MatmulAlgorithm::Auto => choose_tile(product, largest, units),
     };
     let adders = match k.div_ceil(part_k as usize) {

@@ -60,7 +60,7 @@ impl Operands {
                 let [all_lines, count] = vectors::sides(&self.product);
                 let shader = (self.shader("matrix times vector", &[wgsl!("matmul/vector")], false))
                     .numbers(&[("THREADS", vectors::THREADS), ("SEATS", seats), ("LINES", lines)])
-                    .numbers(&[("VECTORS", count), ("STEPS", vectors::LOADS_IN_FLIGHT / lines)])
+                    .numbers(&[("VECTORS", count), ("STEPS", layout.steps())])
                     .flags(&[("A_IS_MATRIX", n == 1)]);
                 (shader, jobs * all_lines.div_ceil(layout.width()), u64::from(layout.width()) * MEMORY_COST)
             }

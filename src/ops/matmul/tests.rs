@@ -97,7 +97,7 @@ fn shapes_around_every_tile_and_threshold() {
 
 #[test]
 fn a_long_k_is_cut_and_added_up() {
-    let (device, mut random) = (tuned(Tuning { units: 128, ..plain_tuning() }), Seeded(2));
+    let (device, mut random) = (tuned(Tuning { tile: &tile::TILE_64_MEDIUM, units: 128, ..plain_tuning() }), Seeded(2));
     for shape in [[3, 2, 9001], [5, 67, 9001], [33, 36, 20_000], [1, 1, 300_001], [1, 40, 5000], [40, 1, 5000]] {
         (0..4).for_each(|_| check(&device, &mut random, shape, MatmulAlgorithm::Auto));
     }
@@ -124,22 +124,23 @@ fn every_tile_multiplies() {
     }
 }
 
-/// With an m and an n that take the matrix from a and from b, with each number of vectors in turn.
+/// With an m and an n that take the matrix from a, and from b. Four lines have each number of vectors in turn.
 fn every_layout() -> impl Iterator<Item = (Layout, [usize; 2])> {
-    let layouts = (0..=8).flat_map(|power| [1, 4].map(|lines| Layout { seats: 1 << power, lines }));
-    layouts.enumerate().flat_map(|(index, layout)| [[36, 1], [1 + index % 4, 36]].map(|sides| (layout, sides)))
+    (0..=8).flat_map(|power| {
+        let [one, four] = [1, 4].map(|lines| Layout { seats: 1 << power, lines });
+        [(one, [36, 1]), (one, [1, 36]), (four, [36, 1]), (four, [1 + power % 5, 36])]
+    })
 }
 
 #[test]
 fn every_layout_of_vectors_multiplies() {
     let (device, mut random) = (open(gpu()), Seeded(7));
     for (layout, [m, n]) in every_layout() {
-        let turn = vectors::THREADS / layout.seats * vectors::LOADS_IN_FLIGHT / layout.lines;
-        let lines = layout.width() as usize + 3;
-        let [m, n] = if n == 1 { [lines, 1] } else { [m + random.below(2), lines] };
+        let (lines, depth) = (layout.width() as usize + 3, layout.depth());
+        let [m, n] = if n == 1 { [lines, 1] } else { [m, lines] };
         // Two parts: one and a half turns, and then less than one.
-        let choice = Some(Choice { kernel: Kernel::Vector(layout), part_k: 3 * turn / 2, adders: 1 });
-        check_batch(&device, &mut random, [m, n, 5 * turn as usize / 2 - 1], Some(2), (MatmulAlgorithm::Auto, choice));
+        let choice = Some(Choice { kernel: Kernel::Vector(layout), part_k: 3 * depth / 2, adders: 1 });
+        check_batch(&device, &mut random, [m, n, 5 * depth as usize / 2 - 1], Some(2), (MatmulAlgorithm::Auto, choice));
     }
 }
 
@@ -154,7 +155,12 @@ fn the_simple_rungs_of_the_ladder() {
     }
 }
 
-/// Past 65,535 workgroups in a row.
+#[test]
+fn more_than_65_535_workgroups_of_vectors() {
+    let choice = Some(Choice { kernel: Kernel::Vector(Layout { seats: 1, lines: 1 }), part_k: 2, adders: 1 });
+    check_batch(&open(gpu()), &mut Seeded(8), [1, 66_000, 2], None, (MatmulAlgorithm::Auto, choice));
+}
+
 #[test]
 fn seventeen_million_columns() {
     let row: Vec<f32> = (0..17_000_000).map(|index| (index % 1021) as f32).collect();
@@ -270,6 +276,21 @@ fn a_few_long_rows_are_vectors_in_about_one_wave() {
         let groups = m.max(n).div_ceil(layout.width() as usize) * k.div_ceil(part_k as usize);
         assert!((256..=640).contains(&groups), "{groups} workgroups for {shape:?}");
     }
+}
+
+#[test]
+fn the_portable_tuning_takes_a_tile_for_a_few_rows() {
+    use crate::base::limits::Family::*;
+    for family in [Nvidia, Apple, Phone, Integrated, Software, Other] {
+        let Choice { kernel, .. } = choice_for([4, 4096, 1024], Tuning::portable(family));
+        assert!(matches!(kernel, Kernel::RegisterTiled(_)), "{kernel:?}");
+    }
+}
+
+#[test]
+fn a_long_sum_of_vectors_keeps_its_lanes_on_a_narrow_gpu() {
+    let Choice { kernel, .. } = choice_for([1, 32_000, 4096], Tuning { units: 8, ..plain_tuning() });
+    assert!(matches!(kernel, Kernel::Vector(Layout { seats: ..=32, .. })), "{kernel:?}");
 }
 
 #[test]

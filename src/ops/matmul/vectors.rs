@@ -3,7 +3,7 @@
 use super::Product;
 
 pub(super) const THREADS: u32 = 256;
-pub(super) const LOADS_IN_FLIGHT: u32 = 8;
+const LOADS_IN_FLIGHT: u32 = 8;
 /// With more, a tile is about as fast.
 const MOST_VECTORS: usize = 5;
 /// Of a thread.
@@ -21,6 +21,16 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn width(self) -> u32 {
         self.seats * self.lines
+    }
+
+    /// The values of k that a thread takes in one turn of its loop.
+    pub(super) fn steps(self) -> u32 {
+        LOADS_IN_FLIGHT / self.lines
+    }
+
+    /// The same for a workgroup.
+    pub(super) fn depth(self) -> u32 {
+        THREADS / self.seats * self.steps()
     }
 }
 
@@ -58,8 +68,8 @@ pub(super) fn lay_out(product: &Product, units: u32) -> (Layout, u32) {
         let lanes = if k < FEWEST_TERMS { 1 } else { 2 << (k.ilog2() / 2) };
         for_one_wave.min(THREADS / lanes).max(THREADS / k.next_power_of_two())
     } else {
-        // Eight seats read a whole cache sector.
-        for_one_wave.max(8).max(THREADS / (k / FEWEST_TERMS).next_power_of_two())
+        // Eight seats read a whole cache sector. A long sum keeps eight lanes, and so more of its precision.
+        for_one_wave.clamp(8, if k > 256 { 32 } else { THREADS }).max(THREADS / (k / FEWEST_TERMS).next_power_of_two())
     });
     let mut parts = 1;
     // Cutting k costs a second pass, so a wave must be well short of full. It also allows longer runs of neighbours.

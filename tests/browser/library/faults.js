@@ -373,4 +373,28 @@ export const cases = {
       );
     }
   },
+  async "a fault in a product's loop is caught where k is cut into many parts"() {
+    const ones = (rows, cols) => ({ rows, cols, data: new Float32Array(rows * cols).fill(1) });
+    const skipsTurns = (code) => code.replace("k += STEPS * LANES", "k += 2u * STEPS * LANES");
+    const dropsLanes = (code) => code.replaceAll("other < LANES", "other < 4u");
+    const options = { profile: { ...FAST, units: 128 } };
+    for (const [edit, [m, n, k]] of [
+      [skipsTurns, [1, 64, 20_000]],
+      [dropsLanes, [1, 64, 20_000]],
+      [dropsLanes, [16, 16, 100_000]],
+    ]) {
+      await editingShaders(edit, () =>
+        withDevice(options, (device) =>
+          assertRefused("internal", /in its self-check/, () => device.matmul(ones(m, k), ones(k, n))),
+        ),
+      );
+    }
+    await editingShaders(skipsTurns, () =>
+      withDevice(options, async (device) => {
+        const product = await device.matmul(ones(4, 20_000), ones(20_000, 64));
+        assertEqual(product.data, new Float32Array(4 * 64).fill(20_000), "a few rows, by a tile");
+        assert(device.info.portableReason?.includes("matrix times vector"), `${device.info.portableReason}`);
+      }),
+    );
+  },
 };
