@@ -58,10 +58,10 @@ test("a driver sees no negated integer among minima and maxima", () => {
   }
 });
 
-test("a number is hidden from a driver without adding to it", () => {
+test("a number is hidden from a driver by an or, which it can neither cancel nor fuse", () => {
   for (const [name, [source]] of Object.entries(rehidden)) {
     const [shader] = plan(source, ["i32", 8], ["i32", 40], 7, 8, 5).shaders;
-    assert.match(shader, /fn opaque\(a: i32\) -> i32 \{\s*return a \^ [^+-]+;/, name);
+    assert.match(shader, /fn opaque\(a: i32\) -> i32 \{\s*return a \| [^+^-]+;/, name);
   }
 });
 

@@ -6,9 +6,9 @@ fn floor_div(a: i32, b: i32) -> i32 {
 }
 
 // It changes nothing, which no driver can know. NVIDIA's may otherwise lose a minus among integer minima or maxima.
-// With a plus for the ^, that driver may reuse the sum after `a` has changed.
+// It may reuse the result of a + here after `a` has changed, and two of ^ would cancel.
 fn opaque(a: i32) -> i32 {
-  return a ^ i32(params.first_group >> 31u);
+  return a | i32(params.first_group >> 31u);
 }
 
 // A shader may not spell NaN or infinity, but it may compute one.
