@@ -65,4 +65,32 @@ export const steps = {
     },
     ({ ints }) => [ints(70)],
   ],
+  "a return that is switched off, in a loop that the data end": [
+    `(x, y) => {
+      for (let i = 0; i < x.length; i++) {
+        if (x[i] > 30) break;
+        if (false) return -1;
+        x[i] = i;
+      }
+      for (let i = 0; i < y.length; i++) y[i] += x[i];
+      return y[0];
+    }`,
+    ({ ints }) => [ints(70), ints(70)],
+  ],
+  "a helper's return that is switched off": [
+    `(x, y) => {
+      function first() {
+        for (let i = 0; i < x.length; i++) {
+          if (x[i] > 30) break;
+          if (false) return -1;
+          x[i] = i;
+        }
+        for (let i = 0; i < y.length; i++) y[i] += x[i];
+        return y[1];
+      }
+      const found = first();
+      for (let i = 0; i < y.length; i++) x[i] = found;
+    }`,
+    ({ ints }) => [ints(70), ints(70)],
+  ],
 };

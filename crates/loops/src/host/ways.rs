@@ -26,22 +26,22 @@ impl Ways {
         self.0.keys().copied().collect()
     }
 
-    /// A path ends in this state, with its numbers on the device. A variable that has no value there is not read next.
+    /// A path ends in this state, with its numbers on the device. A variable may have no value there: it is then not read
+    /// next, or a constant test rules out the path. What the other paths leave in it still counts.
     pub fn add(&mut self, state: &State) {
-        self.0.retain(|var, so_far| {
+        for (var, so_far) in &mut self.0 {
             let left = match (state.saved.get(var), state.held.get(var)) {
                 (Some(&range), _) => Left::Saved(range),
                 (_, Some(&held @ Held::Array(ArrayRef::Memory(_)))) => Left::Held(held),
                 (_, Some(_)) => Left::Held(Held::Unknown),
-                (None, None) => return false,
+                (None, None) => continue,
             };
             *so_far = Some(match (so_far.unwrap_or(left), left) {
                 (Left::Saved(one), Left::Saved(other)) => Left::Saved(one.join(other)),
                 (Left::Held(one), Left::Held(other)) if one == other => left,
                 _ => Left::Held(Held::Unknown),
             });
-            true
-        });
+        }
     }
 
     /// Makes `state` the one after `body`, whose paths these are.
